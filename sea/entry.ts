@@ -1,0 +1,5 @@
+// The binary's entry. Its assets are in the blob.
+import { getRawAsset } from 'node:sea';
+import { main } from '../src/main.ts';
+
+void main(process.argv.slice(2), (name) => new Uint8Array(getRawAsset(name) as ArrayBuffer));

@@ -1,0 +1,45 @@
+export type ErrorCode =
+  | 'INVALID_ARGUMENT'
+  | 'OUT_OF_BOUNDS'
+  | 'DISPLAY_NOT_FOUND'
+  | 'NO_DISPLAY'
+  | 'NOT_FOUND'
+  | 'AMBIGUOUS'
+  | 'STALE'
+  | 'TIMEOUT'
+  | 'BUSY'
+  | 'INTERRUPTED'
+  | 'DISABLED'
+  | 'PERMISSION_DENIED'
+  | 'UNSUPPORTED'
+  | 'INPUT_TOO_LARGE'
+  | 'OCR_FAILED'
+  | 'INTERNAL';
+
+/** A failure that the caller can act on. Its message reads `CODE: cause. Next step.` */
+export class DaError extends Error {
+  readonly code: ErrorCode;
+  readonly reason: string;
+
+  constructor(code: ErrorCode, cause: string, nextStep: string) {
+    super(`${code}: ${cause.replace(/\.$/, '')}. ${nextStep}`);
+    this.code = code;
+    this.reason = cause;
+  }
+}
+
+/** A mistake on the command line or in a setting. */
+export class UsageError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function systemCodeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** Quotes a caller's text in a message, cut to a length that keeps the message readable. */
+export function quote(text: string, limit = 80): string {
+  return JSON.stringify(text.length > limit ? `${text.slice(0, limit)}…` : text);
+}

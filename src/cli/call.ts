@@ -1,0 +1,69 @@
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { ReadAsset } from '../base/assets.ts';
+import { DaError, quote, UsageError } from '../base/errors.ts';
+import { createLog } from '../base/log.ts';
+import type { Settings } from '../base/settings.ts';
+import { type JsonSchema, jsonSchemaOf } from '../server/tool-listing.ts';
+import type { Data, ToolResult } from '../tools/tool.ts';
+import { assemble } from './assemble.ts';
+import { closeBeforeExit } from './shutdown.ts';
+
+/** Values stay strings, which the pipeline converts as it does a model's. A switch needs no value. */
+export function parseToolArguments(words: readonly string[], { properties = {} }: JsonSchema): Record<string, string> {
+  const args = new Map<string, string>();
+  for (let at = 0; at < words.length; at++) {
+    const [, name, attached] = /^--([^=]+)(?:=(.*))?$/s.exec(words[at]) ?? [];
+    if (!name)
+      throw new UsageError(
+        `${quote(words[at])} is not an argument. Write --name value, with quotes around a value that has spaces.`,
+      );
+    if (args.has(name)) throw new UsageError(`--${name} is given twice. Write a list as JSON.`);
+    const isSwitch = (properties[name]?.type ?? 'boolean') === 'boolean' && (words[at + 1] ?? '--').startsWith('--');
+    const value: string | undefined = attached ?? (isSwitch ? 'true' : words[++at]);
+    if (value === undefined) throw new UsageError(`--${name} needs a value.`);
+    args.set(name, value);
+  }
+  return Object.fromEntries(args);
+}
+
+async function printable(result: ToolResult): Promise<Data> {
+  if ('data' in result) return result.data;
+  const { format, data } = result.image;
+  const file = join(await mkdtemp(join(tmpdir(), 'da-mcp-')), `screenshot.${format}`);
+  await writeFile(file, data);
+  return { file, mimeType: `image/${format}`, caption: result.text };
+}
+
+export async function call(
+  name: string,
+  words: readonly string[],
+  settings: Settings,
+  readAsset: ReadAsset,
+): Promise<number> {
+  const log = createLog(settings.log);
+  const pipeline = assemble(settings, readAsset, log);
+  const tool = pipeline.tools.find((candidate) => candidate.name === name);
+  const args = tool ? parseToolArguments(words, jsonSchemaOf(tool)) : {};
+  closeBeforeExit(pipeline, log);
+  try {
+    if (args.image !== undefined) {
+      throw new DaError(
+        'INVALID_ARGUMENT',
+        "a capture's name does not outlive the command that took it",
+        'Give the point in shared coordinates.',
+      );
+    }
+    console.log(JSON.stringify(await printable(await pipeline.call(name, args))));
+    return 0;
+  } catch (error) {
+    if (!(error instanceof DaError)) throw error;
+    console.log(JSON.stringify({ isError: true, code: error.code, message: error.message }));
+    console.error(error.message);
+    const isUsage = error.code === 'INVALID_ARGUMENT' || (!tool && error.code === 'NOT_FOUND');
+    return isUsage ? 2 : 1;
+  } finally {
+    await pipeline.close();
+  }
+}

@@ -1,0 +1,74 @@
+import { DaError } from '../base/errors.ts';
+import { copyArea, type Frame } from '../base/frame.ts';
+import { type Rect, sameRect } from '../base/geometry.ts';
+import type { Capabilities, ConnectEngine, Engine } from './engine.ts';
+import { Layout, type ScaleSetting } from './layout.ts';
+
+/** The way to the engine. It connects on first use, and again after the desktop has gone. */
+export class Desktop {
+  readonly #connect: ConnectEngine;
+  readonly #scale: ScaleSetting;
+  #engine: Engine | undefined;
+  #connecting: Promise<Engine> | undefined;
+  // Fresh memory for each frame would cost more than the capture itself.
+  #spare: WeakRef<ArrayBuffer> | undefined;
+
+  constructor(connect: ConnectEngine, scale: ScaleSetting) {
+    this.#connect = connect;
+    this.#scale = scale;
+  }
+
+  async engine(): Promise<Engine> {
+    if (this.#engine?.isAlive()) return this.#engine;
+    this.#connecting ??= this.#reconnect().finally(() => {
+      this.#connecting = undefined;
+    });
+    return this.#connecting;
+  }
+
+  async need<Name extends keyof Capabilities>(name: Name): Promise<NonNullable<Engine[Name]>> {
+    const capability = (await this.engine())[name];
+    if (capability) return capability;
+    throw new DaError('UNSUPPORTED', `this desktop gives no access to its ${name}`, 'Use another tool for this step.');
+  }
+
+  async layout(): Promise<Layout> {
+    return new Layout(await (await this.need('screen')).displays(), this.#scale);
+  }
+
+  /** Captures an area, black where it is on no display. The frame is valid until `use` settles. */
+  async withFrame<T>(layout: Layout, area: Rect, use: (frame: Frame) => T | Promise<T>): Promise<T> {
+    const screen = await this.need('screen');
+    const count = area.width * area.height;
+    const spare = this.#spare?.deref();
+    const memory = spare && spare.byteLength >= count * 4 ? spare : new ArrayBuffer(count * 4);
+    this.#spare = undefined;
+    const frame = { area, pixels: new Uint32Array(memory, 0, count) };
+    const parts = layout.partsOf(area);
+    if (parts.some((part) => sameRect(part, area))) {
+      await screen.capture(frame);
+    } else {
+      frame.pixels.fill(0);
+      for (const part of parts) {
+        const piece = { area: part, pixels: new Uint32Array(part.width * part.height) };
+        await screen.capture(piece);
+        copyArea(piece, frame, part);
+      }
+    }
+    const result = await use(frame);
+    this.#spare = new WeakRef(memory);
+    return result;
+  }
+
+  async close(): Promise<void> {
+    await this.#connecting?.catch(() => undefined);
+    await this.#engine?.close();
+  }
+
+  async #reconnect(): Promise<Engine> {
+    await this.#engine?.close();
+    this.#engine = undefined;
+    this.#engine = await this.#connect();
+    return this.#engine;
+  }
+}

@@ -1,0 +1,105 @@
+// What an engine provides: primitives in physical pixels. Everything composite is built once, above them.
+import type { Frame } from '../base/frame.ts';
+import type { Point, Rect } from '../base/geometry.ts';
+import type { Key } from './keys.ts';
+
+export interface Display {
+  readonly name: string;
+  readonly primary: boolean;
+  readonly area: Rect;
+  /** The system's own scale for text and controls. */
+  readonly scaleFactor: number;
+  readonly rotation: number;
+}
+
+export type StopWatching = () => void;
+
+export interface Screen {
+  displays(): Promise<Display[]>;
+  /** Fills the frame with what its area shows now. The area lies within the rectangle around all displays. */
+  capture(frame: Frame): Promise<void>;
+  /** A hint that pixels have changed. It may miss changes, so waits also look now and then. */
+  watch?(onChange: (area: Rect) => void): StopWatching;
+}
+
+export const BUTTONS = ['left', 'right', 'middle', 'back', 'forward'] as const;
+export type Button = (typeof BUTTONS)[number];
+
+export interface Pointer {
+  position(): Promise<Point>;
+  move(to: Point): Promise<void>;
+  setButton(button: Button, isDown: boolean): Promise<void>;
+  /** Whole notches; positive is right and down. */
+  scroll(dx: number, dy: number): Promise<void>;
+}
+
+export type Release = () => Promise<void>;
+
+export interface Keyboard {
+  /** Presses the keys in order, with whatever else the layout needs to produce them. */
+  hold(keys: readonly Key[]): Promise<Release>;
+  /** Types each piece as it comes. Pieces hold printable characters, `\n` and `\t`. */
+  type(pieces: AsyncIterable<string>): Promise<void>;
+}
+
+export interface WindowInfo {
+  readonly id: number;
+  readonly pid: number | undefined;
+  readonly app: string;
+  readonly title: string;
+  /** With its frame, without its shadow. */
+  readonly area: Rect;
+  readonly isVisible: boolean;
+  readonly isFocused: boolean;
+  /** A panel or the wallpaper. */
+  readonly isShell: boolean;
+}
+
+export interface Popup {
+  readonly pid: number | undefined;
+  readonly area: Rect;
+}
+
+export interface Windows {
+  /** Topmost first. */
+  list(): Promise<WindowInfo[]>;
+  /** Open menus and tooltips, which lie above all windows. */
+  popups(): Promise<Popup[]>;
+  /** Asks for the window to be restored, raised and focused. The caller checks the outcome. */
+  activate(id: number): Promise<void>;
+  watch?(onChange: () => void): StopWatching;
+}
+
+export interface Command {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export interface Programs {
+  /** The environment in which a program joins this desktop. */
+  readonly environment: NodeJS.ProcessEnv;
+  /** Turns a program's name, an app's name, a file or a URL into the command that opens it. */
+  resolve(command: Command): Promise<Command>;
+  /** The server's parent process, that one's parent, and so on. */
+  ancestors(): readonly number[];
+}
+
+/** A capability that the system lacks is absent. */
+export interface Capabilities {
+  readonly screen: Screen;
+  readonly pointer?: Pointer;
+  readonly keyboard?: Keyboard;
+  readonly windows?: Windows;
+  readonly programs?: Programs;
+}
+
+export interface Engine extends Capabilities {
+  /** The same for every server that drives this desktop. */
+  readonly id: string;
+  /** False once the desktop has gone; the next call then connects anew. */
+  isAlive(): boolean;
+  close(): Promise<void>;
+}
+
+export type ConnectEngine = () => Promise<Engine>;

@@ -1,0 +1,73 @@
+import { pause } from '../base/async.ts';
+import type { Point } from '../base/geometry.ts';
+import type { Desktop } from './desktop.ts';
+import type { Button, Pointer } from './engine.ts';
+import type { Key } from './keys.ts';
+
+const STEP_MS = 8;
+/** Toolkits begin a drag only after several moves with the button down. */
+const FEWEST_STEPS = 8;
+/** A drop target answers the drag's last move before it accepts a release. */
+const DROP_MS = 40;
+
+export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: () => Promise<void>): Promise<void> {
+  if (keys.length === 0) return act();
+  const release = await (await desktop.need('keyboard')).hold(keys);
+  try {
+    await act();
+  } finally {
+    await release();
+  }
+}
+
+export async function click(pointer: Pointer, button: Button, count: number): Promise<void> {
+  for (let done = 0; done < count; done++) {
+    await pointer.setButton(button, true);
+    await pointer.setButton(button, false);
+  }
+}
+
+/** The points after the first at which to stop along a path: every corner, and about `steps` more, evenly spread. */
+export function stopsAlong(path: readonly Point[], steps: number): Point[] {
+  const lengths = path.slice(1).map((to, index) => Math.hypot(to.x - path[index].x, to.y - path[index].y));
+  const total = lengths.reduce((sum, length) => sum + length, 0) || 1;
+  return lengths.flatMap((length, index) => {
+    const [from, to] = [path[index], path[index + 1]];
+    const count = Math.max(1, Math.ceil((steps * length) / total));
+    return Array.from({ length: count }, (_, step) => ({
+      x: Math.round(from.x + ((to.x - from.x) * (step + 1)) / count),
+      y: Math.round(from.y + ((to.y - from.y) * (step + 1)) / count),
+    }));
+  });
+}
+
+export async function glide(
+  pointer: Pointer,
+  path: readonly Point[],
+  durationMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const stops = stopsAlong(path, Math.max(FEWEST_STEPS, durationMs / STEP_MS));
+  const began = performance.now();
+  for (const [index, stop] of stops.entries()) {
+    await pause(began + (durationMs * (index + 1)) / stops.length - performance.now(), signal);
+    await pointer.move(stop);
+  }
+}
+
+export async function dragAlong(
+  pointer: Pointer,
+  path: readonly Point[],
+  button: Button,
+  durationMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  await pointer.move(path[0]);
+  await pointer.setButton(button, true);
+  try {
+    await glide(pointer, path, durationMs, signal);
+    await pause(DROP_MS, signal);
+  } finally {
+    await pointer.setButton(button, false);
+  }
+}

@@ -1,0 +1,101 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
+import { constants } from 'node:os';
+import { abortable, within } from '../base/async.ts';
+import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
+import type { Command } from './engine.ts';
+
+const TAIL_BYTES = 4096;
+/** A program that has ended may have left its output open in a child. */
+const LAST_OUTPUT_MS = 50;
+
+export type Launched = { pid: number } | { pid: number; exitCode: number; output: string; outputCut?: true };
+
+/** A pipe without a reader would kill the program at its next write, so one that outlives the server takes over. */
+function keepDrained(pipe: Socket): void {
+  if (pipe.destroyed) return;
+  pipe.removeAllListeners('data').unref();
+  spawn('/bin/cat', { stdio: [pipe, 'ignore', 'ignore'], detached: true, cwd: '/' })
+    .once('spawn', () => pipe.destroy())
+    .once('error', () => pipe.resume())
+    .unref();
+}
+
+function startFailure(program: string, error: unknown): DaError {
+  const cause = `${quote(program)} could not be started (${messageOf(error)})`;
+  switch (systemCodeOf(error)) {
+    case 'E2BIG':
+      return new DaError('INPUT_TOO_LARGE', cause, 'Pass fewer or shorter arguments.');
+    case 'EACCES':
+      return new DaError('PERMISSION_DENIED', cause, 'Check that this user may run it.');
+    default:
+      return new DaError(
+        'NOT_FOUND',
+        cause,
+        'Check that it is a program for this system, and that its interpreter exists.',
+      );
+  }
+}
+
+/** Starts programs, and ends those that are tied to the server. */
+export class Launcher {
+  readonly #tied = new Set<number>();
+
+  /** Reports the outcome if the program ends within `watchMs`. It never ends the program. */
+  async launch(command: Command, watchMs: number, outlivesServer: boolean, signal: AbortSignal): Promise<Launched> {
+    const child = await start(command);
+    const pid = Number(child.pid);
+    const pipes = [child.stdout, child.stderr] as Socket[];
+    let tail = Buffer.alloc(0);
+    let written = 0;
+    for (const pipe of pipes) {
+      pipe.on('data', (chunk: Buffer) => {
+        written += chunk.length;
+        tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
+      });
+    }
+    if (!outlivesServer) this.#tied.add(pid);
+    const closed = new Promise((resolve) => child.once('close', resolve));
+    const exited = new Promise<number>((resolve) => {
+      child.once('exit', (code, signalName) => {
+        this.#tied.delete(pid);
+        resolve(signalName ? 128 + constants.signals[signalName] : Number(code));
+      });
+    });
+    try {
+      const exitCode = await within(watchMs, abortable(exited, signal));
+      if (exitCode === undefined) return { pid };
+      await within(LAST_OUTPUT_MS, closed);
+      return { pid, exitCode, output: tail.toString(), ...(written > TAIL_BYTES && { outputCut: true }) };
+    } finally {
+      pipes.forEach(keepDrained);
+      child.unref();
+    }
+  }
+
+  close(): void {
+    // Each leads its own process group, which takes its children along.
+    for (const pid of this.#tied) process.kill(-pid, 'SIGTERM');
+  }
+}
+
+async function start({ argv: [program, ...args], cwd, env }: Command): Promise<ChildProcess> {
+  try {
+    const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    await once(child, 'spawn');
+    return child;
+  } catch (error) {
+    throw startFailure(program, error);
+  }
+}
+
+/** A scheme has two letters or more, unlike a Windows drive. */
+export const isUrl = (text: string): boolean => /^[a-z][a-z\d+.-]+:\S/i.test(text) && URL.canParse(text);
+
+export function programNotFound(name: string): DaError {
+  const nextStep = /\s/.test(name)
+    ? 'No shell splits argv: give the program and each argument as an item of its own.'
+    : 'Check the name, or give the full path.';
+  return new DaError('NOT_FOUND', `${quote(name)} is not a program, an app, a file or a URL`, nextStep);
+}

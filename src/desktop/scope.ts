@@ -1,0 +1,75 @@
+import { DaError, quote } from '../base/errors.ts';
+import { contains, type Point, type Rect } from '../base/geometry.ts';
+import type { Desktop } from './desktop.ts';
+import type { WindowInfo } from './engine.ts';
+import { clientWindows } from './focus.ts';
+import type { Layout } from './layout.ts';
+import { namedWindow } from './window-search.ts';
+
+export interface ScopeArguments {
+  readonly displayId?: number;
+  readonly region?: Rect;
+  readonly window?: string;
+}
+
+export interface Scope {
+  readonly layout: Layout;
+  /** Physical pixels; absent when the caller named no scope. */
+  readonly area?: Rect;
+  readonly window?: WindowInfo;
+}
+
+export async function resolveScope(
+  desktop: Desktop,
+  { displayId, region, window: name }: ScopeArguments,
+): Promise<Scope> {
+  if ([displayId, region, name].filter((given) => given !== undefined).length > 1) {
+    throw new DaError('INVALID_ARGUMENT', 'displayId, region and window exclude each other', 'Give only one of them.');
+  }
+  const layout = await desktop.layout();
+  if (displayId !== undefined) return { layout, area: layout.display(displayId).area };
+  if (region) return { layout, area: layout.regionToPhysical(region) };
+  if (name === undefined) return { layout };
+  const window = namedWindow(await (await desktop.need('windows')).list(), name);
+  if (!window.isVisible) {
+    throw new DaError(
+      'NOT_FOUND',
+      `${quote(window.title)} is minimised or on another workspace`,
+      'Show it with da_window_focus.',
+    );
+  }
+  return { layout, window, area: layout.clip(window.area, `the window ${quote(window.title)}`) };
+}
+
+/** Says of a point whether what shows there belongs to the scope. */
+export interface Sight {
+  includes(point: Point): boolean;
+  /** Why some points are left out, if any can be. */
+  readonly note?: string;
+}
+
+/** A window's scope leaves out what covers it. Any other scope leaves out the client's own window. */
+export async function sightOf(desktop: Desktop, { window: target }: Scope): Promise<Sight> {
+  const engine = await desktop.engine();
+  const all = (await engine.windows?.list()) ?? [];
+  const visible = all.filter((window) => window.isVisible);
+  const own = clientWindows(engine, all).filter((window) => window.isVisible);
+  if (!target && own.length === 0) return { includes: () => true };
+
+  const popups = (await engine.windows?.popups()) ?? [];
+  const shows = (point: Point, window: WindowInfo): boolean => {
+    const popup = popups.find(({ area }) => contains(area, point));
+    if (popup) return popup.pid === window.pid;
+    return visible.find(({ area }) => contains(area, point))?.id === window.id;
+  };
+  if (target) {
+    return {
+      includes: (point) => shows(point, target),
+      note: `Text of other windows that cover ${quote(target.title)} is left out; da_window_focus raises it.`,
+    };
+  }
+  return {
+    includes: (point) => !own.some((window) => shows(point, window)),
+    note: `The client's own window is left out; to include it, pass window ${own[0].id}.`,
+  };
+}

@@ -1,0 +1,55 @@
+import { DaError, messageOf } from '../base/errors.ts';
+import { copyArea, type Frame } from '../base/frame.ts';
+import { intersection } from '../base/geometry.ts';
+import type { Log } from '../base/log.ts';
+import type { Settings } from '../base/settings.ts';
+import type { Engine } from '../desktop/engine.ts';
+import { decodePicture, toFrame } from '../vision/picture.ts';
+
+async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
+  const { default: screenshot } = await import('screenshot-desktop');
+  // The package's helper programs inherit this process's environment.
+  for (const name of ['DISPLAY', 'XAUTHORITY']) {
+    const value = engine.programs?.environment[name];
+    if (value) process.env[name] = value;
+  }
+  for (const display of await engine.screen.displays()) {
+    const part = intersection(display.area, frame.area);
+    if (!part) continue;
+    const file = await screenshot({ screen: display.name, format: 'png' }).catch((error: unknown) => {
+      throw new DaError(
+        'UNSUPPORTED',
+        `screenshot-desktop could not capture (${messageOf(error).trim()})`,
+        'On Linux it needs xrandr and ImageMagick; install them, or set DA_MCP_SCREENSHOT_BACKEND=native.',
+      );
+    });
+    const picture = await decodePicture(file);
+    if (picture.width !== display.area.width || picture.height !== display.area.height) {
+      throw new DaError(
+        'UNSUPPORTED',
+        `screenshot-desktop does not know the display ${display.name}`,
+        'Set DA_MCP_SCREENSHOT_BACKEND=native.',
+      );
+    }
+    copyArea(toFrame(picture, display.area), frame, part);
+  }
+}
+
+/** Gives an engine the capture that the setting asks for. */
+export function withCaptureBackend(engine: Engine, backend: Settings['screenshotBackend'], log: Log): Engine {
+  if (backend === 'native') return engine;
+  let usesPackage = backend === 'screenshot-desktop';
+  async function capture(frame: Frame): Promise<void> {
+    if (usesPackage) return captureWithPackage(engine, frame);
+    try {
+      await engine.screen.capture(frame);
+    } catch (error) {
+      // A refusal or a lost display would be the same for any backend.
+      if (error instanceof DaError && error.code !== 'UNSUPPORTED') throw error;
+      await captureWithPackage(engine, frame).catch(() => Promise.reject(error));
+      log('warn', `Capturing with screenshot-desktop from now on: ${messageOf(error)}`);
+      usesPackage = true;
+    }
+  }
+  return { ...engine, screen: { ...engine.screen, capture } };
+}

@@ -1,0 +1,38 @@
+// What /proc says of processes. Any of them can end, or be closed to us, between two reads.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+
+function read(pid: number, file: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+export function ancestorPids(): number[] {
+  const pids: number[] = [];
+  for (let pid = process.ppid; pid > 0; pid = Number(/^PPid:\s*(\d+)/m.exec(read(pid, 'status') ?? '')?.[1]))
+    pids.push(pid);
+  return pids;
+}
+
+export function isOwnedByUser(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.uid === process.getuid?.();
+}
+
+export function userPids(): number[] {
+  return readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0 && isOwnedByUser(`/proc/${pid}`));
+}
+
+export function environmentOf(pid: number): NodeJS.ProcessEnv {
+  const entries = (read(pid, 'environ') ?? '').split('\0').map((entry) => entry.split(/=(.*)/s, 2));
+  return Object.fromEntries(entries);
+}
+
+/** Stays the same for as long as a process sleeps without waking. Undefined while it runs or is stopped. */
+export function sleepMark(pid: number): string | undefined {
+  const status = read(pid, 'status') ?? 'State: Z';
+  return /^State:\s*[SZ]/m.test(status) ? String(status.match(/ctxt_switches:\s*\d+/g)) : undefined;
+}

@@ -1,0 +1,177 @@
+import { isIPv4 } from 'node:net';
+import { hostname } from 'node:os';
+import { promisify } from 'node:util';
+import x11, {
+  type Callback,
+  type Client,
+  type Extensions,
+  type Property,
+  type XDisplay,
+  type XEvent,
+  type XScreen,
+} from 'x11';
+import findCookie from 'x11/lib/auth.js';
+import { DaError, messageOf } from '../../base/errors.ts';
+import type { StopWatching } from '../../desktop/engine.ts';
+
+const CONNECT_TIMEOUT_MS = 3000;
+const LONGEST_PROPERTY_WORDS = 16_384;
+
+/** The X server refused one request, as it does for a window that has just closed. */
+export class RequestError extends Error {}
+
+/** For `catch`: a refused request gives undefined, while a lost connection stays an error. */
+export function unlessRefused(error: unknown): undefined {
+  if (error instanceof RequestError) return undefined;
+  throw error;
+}
+
+function cookieFor(name: string, authorityFile: string | undefined): Promise<{ authName: string; authData: string }> {
+  const { host, displayNum } = x11.parseDisplay(name);
+  const isRemote = isIPv4(host) && host !== '127.0.0.1';
+  // The package takes the file's name only from the environment, which it reads before it returns.
+  const inherited = process.env.XAUTHORITY;
+  process.env.XAUTHORITY = authorityFile ?? '';
+  const cookie = promisify(findCookie)(displayNum, isRemote ? host : hostname(), isRemote ? 'IPv4' : undefined);
+  if (inherited === undefined) delete process.env.XAUTHORITY;
+  else process.env.XAUTHORITY = inherited;
+  return cookie;
+}
+
+/** One connection to an X server, with requests as promises that fail if the server goes away. */
+export class Connection {
+  readonly name: string;
+  readonly display: XDisplay;
+  readonly client: Client;
+  readonly screen: XScreen;
+  readonly root: number;
+  readonly #pending = new Set<(error: Error) => void>();
+  readonly #atoms = new Map<string, Promise<number>>();
+  #lost: DaError | undefined;
+
+  static async open(name: string, authorityFile: string | undefined): Promise<Connection> {
+    try {
+      const { authName, authData } = await cookieFor(name, authorityFile);
+      const options = { display: name, auth: { name: authName, data: authData }, bufferRequests: true };
+      const display = await new Promise<XDisplay>((resolve, reject) => {
+        const timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_TIMEOUT_MS);
+        const fail = (error: Error): void => {
+          clearTimeout(timer);
+          client.stream?.destroy();
+          reject(error);
+        };
+        const client = x11.createClient(options, (error, opened) => {
+          if (error) return fail(error);
+          clearTimeout(timer);
+          client.off('error', fail);
+          resolve(opened);
+        });
+        client.on('error', fail);
+        // Errors of requests without a reply arrive here; a dead socket shows as 'close'.
+        client.on('error', () => undefined);
+      });
+      return new Connection(name, display);
+    } catch (error) {
+      throw new DaError(
+        'NO_DISPLAY',
+        `the X display ${name} cannot be opened (${messageOf(error).trim()})`,
+        'Set DISPLAY (and XAUTHORITY) to a running desktop, or start the server with --headless.',
+      );
+    }
+  }
+
+  private constructor(name: string, display: XDisplay) {
+    this.name = name;
+    this.display = display;
+    this.client = display.client;
+    this.screen = display.screen[Number(this.client.screenNum)] ?? display.screen[0];
+    this.root = this.screen.root;
+    // The package shares one atom table among its connections, but atoms belong to one server.
+    this.client.atoms = {};
+    this.client.atom_names = {};
+    this.client.setMaxListeners(0);
+    this.client.stream?.once('close', () => this.close()).once('end', () => this.close());
+  }
+
+  get isAlive(): boolean {
+    return this.#lost === undefined;
+  }
+
+  ask<T>(send: (callback: Callback<T>) => void): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.#lost) throw this.#lost;
+      this.#pending.add(reject);
+      send((error, reply) => {
+        this.#pending.delete(reject);
+        if (error) reject(new RequestError(`The X server refused a request: ${error.message}`));
+        else resolve(reply);
+        return true;
+      });
+    });
+  }
+
+  /** Sends a request that the package lacks, and returns its reply from the ninth byte on. */
+  askRaw(major: number, minor: number, body: Buffer): Promise<Buffer> {
+    const header = Buffer.from([major, minor, 0, 0]);
+    header.writeUInt16LE(1 + body.length / 4, 2);
+    return this.ask((callback) => {
+      this.client.replies[++this.client.seq_num] = [(reply) => reply, callback];
+      this.client.pack_stream.put(Buffer.concat([header, body]));
+      this.client.pack_stream.submit(true);
+    });
+  }
+
+  /** Resolves once the server has carried out every request so far. */
+  async sync(): Promise<void> {
+    await this.ask((callback) => this.client.GetInputFocus(callback));
+  }
+
+  extension<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name] | undefined> {
+    return this.ask<Extensions[Name]>((callback) => this.client.require(name, callback)).catch(unlessRefused);
+  }
+
+  atom(name: string): Promise<number> {
+    const atom = this.#atoms.get(name) ?? this.ask<number>((callback) => this.client.InternAtom(false, name, callback));
+    this.#atoms.set(name, atom);
+    return atom;
+  }
+
+  async property(window: number, name: string): Promise<Property> {
+    const atom = await this.atom(name);
+    return this.ask((callback) => this.client.GetProperty(0, window, atom, 0, 0, LONGEST_PROPERTY_WORDS, callback));
+  }
+
+  /** A property that holds 32-bit values; empty if it is not set. */
+  async numbers(window: number, name: string): Promise<number[]> {
+    const { data } = await this.property(window, name);
+    return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
+  }
+
+  /** Whether a property that lists atoms has any of these. */
+  async lists(window: number, name: string, ...members: string[]): Promise<boolean> {
+    const [listed, atoms] = await Promise.all([
+      this.numbers(window, name),
+      Promise.all(members.map((member) => this.atom(member))),
+    ]);
+    return atoms.some((atom) => listed.includes(atom));
+  }
+
+  onEvent(listener: (event: XEvent) => void): StopWatching {
+    this.client.on('event', listener);
+    return () => this.client.off('event', listener);
+  }
+
+  close(): void {
+    if (this.#lost) return;
+    this.#lost = new DaError(
+      'NO_DISPLAY',
+      `the X display ${this.name} has gone away`,
+      'Call again once it is back, or set DISPLAY to another.',
+    );
+    for (const reject of this.#pending) reject(this.#lost);
+    this.#pending.clear();
+    this.client.stream?.destroy();
+    // Wakes every wait, which then meets the error.
+    this.client.emit('event', { type: 0, name: 'Closed' });
+  }
+}

@@ -1,0 +1,57 @@
+import { DaError } from '../../base/errors.ts';
+import type { Engine } from '../../desktop/engine.ts';
+import { linuxPrograms } from '../linux/programs.ts';
+import { Capturer } from './capture.ts';
+import { CatchUp } from './catch-up.ts';
+import { Connection } from './connection.ts';
+import { watchDamage } from './damage.ts';
+import { X11Keyboard } from './keyboard.ts';
+import { monitorReader, openRandr } from './monitors.ts';
+import { createPointer } from './pointer.ts';
+import { WindowEvents } from './window-events.ts';
+import { WindowTree } from './window-tree.ts';
+import { X11Windows } from './windows.ts';
+
+/** Connects to the display that an environment names. Launched programs get that environment. */
+export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine & { hasManager(): Promise<boolean> }> {
+  const x = await Connection.open(environment.DISPLAY ?? '', environment.XAUTHORITY);
+  const [xtest, xkb, damage, resources, randr, xwayland] = await Promise.all([
+    x.extension('xtest'),
+    x.extension('xkb'),
+    x.extension('damage'),
+    x.extension('res'),
+    openRandr(x),
+    x.ask<{ present: number }>((callback) => x.client.QueryExtension('XWAYLAND', callback)),
+  ]);
+  if (xwayland.present) {
+    x.close();
+    throw new DaError(
+      'UNSUPPORTED',
+      `DISPLAY ${x.name} is XWayland, which shows only a part of a Wayland desktop`,
+      'Log in to an X11 session, or start the server with --headless.',
+    );
+  }
+
+  const capturer = new Capturer(x);
+  const tree = new WindowTree(x, resources);
+  const events = new WindowEvents(x);
+  const windows = new X11Windows(x, tree, events);
+  return {
+    id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,
+    screen: {
+      displays: monitorReader(x, randr),
+      capture: (frame) => capturer.capture(frame),
+      watch: damage && ((onChange) => watchDamage(x, damage, onChange)),
+    },
+    pointer: xtest && createPointer(x, xtest),
+    keyboard: xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events)),
+    windows,
+    hasManager: () => windows.hasManager(),
+    programs: linuxPrograms(environment),
+    isAlive: () => x.isAlive,
+    close() {
+      x.close();
+      return capturer.close();
+    },
+  };
+}

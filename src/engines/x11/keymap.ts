@@ -1,0 +1,120 @@
+// Reads the keyboard's layout with XKB's GetMap, which the x11 package lacks (XKB protocol, chapter 16).
+import type { Extensions } from 'x11';
+import { NAMED_KEYSYMS } from '../linux/keysyms.ts';
+import type { Connection } from './connection.ts';
+
+export const CORE_KEYBOARD = 0x100;
+const GET_MAP = 8;
+const KEY_TYPES_AND_SYMS = 0b11;
+const SHIFT_MASK = 1;
+
+interface KeyType {
+  /** The modifiers that matter to keys of this type. */
+  readonly mask: number;
+  readonly levels: ReadonlyMap<number, number>;
+}
+
+interface KeyEntry {
+  readonly keycode: number;
+  readonly groups: readonly { type: KeyType; keysyms: readonly number[] }[];
+}
+
+/** A key, and the modifier keys to hold for it. */
+export interface Stroke {
+  readonly keycode: number;
+  readonly modifiers: readonly number[];
+}
+
+function parseMap(reply: Buffer): KeyEntry[] {
+  const [typeCount, firstKeycode, keyCount] = [reply[7], reply[9], reply[12]];
+  let at = 32;
+  const types = Array.from({ length: typeCount }, (): KeyType => {
+    const [mask, entryCount, hasPreserve] = [reply[at], reply[at + 5], reply[at + 6]];
+    const levels = new Map<number, number>();
+    at += 8;
+    for (let entry = 0; entry < entryCount; entry++, at += 8) {
+      if (reply[at] && !levels.has(reply[at + 1])) levels.set(reply[at + 1], reply[at + 2]);
+    }
+    at += hasPreserve ? 4 * entryCount : 0;
+    return { mask, levels };
+  });
+  return Array.from({ length: keyCount }, (_, index) => {
+    const [start, width] = [at, reply[at + 5]];
+    at += 8 + 4 * reply.readUInt16LE(at + 6);
+    const groups = Array.from({ length: reply[start + 4] & 0xf }, (_group, group) => ({
+      type: types[reply[start + group]],
+      keysyms: Array.from({ length: width }, (_level, level) =>
+        reply.readUInt32LE(start + 8 + 4 * (group * width + level)),
+      ),
+    }));
+    return { keycode: firstKeycode + index, groups };
+  });
+}
+
+export class Keymap {
+  /** For each of the eight modifiers, the keys that set it. */
+  readonly modifierKeys: readonly (readonly number[])[];
+  readonly #keys: readonly KeyEntry[];
+
+  static async read(x: Connection, xkb: Extensions['xkb']): Promise<Keymap> {
+    const request = Buffer.alloc(24);
+    request.writeUInt16LE(CORE_KEYBOARD, 0);
+    request.writeUInt16LE(KEY_TYPES_AND_SYMS, 2);
+    const [map, modifierKeys] = await Promise.all([
+      x.askRaw(xkb.majorOpcode, GET_MAP, request),
+      x.ask<number[][]>((callback) => x.client.GetModifierMapping(callback)),
+    ]);
+    return new Keymap(parseMap(map), modifierKeys);
+  }
+
+  private constructor(keys: readonly KeyEntry[], modifierKeys: readonly (readonly number[])[]) {
+    // Browsers and games take keycode 8 for "no key".
+    this.#keys = keys.filter(({ keycode }) => keycode > 8);
+    this.modifierKeys = modifierKeys;
+  }
+
+  /** Keys that mean nothing, and can be lent a meaning. */
+  get spareKeycodes(): number[] {
+    const modifiers = this.modifierKeys.flat();
+    return this.#keys
+      .filter(
+        ({ keycode, groups }) => !modifiers.includes(keycode) && groups.every(({ keysyms }) => !keysyms.some(Boolean)),
+      )
+      .map(({ keycode }) => keycode);
+  }
+
+  get shiftKeycode(): number | undefined {
+    return this.modifierKeys[0].find(Boolean);
+  }
+
+  /** The simplest stroke for each keysym that Shift and AltGr can reach in a group, with these modifiers locked. */
+  strokes(group: number, lockedMask: number): Map<number, Stroke> {
+    const choices = [{ mask: 0, modifiers: [] as number[] }];
+    for (const { keycode, mask } of this.#levelKeys(group)) {
+      choices.push(
+        ...choices.map((choice) => ({ mask: choice.mask | mask, modifiers: [...choice.modifiers, keycode] })),
+      );
+    }
+    const strokes = new Map<number, Stroke>();
+    for (const { mask, modifiers } of choices) {
+      for (const { keycode, groups } of this.#keys) {
+        if (groups.length === 0) continue;
+        const { type, keysyms } = groups[group % groups.length];
+        const keysym = keysyms[type.levels.get((mask | lockedMask) & type.mask) ?? 0];
+        if (keysym && !strokes.has(keysym)) strokes.set(keysym, { keycode, modifiers });
+      }
+    }
+    return strokes;
+  }
+
+  #levelKeys(group: number): { keycode: number; mask: number }[] {
+    const levelKeys = this.shiftKeycode ? [{ keycode: this.shiftKeycode, mask: SHIFT_MASK }] : [];
+    for (const { keycode, groups } of this.#keys) {
+      const modifier = this.modifierKeys.findIndex((keycodes) => keycodes.includes(keycode));
+      if (modifier >= 0 && groups[group % groups.length]?.keysyms[0] === NAMED_KEYSYMS.AltGraph) {
+        return [...levelKeys, { keycode, mask: 1 << modifier }];
+      }
+    }
+    return levelKeys;
+  }
+}

@@ -1,0 +1,47 @@
+import type { Extensions } from 'x11';
+import type { Button, Pointer } from '../../desktop/engine.ts';
+import type { Connection } from './connection.ts';
+
+const BUTTON_PRESS = 4;
+const BUTTON_RELEASE = 5;
+const MOTION = 6;
+const BUTTON_NUMBERS: Record<Button, number> = { left: 1, middle: 2, right: 3, back: 8, forward: 9 };
+const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
+
+export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointer {
+  /** Finds the physical button for a meaning, which differs for left-handed users and reversed scrolling. */
+  async function physicalButtons(): Promise<(logical: number) => number> {
+    const mapping = await x.ask<number[]>((callback) => x.client.GetPointerMapping(callback));
+    return (logical) => mapping.indexOf(logical) + 1 || logical;
+  }
+
+  return {
+    async position() {
+      const { rootX, rootY } = await x.ask<{ rootX: number; rootY: number }>((callback) =>
+        x.client.QueryPointer(x.root, callback),
+      );
+      return { x: rootX, y: rootY };
+    },
+    move(to) {
+      xtest.FakeInput(MOTION, 0, 0, x.root, to.x, to.y);
+      return x.sync();
+    },
+    async setButton(button, isDown) {
+      const physical = await physicalButtons();
+      xtest.FakeInput(isDown ? BUTTON_PRESS : BUTTON_RELEASE, physical(BUTTON_NUMBERS[button]), 0, x.root, 0, 0);
+      await x.sync();
+    },
+    async scroll(dx, dy) {
+      const physical = await physicalButtons();
+      const turn = (button: number, notches: number): void => {
+        for (let notch = 0; notch < notches; notch++) {
+          xtest.FakeInput(BUTTON_PRESS, physical(button), 0, x.root, 0, 0);
+          xtest.FakeInput(BUTTON_RELEASE, physical(button), 0, x.root, 0, 0);
+        }
+      };
+      turn(dy < 0 ? WHEEL.up : WHEEL.down, Math.abs(dy));
+      turn(dx < 0 ? WHEEL.left : WHEEL.right, Math.abs(dx));
+      await x.sync();
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import type { Connection } from './connection.ts';
+import type { Keymap, Stroke } from './keymap.ts';
+
+/**
+ * Lends meanings to unused keys, for characters that the layout lacks.
+ * A program looks a key up only when it gets to the event, so no meaning changes until it has caught up.
+ */
+export class SpareKeys {
+  readonly #x: Connection;
+  readonly #keycodes: readonly number[];
+  readonly #shift: number | undefined;
+  readonly #untilCaughtUp: () => Promise<void>;
+  readonly #lent = new Map<number, Stroke>();
+  readonly #touched = new Set<number>();
+
+  constructor(x: Connection, keymap: Keymap, untilCaughtUp: () => Promise<void>) {
+    this.#x = x;
+    this.#keycodes = keymap.spareKeycodes;
+    this.#shift = keymap.shiftKeycode;
+    this.#untilCaughtUp = untilCaughtUp;
+  }
+
+  /** How many meanings can be lent at once. */
+  get capacity(): number {
+    return this.#keycodes.length * (this.#shift ? 2 : 1);
+  }
+
+  strokeFor(keysym: number): Stroke | undefined {
+    return this.#lent.get(keysym);
+  }
+
+  /** Replaces all earlier loans. The first ones need no Shift. */
+  async lend(keysyms: readonly number[]): Promise<void> {
+    if (this.#lent.size > 0) await this.#untilCaughtUp();
+    this.#lent.clear();
+    const meanings = new Map<number, number[]>();
+    for (const [index, keysym] of keysyms.entries()) {
+      const keycode = this.#keycodes[index % this.#keycodes.length];
+      const unshifted = meanings.get(keycode)?.[0];
+      // Both levels are always given: the server would turn a lone capital into a pair of cases.
+      meanings.set(keycode, [unshifted ?? keysym, keysym]);
+      this.#lent.set(keysym, { keycode, modifiers: unshifted && this.#shift ? [this.#shift] : [] });
+    }
+    for (const [keycode, pair] of meanings) {
+      this.#x.client.ChangeKeyboardMapping(keycode, 2, pair);
+      this.#touched.add(keycode);
+    }
+  }
+
+  async giveBack(): Promise<void> {
+    if (this.#touched.size === 0) return;
+    try {
+      await this.#untilCaughtUp();
+    } finally {
+      for (const keycode of this.#touched) this.#x.client.ChangeKeyboardMapping(keycode, 2, [0, 0]);
+      await this.#x.sync();
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { type CallToolResult, Server } from '@modelcontextprotocol/server';
+import { messageOf } from '../base/errors.ts';
+import { NAME, VERSION } from '../base/product.ts';
+import type { ToolResult } from '../tools/tool.ts';
+import { INSTRUCTIONS } from './instructions.ts';
+import type { Pipeline } from './pipeline.ts';
+import { listed } from './tool-listing.ts';
+
+function toMcp(result: ToolResult): CallToolResult {
+  if ('data' in result)
+    return {
+      content: [{ type: 'text', text: result.text ?? JSON.stringify(result.data) }],
+      structuredContent: result.data,
+    };
+  const { format, data } = result.image;
+  return {
+    content: [
+      { type: 'image', mimeType: `image/${format}`, data: data.toString('base64') },
+      { type: 'text', text: result.text },
+    ],
+  };
+}
+
+/** Holds no state of its own. It is the SDK's plain server, because the pipeline checks the arguments. */
+export function createMcpServer(pipeline: Pipeline): Server {
+  const server = new Server(
+    { name: NAME, version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', () => ({ tools: pipeline.tools.map(listed) }));
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
+    pipeline
+      .call(params.name, params.arguments, mcpReq.signal)
+      .then(
+        toMcp,
+        (error: unknown): CallToolResult => ({ isError: true, content: [{ type: 'text', text: messageOf(error) }] }),
+      ),
+  );
+  return server;
+}

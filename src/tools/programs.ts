@@ -1,0 +1,54 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { DaError, quote } from '../base/errors.ts';
+import { expandHome } from '../desktop/files.ts';
+import { duration, path } from './arguments.ts';
+import { defineTool } from './tool.ts';
+
+/** Long enough to see a program refuse its arguments. */
+const AT_ONCE_MS = 200;
+
+export const launch = defineTool({
+  name: 'da_launch',
+  description:
+    'Start a program or an app by name, or open a file or URL. No shell reads the arguments. ' +
+    'Returns the pid, and the exit code and last output if it ends in time. Follow with da_wait_for_window.',
+  effect: 'launches',
+  schema: z.strictObject({
+    argv: z.array(z.string().max(100_000)).min(1).max(1000).describe('The program, then one item for each argument'),
+    cwd: path.optional(),
+    env: z.object({}).catchall(z.string()).optional().describe('Extra environment variables'),
+    timeoutMs: duration.default(AT_ONCE_MS).describe('How long to wait for it to end; it is never killed'),
+    detached: z.boolean().default(true).describe('If false, it ends with the server'),
+  }),
+  durationMs: ({ timeoutMs }) => timeoutMs,
+  async run(
+    { argv: [name, ...args], cwd: folder = '.', env = {}, timeoutMs, detached },
+    { desktop, launcher, signal },
+  ) {
+    if (
+      name.trim() === '' ||
+      [name, ...args, ...Object.entries(env).flat()].some((text) => text.includes('\0')) ||
+      Object.keys(env).some((key) => !/^[^=]+$/.test(key))
+    ) {
+      throw new DaError(
+        'INVALID_ARGUMENT',
+        'argv and env have an empty name, a NUL, or "=" in a name',
+        'Correct that item.',
+      );
+    }
+    const cwd = resolve(expandHome(folder));
+    if (!(await stat(cwd).catch(() => undefined))?.isDirectory()) {
+      throw new DaError('NOT_FOUND', `the folder ${quote(cwd)} does not exist`, 'Give an existing cwd, or none.');
+    }
+    const programs = await desktop.need('programs');
+    const command = await programs.resolve({
+      argv: [expandHome(name), ...args],
+      cwd,
+      env: { ...programs.environment, ...env },
+    });
+    signal.throwIfAborted();
+    return { data: await launcher.launch(command, Math.max(timeoutMs, AT_ONCE_MS / 4), detached, signal) };
+  },
+});

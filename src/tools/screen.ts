@@ -1,0 +1,118 @@
+import { extname } from 'node:path';
+import * as z from 'zod';
+import { DaError, quote } from '../base/errors.ts';
+import { describeRect, intersection, sameRect } from '../base/geometry.ts';
+import { saveFile } from '../desktop/files.ts';
+import { resolveScope } from '../desktop/scope.ts';
+import { encode, encodeWithinBudget, IMAGE_FORMATS, type ImageFormat } from '../vision/encoding.ts';
+import { toPicture } from '../vision/picture.ts';
+import { path, scope } from './arguments.ts';
+import { type Context, defineTool } from './tool.ts';
+
+/** Clients drop the connection at 10 MiB, and base64 adds a third. */
+const LARGEST_IMAGE_BYTES = 7 * 2 ** 20;
+const FORMAT_BY_EXTENSION: Partial<Record<string, ImageFormat>> = { '.png': 'png', '.jpg': 'jpeg', '.jpeg': 'jpeg' };
+
+function formatOfFile(savePath: string, { settings }: Context): ImageFormat {
+  if (settings.readOnly)
+    throw new DaError(
+      'DISABLED',
+      'the user made this server read-only, so it saves no file',
+      'Call again without savePath.',
+    );
+  const format = FORMAT_BY_EXTENSION[extname(savePath).toLowerCase()];
+  if (format) return format;
+  throw new DaError(
+    'INVALID_ARGUMENT',
+    `${quote(savePath)} has no image extension`,
+    'End savePath with .png, .jpg or .jpeg.',
+  );
+}
+
+async function coverNote({ desktop }: Context, id: number): Promise<string> {
+  const windows = await (await desktop.need('windows')).list();
+  const at = windows.findIndex((window) => window.id === id);
+  const cover = windows
+    .slice(0, Math.max(0, at))
+    .find(({ isVisible, area }) => isVisible && intersection(area, windows[at].area));
+  return cover ? ` ${quote(cover.title)} covers part of it; da_window_focus raises it.` : '';
+}
+
+export const screenshot = defineTool({
+  name: 'da_screenshot',
+  description:
+    'See the screen. By default the primary display, whose pixels are the coordinates that all tools use. ' +
+    'A region or window is a zoom with more detail: to click in it, pass the name in its caption as "image". ' +
+    'To read or find text, da_ocr and da_find_text are cheaper.',
+  effect: 'reads',
+  schema: z.strictObject({
+    ...scope,
+    format: z.enum(IMAGE_FORMATS).optional().describe('By default, whichever stays legible and small'),
+    quality: z.int().min(1).max(100).optional().describe('For JPEG'),
+    savePath: path.optional().describe('Also save it at full resolution (.png, .jpg)'),
+    overwrite: z.boolean().optional(),
+  }),
+  async run({ format, quality, savePath, overwrite = false, ...where }, context) {
+    const { desktop, captures, settings } = context;
+    const fileFormat = savePath === undefined ? undefined : formatOfFile(savePath, context);
+    const { layout, window, area = layout.primary.area } = await resolveScope(desktop, where);
+    const picture = await desktop.withFrame(layout, area, toPicture);
+    const isDefault = sameRect(area, layout.primary.area);
+    const size = layout.pictureSize(area, !isDefault && where.displayId === undefined);
+
+    const chosen = format ?? (quality === undefined ? undefined : 'jpeg');
+    const image = await (chosen ? encode(picture, size, chosen, quality) : encodeWithinBudget(picture, size));
+    if (image.data.length > LARGEST_IMAGE_BYTES) {
+      throw new DaError(
+        'INPUT_TOO_LARGE',
+        'the image is larger than a client can take',
+        'Leave out format, or capture a region; savePath still gets full resolution.',
+      );
+    }
+    const saved =
+      savePath &&
+      fileFormat &&
+      (await saveFile(
+        savePath,
+        (
+          await encode(picture, area, fileFormat, quality)
+        ).data,
+        settings.fileRoots,
+        overwrite,
+      ));
+
+    const name = captures.add({ area, size, layout, window }, picture);
+    const shows = isDefault
+      ? 'the primary display. Its pixels are the shared coordinates.'
+      : `${window ? `${quote(window.title)}, ` : ''}${describeRect(layout.rectToShared(area))}. To point at its pixels, pass image: "${name}".`;
+    const notes = `${window ? await coverNote(context, window.id) : ''}${saved ? ` Saved to ${saved}.` : ''}`;
+    return { image, text: `Capture ${name} (${size.width}x${size.height}) shows ${shows}${notes}` };
+  },
+});
+
+export const listDisplays = defineTool({
+  name: 'da_list_displays',
+  description: 'List the displays with their bounds in shared coordinates. "scale" is the physical pixels in one unit.',
+  effect: 'reads',
+  schema: z.strictObject({}),
+  async run(_, { desktop }) {
+    const layout = await desktop.layout();
+    const displays = layout.displays.map((display, id) => ({
+      id,
+      name: display.name,
+      primary: display === layout.primary,
+      bounds: layout.rectToShared(display.area),
+      pixels: { width: display.area.width, height: display.area.height },
+      scaleFactor: display.scaleFactor,
+      rotation: display.rotation,
+    }));
+    return {
+      data: {
+        platform: process.platform,
+        scale: layout.scale,
+        virtualScreen: layout.rectToShared(layout.whole),
+        displays,
+      },
+    };
+  },
+});

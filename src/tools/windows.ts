@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { DaError, quote } from '../base/errors.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { WindowInfo } from '../desktop/engine.ts';
+import { clientWindows, focusWindow } from '../desktop/focus.ts';
+import type { Layout } from '../desktop/layout.ts';
+import { waitUntil } from '../desktop/waiting.ts';
+import { describeWindows, theOnlyWindow, withTitle } from '../desktop/window-search.ts';
+import { gone, shortText, titleMatch, wait } from './arguments.ts';
+import { type Data, defineTool } from './tool.ts';
+
+const MOST_WINDOWS = 500;
+const LONGEST_TITLE = 500;
+
+function describeWindow(layout: Layout, { id, pid, app, title, area, isVisible, isFocused }: WindowInfo): Data {
+  return {
+    hwnd: id,
+    pid: pid ?? null,
+    app,
+    title: title.slice(0, LONGEST_TITLE),
+    rect: layout.rectToShared(area),
+    isVisible,
+    isFocused,
+  };
+}
+
+/** Leaves out panels and the wallpaper. */
+async function programWindows(desktop: Desktop): Promise<{ windows: WindowInfo[]; own: WindowInfo[] }> {
+  const all = await (await desktop.need('windows')).list();
+  return { windows: all.filter((window) => !window.isShell), own: clientWindows(await desktop.engine(), all) };
+}
+
+export const windowList = defineTool({
+  name: 'da_window_list',
+  description: 'List the open windows, topmost first. "isClient" marks the window that you run in.',
+  effect: 'reads',
+  schema: z.strictObject({}),
+  async run(_, { desktop }) {
+    const [layout, { windows, own }] = await Promise.all([desktop.layout(), programWindows(desktop)]);
+    const listed = windows
+      .slice(0, MOST_WINDOWS)
+      .map((window) => ({ ...describeWindow(layout, window), ...(own.includes(window) && { isClient: true }) }));
+    const cut = windows.length > MOST_WINDOWS && {
+      note: `Cut to the top ${MOST_WINDOWS} of ${windows.length}. Find another by title with da_wait_for_window.`,
+    };
+    return { data: { windows: listed, ...cut } };
+  },
+});
+
+export const windowFocus = defineTool({
+  name: 'da_window_focus',
+  description: 'Restore, raise and focus a window, named by hwnd, pid or title, and confirm that it has the focus.',
+  effect: 'acts',
+  schema: z.strictObject({
+    hwnd: z.int().optional(),
+    pid: z.int().optional(),
+    title: shortText.optional(),
+    match: titleMatch,
+  }),
+  async run({ hwnd, pid, title, match }, { desktop, signal }) {
+    const wanted = Object.entries({ hwnd, pid, title: title && quote(title) }).filter(
+      ([, value]) => value !== undefined,
+    );
+    if (wanted.length === 0) throw new DaError('INVALID_ARGUMENT', 'no window is named', 'Give hwnd, pid or title.');
+    const { windows, own } = await programWindows(desktop);
+    const candidates = windows.filter(
+      (window) => (hwnd ?? window.id) === window.id && (pid ?? window.pid) === window.pid,
+    );
+    const matches = title === undefined ? candidates : withTitle(candidates, title, match);
+    // The client's title often repeats what the agent is working on.
+    const others = matches.filter((window) => !own.includes(window));
+    const target = theOnlyWindow(
+      others.length > 0 ? others : matches,
+      windows,
+      wanted.map((pair) => pair.join(' ')).join(' and '),
+    );
+    const focused = await focusWindow(await desktop.need('windows'), target, signal);
+    return { data: describeWindow(await desktop.layout(), focused) };
+  },
+});
+
+export const waitForWindow = defineTool({
+  name: 'da_wait_for_window',
+  description: 'Wait until a window with this title is open, or is gone.',
+  effect: 'reads',
+  schema: z.strictObject({ title: shortText, match: titleMatch, gone, ...wait }),
+  durationMs: ({ timeoutMs }) => timeoutMs,
+  async run(args, { desktop, signal }) {
+    const system = await desktop.need('windows');
+    let open: WindowInfo[] = [];
+    const data = await waitUntil({ ...args, signal, watch: system.watch?.bind(system) }, async () => {
+      const { windows, own } = await programWindows(desktop);
+      open = windows.filter((window) => !own.includes(window));
+      const [found] = withTitle(open, args.title, args.match);
+      if (args.gone) return found ? undefined : { gone: true };
+      return found && describeWindow(await desktop.layout(), found);
+    });
+    if (data) return { data };
+    throw new DaError(
+      'TIMEOUT',
+      `after ${args.timeoutMs} ms, ${args.gone ? 'a window still matches' : 'no window matches'} ${quote(args.title)}; open windows: ${describeWindows(open)}`,
+      'Check the title, or wait longer.',
+    );
+  },
+});

@@ -1,0 +1,55 @@
+import { bytesOf, type Frame } from '../base/frame.ts';
+import type { Size } from '../base/geometry.ts';
+
+/** Brightness alone. Rows are padded to whole 32-bit words, so that flat stretches can be skipped four at a time. */
+export interface Gray extends Size {
+  readonly stride: number;
+  readonly data: Uint8Array;
+}
+
+/** From row `top` up to, but not including, row `bottom`. */
+export interface Band {
+  readonly top: number;
+  readonly bottom: number;
+}
+
+export const strideFor = (width: number): number => (width + 3) & ~3;
+
+/** An image that workers can read without a copy. */
+export function sharedGray({ width, height }: Size): Gray {
+  const stride = strideFor(width);
+  return { width, height, stride, data: new Uint8Array(new SharedArrayBuffer(stride * height)) };
+}
+
+function convertRow(pixels: Uint32Array, start: number, width: number, row: Uint8Array): void {
+  for (let x = 0; x < width; x++) {
+    const pixel = pixels[start + x];
+    row[x] = (((pixel >> 16) & 0xff) * 77 + ((pixel >> 8) & 0xff) * 141 + (pixel & 0xff) * 38) >> 8;
+  }
+  row.fill(row[width - 1], width);
+}
+
+/** Brings `gray` up to date with a frame of its size, and returns the rows that changed. */
+export function updateGray(gray: Gray, { pixels }: Frame): Band[] {
+  const { width, height, stride } = gray;
+  const data = bytesOf(gray.data);
+  const row = Buffer.allocUnsafeSlow(stride);
+  const changed: Band[] = [];
+  for (let y = 0; y < height; y++) {
+    convertRow(pixels, y * width, width, row);
+    if (row.compare(data, y * stride, (y + 1) * stride) === 0) continue;
+    row.copy(data, y * stride);
+    const top = changed.at(-1)?.bottom === y ? Number(changed.pop()?.top) : y;
+    changed.push({ top, bottom: y + 1 });
+  }
+  return changed;
+}
+
+/** The brightness at a point, or at the nearest one inside the image. */
+export function grayAt({ data, stride, width, height }: Gray, x: number, y: number): number {
+  return data[(y < 0 ? 0 : y >= height ? height - 1 : y) * stride + (x < 0 ? 0 : x >= width ? width - 1 : x)];
+}
+
+export function median(values: readonly number[]): number {
+  return Float64Array.from(values).sort()[values.length >> 1];
+}

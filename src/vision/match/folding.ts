@@ -1,0 +1,87 @@
+// Reduces text to what OCR can be trusted with, so that a query and a reading can be compared.
+
+/** Small marks that OCR drops, adds or mistakes for one another. Inside a number they count. */
+const LIGHT_MARK = /[\s.,:;'"`´‘’“”„«»‹›…·•_()[\]{}!?¿¡~^°\p{Pd}−]/u;
+const WORD_CHARACTER = /[\p{L}\p{N}\p{M}]/u;
+/** Scripts without spaces, in which a word may start anywhere. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー]/u;
+const LOOKALIKES: Record<string, string> = {
+  l: 'i',
+  '1': 'i',
+  '|': 'i',
+  ı: 'i',
+  '0': 'o',
+  ø: 'o',
+  ß: 'b',
+  ł: 'i',
+  æ: 'ae',
+  œ: 'oe',
+  '×': 'x',
+};
+
+/** Parts two numbers that stand apart. */
+export const NUMBER_BREAK = ' ';
+
+export interface Glyph {
+  /** One UTF-16 unit of the folded text. */
+  readonly unit: string;
+  /** Its place in the characters that were folded. */
+  readonly index: number;
+  readonly startsToken: boolean;
+  readonly isAccented: boolean;
+}
+
+const isDigit = (character: string | undefined): boolean =>
+  character !== undefined && character >= '0' && character <= '9';
+
+/** The form that a light mark keeps in a number, such as its decimal point or its sign. */
+function numericMark(characters: readonly string[], index: number): string | undefined {
+  const [before, mark, after] = [characters[index - 1], characters[index], characters[index + 1]];
+  if (!isDigit(after)) return undefined;
+  const isDash = /[\p{Pd}−]/u.test(mark);
+  if (isDigit(before)) return isDash ? '-' : mark === ':' ? ':' : mark === '.' || mark === ',' ? '.' : undefined;
+  if (before !== undefined && !/[\s($€£]/.test(before)) return undefined;
+  return isDash ? '-' : mark === '.' ? '.' : undefined;
+}
+
+export function fold(characters: readonly string[]): Glyph[] {
+  const glyphs: Glyph[] = [];
+  let isInToken = false;
+  let lastKept = -1;
+  for (const [index, character] of characters.entries()) {
+    const isLight = LIGHT_MARK.test(character);
+    const mark = isLight ? numericMark(characters, index) : undefined;
+    if (isLight && !mark) {
+      // An apostrophe stays inside its word: "Don" is no part of "Don't".
+      isInToken &&= /['’]/.test(character) && /\p{L}/u.test(characters[index + 1] ?? '');
+      continue;
+    }
+    if (isDigit(character) && isDigit(characters[lastKept]) && lastKept < index - 1) {
+      glyphs.push({ unit: NUMBER_BREAK, index, startsToken: true, isAccented: false });
+    }
+    const plain = character
+      .normalize('NFKD')
+      .replace(/(?<=\p{sc=Latin})\p{M}+/gu, '')
+      .normalize('NFC')
+      .toLowerCase();
+    const isAccented = /\p{sc=Latin}\p{M}/u.test(character.normalize('NFD'));
+    // A dash or a colon between numbers parts them, as in a date; a point or a sign belongs to its number.
+    const joins: boolean = mark
+      ? mark === '.' || !isDigit(characters[index - 1])
+      : WORD_CHARACTER.test(character) && !UNSPACED.test(character);
+    const units = mark ?? [...plain].map((part) => LOOKALIKES[part] ?? part).join('');
+    for (let at = 0; at < units.length; at++)
+      glyphs.push({ unit: units[at], index, startsToken: at === 0 && !(joins && isInToken), isAccented });
+    isInToken = joins;
+    lastKept = index;
+  }
+  return glyphs;
+}
+
+export const unitsOf = (glyphs: readonly Glyph[]): string => glyphs.map(({ unit }) => unit).join('');
+
+export const numbersIn = (text: string): string =>
+  text
+    .match(/-?\d+(?:[.,]\d+)*/g)
+    ?.join(' ')
+    .replaceAll(',', '.') ?? '';

@@ -1,0 +1,95 @@
+// Turns a run into what the recogniser was trained on: dark text on white, 36 rows high.
+import type { Size } from '../../base/geometry.ts';
+import type { Run } from '../detect/runs.ts';
+import type { Gray } from '../gray.ts';
+
+export interface LineImage extends Size {
+  readonly data: Uint8Array;
+  /** Column `margin + x * scale` shows column `x` of the run. */
+  readonly margin: number;
+  readonly scale: number;
+}
+
+export interface Look {
+  /** The rows from the top of a capital to the baseline. */
+  readonly ascent: number;
+  /** The recogniser's time grows with the width alone. */
+  readonly squeeze: number;
+  /** Above 1, faint parts of strokes count as full ink. */
+  readonly gain: number;
+}
+
+const env = (name: string, usual: number): number => Number(process.env[name] ?? usual);
+export const QUICK_LOOK: Look = { ascent: env('A', 21), squeeze: env('S', 0.8), gain: env('G', 1.1) };
+export const CAREFUL_LOOKS: readonly Look[] = [
+  { ascent: 24, squeeze: 1.05, gain: 1 },
+  { ascent: 19, squeeze: 1.25, gain: 1.3 },
+];
+
+const HEIGHT = 36;
+const MARGIN = env('M', 6);
+const WIDEST = 30_000;
+
+/** Ink from 0 to 1, with a blank border of two pixels. */
+function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: number): Float32Array {
+  const width = box.width + 4;
+  const values = new Float32Array(width * (box.height + 4));
+  const levels = new Uint16Array(17);
+  for (let y = 0; y < box.height; y++) {
+    const from = (box.y + y) * stride + box.x;
+    const row = values.subarray((y + 2) * width + 2, (y + 3) * width - 2);
+    levels.fill(0);
+    for (let x = 0; x < box.width; x++) {
+      row[x] = Math.min(1, Math.max(0, (data[from + x] - background) / (ink - background)));
+      levels[Math.floor(row[x] * 16)]++;
+    }
+    // What nearly a whole row shares is an underline, a grid line or a gradient.
+    let floor = 0;
+    if (box.width > 2.5 * box.height)
+      for (let below = levels[0]; below < env('U', 0.12) * box.width; ) below += levels[++floor];
+    for (let x = 0; x < box.width; x++) row[x] = Math.max(0, row[x] - floor / 16) * gain;
+  }
+  return values;
+}
+
+const cubic = (distance: number): number =>
+  distance < 1
+    ? (1.5 * distance - 2.5) * distance ** 2 + 1
+    : distance < 2
+      ? ((2.5 - 0.5 * distance) * distance - 4) * distance + 2
+      : 0;
+
+/** Resamples each row, and returns the result transposed, so that a second call does the columns. */
+function resampleRows(
+  source: Float32Array,
+  width: number,
+  newWidth: number,
+  scale: number,
+  offset: number,
+): Float32Array {
+  const height = source.length / width;
+  const result = new Float32Array(newWidth * height);
+  const spread = Math.max(1, 1 / scale);
+  for (let x = 0; x < newWidth; x++) {
+    const centre = (x + 0.5 - offset) / scale - 0.5;
+    const last = Math.min(width - 1, Math.floor(centre + 2 * spread));
+    for (let tap = Math.max(0, Math.ceil(centre - 2 * spread)); tap <= last; tap++) {
+      const weight = cubic(Math.abs(tap - centre) / spread) / spread;
+      for (let y = 0; y < height; y++) result[x * height + y] += weight * source[y * width + tap];
+    }
+  }
+  return result;
+}
+
+export function lineImage(gray: Gray, run: Run, look: Look): LineImage {
+  const { box } = run;
+  const tallness = Math.min(look.ascent / run.ascent, (HEIGHT - 2) / box.height);
+  const scale = Math.min(tallness * look.squeeze, WIDEST / box.width);
+  const width = Math.ceil(box.width * scale) + 2 * MARGIN;
+  const top = Math.min((HEIGHT - env('D', 1.28) * run.ascent * tallness) / 2, HEIGHT - 1 - box.height * tallness);
+  const columns = resampleRows(inkOf(gray, run, look.gain), box.width + 4, width, scale, MARGIN - 2 * scale);
+  const ink = resampleRows(columns, box.height + 4, HEIGHT, tallness, top - 2 * tallness);
+  const data = new Uint8ClampedArray(ink.length);
+  for (let at = 0; at < ink.length; at++) data[at] = 255 - 255 * ink[at];
+  return { width, height: HEIGHT, data: new Uint8Array(data.buffer), margin: MARGIN, scale };
+}

@@ -1,0 +1,124 @@
+// Sorts what was read into text and pictures, and joins the runs that are one piece of text.
+import { bottom, type Rect, right, sharedRows, union } from '../base/geometry.ts';
+import type { Run } from './detect/runs.ts';
+import { type Gray, grayAt } from './gray.ts';
+import type { Word } from './ocr/recogniser.ts';
+import { type Transcript, textOf, transcriptOf } from './ocr/transcript.ts';
+
+export interface Line {
+  readonly run: Run;
+  /** Absent for what was taken for a picture. */
+  readonly transcript?: Transcript;
+}
+
+export interface PlacedWord {
+  readonly text: string;
+  readonly box: Rect;
+}
+
+export interface Phrase {
+  readonly box: Rect;
+  /** The likeliest first. */
+  readonly readings: readonly (readonly PlacedWord[])[];
+  readonly confidence: number;
+  /** About the size of the font, whichever letters the text has. */
+  readonly size: number;
+  readonly background: number;
+}
+
+const lettersIn = (text: string): number => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0;
+
+function isText({ run, transcript }: Line): boolean {
+  if (!transcript) return false;
+  const text = textOf(transcript.words);
+  const letters = lettersIn(text);
+  const { confidence } = transcript;
+  // Far fewer letters than there is room for: a row of icons, or a pattern.
+  if (text.length < 0.4 * (run.box.width / run.box.height)) return false;
+  if (run.isAmidClutter) return letters >= 3 ? confidence >= 0.5 : letters === 2 && confidence >= 0.9;
+  if (letters === 0) return /^[+×=%$€£#@&?<>*/]+$/.test(text) && confidence >= 0.8;
+  return confidence >= (letters > 3 ? 0.1 : letters > 1 ? 0.45 : 0.6);
+}
+
+/** An icon or a border that stayed attached to a line reads as a short, unsure word at its end. */
+function isStray(word: Word): boolean {
+  return (
+    word.text.length <= 2 && (/^[®©@°»«|[\]~¥§™_—=]+$/.test(word.text) ? word.confidence < 0.9 : word.confidence < 0.4)
+  );
+}
+
+function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phrase {
+  const trimmed = (words: readonly Word[]): readonly Word[] => {
+    const [first, last] = [words.findIndex((word) => !isStray(word)), words.findLastIndex((word) => !isStray(word))];
+    return first < 0 ? words : words.slice(first, last + 1);
+  };
+  const place = ({ text, left, right: end }: Word): PlacedWord => ({
+    text,
+    box: { ...run.box, x: run.box.x + left, width: Math.max(1, end - left) },
+  });
+  const words = trimmed(best);
+  const readings = [words, ...(words.length < best.length ? [best] : []), ...alternatives.map(trimmed)].map((reading) =>
+    reading.map(place),
+  );
+  const isLowercaseOnly = /^[^\p{Lu}\p{N}bdfhijklt]+$/u.test(textOf(words));
+  return {
+    box: words.length < best.length ? union(readings[0].map(({ box }) => box)) : run.box,
+    readings,
+    confidence: transcriptOf(words).confidence,
+    size: run.ascent * (isLowercaseOnly ? 1.7 : 1.3),
+    background: run.background,
+  };
+}
+
+/** Whether the strip between two phrases shows nothing but their background, from above the text to below it. */
+function isClearBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
+  const both = union([first.box, second.box]);
+  for (let x = right(first.box) - 1; x <= second.box.x; x++) {
+    const differs = (y: number): boolean => Math.abs(grayAt(gray, x, y) - first.background) > 10;
+    if (differs(both.y - 1) && differs(both.y + (both.height >> 1)) && differs(bottom(both))) return false;
+  }
+  return true;
+}
+
+function continues(gray: Gray, first: Phrase, second: Phrase): boolean {
+  const size = Math.max(first.size, second.size);
+  const gap = second.box.x - right(first.box);
+  if (gap < -2 || gap > 0.85 * size || Math.min(first.size, second.size) < 0.7 * size) return false;
+  if (sharedRows(first.box, second.box) < 0.6 * Math.min(first.box.height, second.box.height)) return false;
+  // The end of a selection changes the background in the middle of a text.
+  return Math.abs(first.background - second.background) > 30 ? gap < 0.5 * size : isClearBetween(gray, first, second);
+}
+
+function joined(first: Phrase, second: Phrase): Phrase {
+  const count = Math.max(first.readings.length, second.readings.length);
+  const reading = (phrase: Phrase, index: number): readonly PlacedWord[] =>
+    phrase.readings[index] ?? phrase.readings[0];
+  return {
+    ...first,
+    box: union([first.box, second.box]),
+    readings: Array.from({ length: count }, (_, index) => [...reading(first, index), ...reading(second, index)]),
+    confidence:
+      (first.confidence * first.box.width + second.confidence * second.box.width) /
+      (first.box.width + second.box.width),
+  };
+}
+
+export function sortOut(gray: Gray, lines: readonly Line[]): { phrases: Phrase[]; pictures: Run[] } {
+  const pictures: Run[] = [];
+  const done: Phrase[] = [];
+  let open: Phrase[] = [];
+  for (const line of lines.toSorted((a, b) => a.run.box.x - b.run.box.x || a.run.box.y - b.run.box.y)) {
+    if (!line.transcript || !isText(line)) {
+      pictures.push(line.run);
+      continue;
+    }
+    const phrase = phraseOf(line.run, line.transcript);
+    const isPast = (other: Phrase): boolean => line.run.box.x - right(other.box) > 2 * other.size;
+    done.push(...open.filter(isPast));
+    open = open.filter((other) => !isPast(other));
+    const before = open.findIndex((other) => continues(gray, other, phrase));
+    if (before < 0) open.push(phrase);
+    else open[before] = joined(open[before], phrase);
+  }
+  return { phrases: [...done, ...open], pictures };
+}

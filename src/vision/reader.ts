@@ -1,0 +1,100 @@
+import { LRUCache } from 'lru-cache';
+import type { ReadAsset } from '../base/assets.ts';
+import { allFinished, Serial } from '../base/async.ts';
+import type { Frame } from '../base/frame.ts';
+import { describeRect, type Rect } from '../base/geometry.ts';
+import type { Log } from '../base/log.ts';
+import type { Element } from './elements.ts';
+import { doubtfulLines } from './match/doubts.ts';
+import type { Query } from './match/query.ts';
+import { ENGLISH, findLanguages, type PackSource } from './ocr/languages.ts';
+import { WorkerPool } from './ocr/pool.ts';
+import { type ReadOrder, Transcriber } from './ocr/transcriber.ts';
+import { Page } from './page.ts';
+
+const IDLE_MS = 120_000;
+/** In pixels: three 4K screens. */
+const MOST_PAGE_AREA = 25_000_000;
+const MOST_PAGES = 8;
+
+export interface ReaderOptions {
+  readonly readAsset: ReadAsset;
+  readonly packs: PackSource;
+  /** The `tesseract` program, if it is to be used in place of the built-in engine. */
+  readonly program?: string;
+  readonly log: Log;
+}
+
+export interface ReadRequest {
+  readonly areas: readonly Rect[];
+  /** Called when the request has its turn, so that it sees the screen as it is then. */
+  readonly capture: (area: Rect, use: (frame: Frame) => void) => Promise<void>;
+  readonly lang?: string;
+  readonly signal: AbortSignal;
+  /** Keeps to one worker. */
+  readonly isBackground?: boolean;
+}
+
+export interface Reading {
+  elements(): Element[];
+  /** Looks again at the runs that might say this: close readings only or, if `widely`, every doubtful one that fits. */
+  lookCloserFor(query: Query, widely: boolean): Promise<void>;
+}
+
+/** Turns pixels into elements. Requests take turns, since the workers share each page's pixels. */
+export class ScreenReader {
+  readonly #packs: PackSource;
+  readonly #pool: WorkerPool;
+  readonly #transcriber: Transcriber;
+  readonly #turns = new Serial();
+  readonly #pages = new LRUCache<string, Page>({
+    max: MOST_PAGES,
+    maxSize: MOST_PAGE_AREA,
+    sizeCalculation: ({ area }) => Math.min(area.width * area.height, MOST_PAGE_AREA),
+  });
+  #idleTimer: NodeJS.Timeout | undefined;
+
+  constructor({ readAsset, packs, program, log }: ReaderOptions) {
+    this.#packs = packs;
+    this.#pool = new WorkerPool(readAsset);
+    this.#transcriber = new Transcriber(this.#pool, program, log);
+  }
+
+  async read<T>(request: ReadRequest, use: (reading: Reading) => T | Promise<T>): Promise<T> {
+    const { signal, isBackground = false } = request;
+    const languages = await findLanguages(request.lang ?? ENGLISH, this.#packs);
+    return this.#turns.run(async () => {
+      signal.throwIfAborted();
+      clearTimeout(this.#idleTimer);
+      try {
+        return await use(await this.#readPages(request, { languages, signal, isBackground }));
+      } finally {
+        this.#idleTimer = setTimeout(() => this.#turns.run(() => this.close()), IDLE_MS).unref();
+      }
+    });
+  }
+
+  /** Frees the workers and the pixels. */
+  close(): Promise<void> {
+    this.#pages.clear();
+    return this.#pool.release();
+  }
+
+  async #readPages({ areas, capture }: ReadRequest, order: ReadOrder): Promise<Reading> {
+    const pages: Page[] = [];
+    for (const area of areas) {
+      const key = `${describeRect(area)} ${order.languages.map(({ name }) => name)}`;
+      const page = this.#pages.get(key) ?? new Page(area, this.#pool, this.#transcriber);
+      this.#pages.set(key, page);
+      await capture(area, (frame) => page.show(frame));
+      pages.push(page);
+    }
+    await allFinished(pages.map((page) => page.read(order)));
+    return {
+      elements: () => pages.flatMap((page) => page.elements),
+      async lookCloserFor(query, widely) {
+        await allFinished(pages.map((page) => page.readCarefully(doubtfulLines(page.lines, query, widely), order)));
+      },
+    };
+  }
+}
