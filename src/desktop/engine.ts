@@ -25,15 +25,15 @@ export interface Screen {
 export const BUTTONS = ['left', 'right', 'middle', 'back', 'forward'] as const;
 export type Button = (typeof BUTTONS)[number];
 
+export type Release = () => Promise<void>;
+
 export interface Pointer {
   position(): Promise<Point>;
   move(to: Point): Promise<void>;
-  setButton(button: Button, isDown: boolean): Promise<void>;
+  press(button: Button): Promise<Release>;
   /** Whole notches; positive is right and down. */
   scroll(dx: number, dy: number): Promise<void>;
 }
-
-export type Release = () => Promise<void>;
 
 export interface Keyboard {
   /** Presses the keys in order, with whatever else the layout needs to produce them. */

@@ -1,7 +1,6 @@
 import { lstat, realpath, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
 
 /** Models write `~/…`, and there is no shell to expand it. */
@@ -40,6 +39,7 @@ export async function saveFile(
         `Use a path inside ${roots.join(' or ')}.`,
       );
     }
+    const { default: writeFileAtomic } = await import('write-file-atomic');
     await (overwrite ? writeFileAtomic(target, Buffer.from(data)) : writeFile(target, data, { flag: 'wx' }));
     return target;
   } catch (error) {

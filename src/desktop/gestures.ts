@@ -22,8 +22,8 @@ export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: 
 
 export async function click(pointer: Pointer, button: Button, count: number): Promise<void> {
   for (let done = 0; done < count; done++) {
-    await pointer.setButton(button, true);
-    await pointer.setButton(button, false);
+    const release = await pointer.press(button);
+await release();
   }
 }
 
@@ -63,11 +63,11 @@ export async function dragAlong(
   signal: AbortSignal,
 ): Promise<void> {
   await pointer.move(path[0]);
-  await pointer.setButton(button, true);
+  const release = await pointer.press(button);
   try {
     await glide(pointer, path, durationMs, signal);
     await pause(DROP_MS, signal);
   } finally {
-    await pointer.setButton(button, false);
+    await release();
   }
 }

@@ -1,13 +1,12 @@
-import { createHash } from 'node:crypto';
 import { connect, createServer, type Socket } from 'node:net';
-import { homedir } from 'node:os';
 import { abortable, pause } from '../base/async.ts';
 import { systemCodeOf } from '../base/errors.ts';
 
+const LONGEST_ADDRESS = 100;
+
 /** An abstract socket's name belongs to its listener until that closes or dies, so a crash cannot leave it held. */
 function addressFor(desktopId: string): string {
-  const user = process.getuid?.() ?? homedir();
-  return `\0da-mcp-input-${createHash('sha256').update(`${user} ${desktopId}`).digest('hex').slice(0, 32)}`;
+  return `\0da-mcp input ${process.getuid?.()} ${desktopId}`.slice(0, LONGEST_ADDRESS);
 }
 
 /** Resolves to the release, which says whether another process was waiting, or to undefined if the lock is held. */

@@ -14,7 +14,7 @@ const BUDGET_BYTES = 525_000;
 const USUAL_QUALITY = 85;
 const FALLING_QUALITIES = [USUAL_QUALITY, 70, 50, 30, 15];
 /** Measured on screens of programs and wallpapers: what PNG spends on a pixel that differs from its neighbour. */
-const PNG_BYTES_PER_BUSY_PIXEL = 3;
+const PNG_BYTES_PER_BUSY_PIXEL = 2.6;
 const SAMPLE_STEP = 211;
 
 export async function encode(
@@ -33,15 +33,17 @@ export async function encode(
   return { format, data: await encoder.toBuffer() };
 }
 
-function busyShare({ rgb }: Picture): number {
+/** Resizing spreads each edge over about three of the new pixels. */
+function busyShare({ rgb, width }: Picture, size: Size): number {
+  const apart = 3 * (size.width < width ? Math.round((3 * width) / size.width) : 1);
   let [busy, samples] = [0, 0];
-  for (let at = 4; at < rgb.length; at += 3 * SAMPLE_STEP, samples++) if (rgb[at] !== rgb[at - 3]) busy++;
+  for (let at = 1 + apart; at < rgb.length; at += 3 * SAMPLE_STEP, samples++) if (rgb[at] !== rgb[at - apart]) busy++;
   return busy / Math.max(1, samples);
 }
 
 /** PNG where it fits the budget, or else the best JPEG that does. */
 export async function encodeWithinBudget(picture: Picture, size: Size): Promise<EncodedImage> {
-  if (busyShare(picture) * size.width * size.height * PNG_BYTES_PER_BUSY_PIXEL <= BUDGET_BYTES) {
+  if (busyShare(picture, size) * size.width * size.height * PNG_BYTES_PER_BUSY_PIXEL <= BUDGET_BYTES) {
     const png = await encode(picture, size, 'png');
     if (png.data.length <= BUDGET_BYTES) return png;
   }

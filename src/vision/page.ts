@@ -1,7 +1,7 @@
 import { allFinished } from '../base/async.ts';
 import type { Frame } from '../base/frame.ts';
 import type { Rect } from '../base/geometry.ts';
-import { isInBand, RUN_REACH } from './detect/runs.ts';
+import { isInBand, RUN_REACH, type Run } from './detect/runs.ts';
 import { type Element, elementsOf } from './elements.ts';
 import { type Band, type Gray, sharedGray, updateGray } from './gray.ts';
 import type { WorkerPool } from './ocr/pool.ts';
@@ -39,6 +39,7 @@ export class Page {
   readonly #transcriber: Transcriber;
   #changed: Band[];
   #lines: Line[] = [];
+  #large: Run[] = [];
   #elements: Element[] | undefined;
 
   constructor(area: Rect, pool: WorkerPool, transcriber: Transcriber) {
@@ -67,8 +68,10 @@ export class Page {
   async read(order: ReadOrder): Promise<void> {
     if (this.#changed.length === 0) return;
     const bands = affectedBands(this.#changed, this.area.height).flatMap((band) => shared(band, this.#pool.size));
-    const fresh = await allFinished(bands.map((band) => this.#readBand(band, order)));
-    this.#lines = [...this.#lines.filter(({ run }) => !bands.some((band) => isInBand(run, band))), ...fresh.flat()];
+    const [large, ...fresh] = await allFinished([undefined, ...bands].map((band) => this.#readBand(band, order)));
+    const kept = this.#lines.filter((line) => !this.#large.includes(line.run) && !bands.some((band) => isInBand(line.run, band)));
+    this.#lines = [...kept, ...fresh.flat(), ...large];
+    this.#large = large.map(({ run }) => run);
     this.#changed = [];
     this.#elements = undefined;
   }
@@ -86,7 +89,7 @@ export class Page {
     this.#elements = undefined;
   }
 
-  async #readBand(band: Band, order: ReadOrder): Promise<Line[]> {
+  async #readBand(band: Band | undefined, order: ReadOrder): Promise<Line[]> {
     const runs = await this.#pool.run({ kind: 'detect', gray: this.#gray, band }, order);
     const wanted = runs.filter(({ shape }) => shape === 'text');
     const transcripts = await this.#transcriber.read(this.#gray, wanted, order);

@@ -1,5 +1,6 @@
 // Sorts what was read into text and pictures, and joins the runs that are one piece of text.
-import { bottom, type Rect, right, sharedRows, union } from '../base/geometry.ts';
+import { TALLEST_GLYPH } from './detect/grouping.ts';
+import { bottom, centerOf, contains, type Rect, right, sharedRows, union } from '../base/geometry.ts';
 import type { Run } from './detect/runs.ts';
 import { type Gray, grayAt } from './gray.ts';
 import type { Word } from './ocr/recogniser.ts';
@@ -35,9 +36,12 @@ function isText({ run, transcript }: Line): boolean {
   const { confidence } = transcript;
   // Far fewer letters than there is room for: a row of icons, or a pattern.
   if (text.length < 0.4 * (run.box.width / run.box.height)) return false;
-  if (run.isAmidClutter) return letters >= 3 ? confidence >= 0.5 : letters === 2 && confidence >= 0.9;
+  if (run.isAmidClutter) return letters >= 3 ? confidence >= 0.55 : letters === 2 && confidence >= 0.85;
   if (letters === 0) return /^[+×=%$€£#@&?<>*/]+$/.test(text) && confidence >= 0.8;
-  return confidence >= (letters > 3 ? 0.1 : letters > 1 ? 0.45 : 0.6);
+  // A chevron.
+if (/^v+$/i.test(text) && run.box.width > 1.1 * run.box.height) return false;
+const isLikelyShort = /^(\d+|\p{Lu}\d*)$/u.test(text) && run.box.width < (0.1 + 0.75 * letters) * run.box.height;
+return confidence >= (letters > 3 || isLikelyShort ? 0.35 : letters > 2 ? 0.5 : 0.7);
 }
 
 /** An icon or a border that stayed attached to a line reads as a short, unsure word at its end. */
@@ -52,8 +56,9 @@ function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phr
     const [first, last] = [words.findIndex((word) => !isStray(word)), words.findLastIndex((word) => !isStray(word))];
     return first < 0 ? words : words.slice(first, last + 1);
   };
-  const place = ({ text, left, right: end }: Word): PlacedWord => ({
-    text,
+  // The engine gives both cases of a lone letter that has one shape for both.
+const single = (text: string): string => (run.box.width < 1.4 * run.box.height ? text.replace(/^([copsuvwxyz])\1+$/i, '$1') : text);
+const place = ({ text, left, right: end }: Word): PlacedWord => ({ text: single(text),
     box: { ...run.box, x: run.box.x + left, width: Math.max(1, end - left) },
   });
   const words = trimmed(best);
@@ -80,9 +85,16 @@ function isClearBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
   return true;
 }
 
+/** Many icons read as a letter, but no letter is as wide and reaches as far. */
+function isIconBeside({ box, readings: [words] }: Phrase, text: Phrase): boolean {
+  const isSquare = box.width > 0.8 * box.height && box.width < 1.4 * box.height;
+  return isSquare && /^\P{Lo}$/u.test(textOf(words)) && box.height > 0.9 * text.size;
+}
+
 function continues(gray: Gray, first: Phrase, second: Phrase): boolean {
   const size = Math.max(first.size, second.size);
   const gap = second.box.x - right(first.box);
+if (isIconBeside(first, second) || isIconBeside(second, first)) return false;
   if (gap < -2 || gap > 0.85 * size || Math.min(first.size, second.size) < 0.7 * size) return false;
   if (sharedRows(first.box, second.box) < 0.6 * Math.min(first.box.height, second.box.height)) return false;
   // The end of a selection changes the background in the middle of a text.
@@ -103,11 +115,18 @@ function joined(first: Phrase, second: Phrase): Phrase {
   };
 }
 
+/** Drops the letters of a heading that were found on their own too. */
+function withoutFragments(lines: readonly Line[]): Line[] {
+  const headings = lines.filter((line) => line.run.box.height > TALLEST_GLYPH / 2 && isText(line) && Number(line.transcript?.confidence) > 0.7);
+  const areaOf = ({ run: { box } }: Line): number => box.width * box.height;
+  return lines.filter((line) => !headings.some((heading) => areaOf(heading) > areaOf(line) && contains(heading.run.box, centerOf(line.run.box))));
+}
+
 export function sortOut(gray: Gray, lines: readonly Line[]): { phrases: Phrase[]; pictures: Run[] } {
   const pictures: Run[] = [];
   const done: Phrase[] = [];
   let open: Phrase[] = [];
-  for (const line of lines.toSorted((a, b) => a.run.box.x - b.run.box.x || a.run.box.y - b.run.box.y)) {
+  for (const line of withoutFragments(lines).toSorted((a, b) => a.run.box.x - b.run.box.x || a.run.box.y - b.run.box.y)) {
     if (!line.transcript || !isText(line)) {
       pictures.push(line.run);
       continue;

@@ -47,12 +47,17 @@ export async function decodePicture(file: Uint8Array): Promise<Picture> {
 }
 
 export function toPicture({ area: { width, height }, pixels }: Frame): Picture {
-  const length = pixels.length * 3;
-  const memory = Buffer.allocUnsafeSlow(length + 1);
+  const memory = Buffer.allocUnsafeSlow(pixels.length * 3 + 9);
   const view = new DataView(memory.buffer);
-  // Each big-endian write lays down R, G and B, and a fourth byte that the next one replaces.
-  for (let index = 0; index < pixels.length; index++) view.setUint32(index * 3, pixels[index] << 8);
-  return { width, height, rgb: memory.subarray(0, length) };
+  // Four pixels make three big-endian words. The last four may run past the end, into the spare bytes.
+  for (let index = 0, at = 0; index < pixels.length; index += 4, at += 12) {
+    const second = pixels[index + 1];
+    const third = pixels[index + 2];
+    view.setInt32(at, (pixels[index] << 8) | ((second >> 16) & 0xff));
+    view.setInt32(at + 4, (second << 16) | ((third >> 8) & 0xffff));
+    view.setInt32(at + 8, (third << 24) | (pixels[index + 3] & 0xffffff));
+  }
+  return { width, height, rgb: memory.subarray(0, pixels.length * 3) };
 }
 
 export function toFrame({ rgb }: Picture, area: Rect): Frame {

@@ -26,10 +26,13 @@ export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointe
       xtest.FakeInput(MOTION, 0, 0, x.root, to.x, to.y);
       return x.sync();
     },
-    async setButton(button, isDown) {
-      const physical = await physicalButtons();
-      xtest.FakeInput(isDown ? BUTTON_PRESS : BUTTON_RELEASE, physical(BUTTON_NUMBERS[button]), 0, x.root, 0, 0);
-      await x.sync();
+    async press(button) {
+      const physical = (await physicalButtons())(BUTTON_NUMBERS[button]);
+      xtest.FakeInput(BUTTON_PRESS, physical, 0, x.root, 0, 0);
+      return () => {
+        xtest.FakeInput(BUTTON_RELEASE, physical, 0, x.root, 0, 0);
+        return x.sync();
+      };
     },
     async scroll(dx, dy) {
       const physical = await physicalButtons();

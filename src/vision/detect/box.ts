@@ -41,6 +41,10 @@ export class BoxGrid<Item extends Box> {
     for (const item of items) this.add(item);
   }
 
+  get isEmpty(): boolean {
+ return this.#cells.size === 0;
+}
+
   add(item: Item): void {
     this.#eachCell(item, (key) => {
       const cell = this.#cells.get(key);

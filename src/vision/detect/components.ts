@@ -1,5 +1,5 @@
 import type { Box } from './box.ts';
-import { type EdgeMap, INK, wordsOf } from './edges.ts';
+import { CLUTTER, type EdgeMap, INK, wordsOf } from './edges.ts';
 
 /** Edge pixels that touch: a glyph, a few glyphs, an icon or a scrap of wallpaper. */
 export interface Component extends Box {
@@ -8,12 +8,13 @@ export interface Component extends Box {
 
 const INK_IN_WORD = INK * 0x01010101;
 
-/** Labels runs of ink row by row, joining those that touch, corners included. */
-export function findComponents(map: EdgeMap): Component[] {
+/** Labels runs of ink row by row, joining those that touch, corners included. Flags the pixels of clutter in the map. */
+export function findComponents(map: EdgeMap, isClutter: (component: Component) => boolean): Component[] {
   const { data, stride, height } = map;
   const words = wordsOf(map);
   const parents: number[] = [];
   const boxes: Component[] = [];
+const runs: number[] = [];
   const rootOf = (label: number): number => {
     let root = label;
     while (parents[root] !== root) root = parents[root] = parents[parents[root]];
@@ -52,12 +53,17 @@ export function findComponents(map: EdgeMap): Component[] {
         label = parents.push(parents.length) - 1;
         boxes.push({ left: start, top: y, right: x, bottom: y + 1, pixels: x - start });
       } else include(boxes[label], start, y, x, y + 1, x - start);
+      runs.push(row + start, row + x, label);
       current[length++] = start;
       current[length++] = x;
       current[length++] = label;
     }
     [above, current] = [current, above];
     aboveLength = length;
+  }
+  const clutter = boxes.map((box, label) => parents[label] === label && isClutter(box));
+  for (let at = clutter.includes(true) ? 0 : runs.length; at < runs.length; at += 3) {
+    if (clutter[rootOf(runs[at + 2])]) for (let pixel = runs[at]; pixel < runs[at + 1]; pixel++) data[pixel] |= CLUTTER;
   }
   return boxes.filter((_, label) => parents[label] === label);
 }

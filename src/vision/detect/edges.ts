@@ -7,6 +7,8 @@ export const SIDE_EDGE = 1;
 export const TOP_EDGE = 2;
 export const VERTICAL_RULE = 4;
 export const HORIZONTAL_RULE = 8;
+/** Part of a component that is too large to be text. */
+export const CLUTTER = 16;
 export const INK = SIDE_EDGE | TOP_EDGE;
 
 /** Removing a glyph's own bar does no harm, since its side edges keep its outline. */
@@ -14,6 +16,14 @@ const SHORTEST_HORIZONTAL_RULE = 32;
 /** Longer than the stem of the largest text. */
 const SHORTEST_VERTICAL_RULE = 96;
 const SHORTEST_BOX_SIDE = 10;
+const THICKEST_RULE = 4;
+
+/** Edge pixels in a straight line: in column `line`, or along a row by their places in the map. */
+interface Stretch {
+readonly line: number;
+readonly start: number;
+end: number;
+}
 
 /** Flags for each pixel, laid out as the image is. */
 export type EdgeMap = Gray;
@@ -33,7 +43,7 @@ function convert(flags: Uint8Array, start: number, step: number, count: number, 
 
 /** Follows runs of side edges down each column, and keeps those long enough to be a line. */
 class Columns {
-  readonly runs: number[] = [];
+  readonly runs: Stretch[] = [];
   readonly #top: Int32Array;
   readonly #next: Int32Array;
   readonly #sign: Int8Array;
@@ -54,7 +64,7 @@ class Columns {
   }
 
   close(x: number): void {
-    if (this.#next[x] - this.#top[x] >= SHORTEST_BOX_SIDE) this.runs.push(x, this.#top[x], this.#next[x]);
+    if (this.#next[x] - this.#top[x] >= SHORTEST_BOX_SIDE) this.runs.push({ line: x, start: this.#top[x], end: this.#next[x] });
   }
 }
 
@@ -63,9 +73,7 @@ function markRow(
   words: Int32Array,
   flags: Uint8Array,
   y: number,
-  threshold: number,
-  columns: Columns,
-): void {
+  threshold: number, columns: Columns, rows: Stretch[]): void {
   const { data, stride } = gray;
   const start = y * stride;
   const up = y > 0 ? stride : 0;
@@ -90,7 +98,7 @@ function markRow(
       const sign = down > 0 ? 1 : -1;
       if (at !== runEnd || sign !== runSign) {
         if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE)
-          convert(flags, runStart, 1, runEnd - runStart, TOP_EDGE, HORIZONTAL_RULE);
+          rows.push({ line: y, start: runStart, end: runEnd });
         runStart = at;
         runSign = sign;
       }
@@ -98,7 +106,7 @@ function markRow(
     }
   }
   if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE)
-    convert(flags, runStart, 1, runEnd - runStart, TOP_EDGE, HORIZONTAL_RULE);
+    rows.push({ line: y, start: runStart, end: runEnd });
 }
 
 /** Whether a horizontal rule of at least this length ends or passes close to a point. */
@@ -114,22 +122,59 @@ function meetsRule({ data, stride, width, height }: EdgeMap, x: number, y: numbe
   return false;
 }
 
+/** Whether a horizontal rule crosses a column between two rows. */
+function isCrossed({ data, stride }: EdgeMap, x: number, top: number, bottom: number): boolean {
+  for (let y = top; y <= bottom; y++) if ((data[y * stride + x - 3] | data[y * stride + x + 3]) & HORIZONTAL_RULE) return true;
+  return false;
+}
+
+/** The lines of a grid break off at each crossing. */
+function joinAtCrossings(map: EdgeMap, pieces: readonly Stretch[]): Stretch[] {
+  const joined: Stretch[] = [];
+  const lastInColumn = new Map<number, Stretch>();
+  for (const piece of pieces) {
+    const last = lastInColumn.get(piece.line);
+    if (last && piece.start - last.end <= THICKEST_RULE && isCrossed(map, piece.line, last.end, piece.start)) last.end = piece.end;
+    else {
+      joined.push(piece);
+      lastInColumn.set(piece.line, piece);
+    }
+  }
+  return joined;
+}
+
+/** Converts a rule's far side too, which a letter that touches it breaks into pieces. */
+function convertFarSide(flags: Uint8Array, start: number, step: number, count: number, across: number, from: number, to: number): void {
+  for (let offset = -2; offset <= 2; offset++) {
+    const first = start + offset * across;
+    if (offset === 0 || flags[first] & to & flags[first + step * (count - 1)]) continue;
+    let edges = 0;
+    for (let at = first, left = count; left > 0; at += step, left--) if (flags[at] & (from | to)) edges++;
+    if (edges > 0.75 * count) convert(flags, first, step, count, from, to);
+  }
+}
+
 /** The map is valid until the next call. */
 export function findEdges(gray: Gray, threshold: number): EdgeMap {
   const map = blankMap(gray);
+  const { data: flags, stride } = map;
   const words = wordsOf(gray);
-  const columns = new Columns(gray.stride);
-  for (let y = 0; y < gray.height; y++) markRow(gray, words, map.data, y, threshold, columns);
-  for (let x = 0; x < gray.stride; x++) columns.close(x);
+  const columns = new Columns(stride);
+  const rows: Stretch[] = [];
+  for (let y = 0; y < gray.height; y++) markRow(gray, words, flags, y, threshold, columns, rows);
+  for (let x = 0; x < stride; x++) columns.close(x);
 
-  const { runs } = columns;
-  for (let at = 0; at < runs.length; at += 3) {
-    const [x, top, bottom] = [runs[at], runs[at + 1], runs[at + 2]];
-    const length = bottom - top;
+  for (const { start, end } of rows) convert(flags, start, 1, end - start, TOP_EDGE, HORIZONTAL_RULE);
+  for (const { start, end } of rows) if (end - start > 2 * SHORTEST_HORIZONTAL_RULE) convertFarSide(flags, start, 1, end - start, stride, TOP_EDGE, HORIZONTAL_RULE);
+
+  const rules = joinAtCrossings(map, columns.runs).filter(({ line, start, end }) => {
+    const length = end - start;
     // A cell or a selection is wider than it is tall; an E or a D is not.
-    const isBoxSide = (): boolean => meetsRule(map, x, top, length * 1.2) && meetsRule(map, x, bottom, length * 1.2);
-    if (length >= SHORTEST_VERTICAL_RULE || isBoxSide())
-      convert(map.data, top * map.stride + x, map.stride, length, SIDE_EDGE, VERTICAL_RULE);
+    return length >= SHORTEST_VERTICAL_RULE || (meetsRule(map, line, start, length * 1.2) && meetsRule(map, line, end, length * 1.2));
+  });
+  for (const { line, start, end } of rules) convert(flags, start * stride + line, stride, end - start, SIDE_EDGE, VERTICAL_RULE);
+  for (const { line, start, end } of rules) {
+    if (end - start >= SHORTEST_VERTICAL_RULE) convertFarSide(flags, start * stride + line, stride, end - start, 1, SIDE_EDGE, VERTICAL_RULE);
   }
   return map;
 }

@@ -1,8 +1,7 @@
 // Joins components into runs: stretches of one line of text, or single pictures.
 import { around, aspectOf, type Box, BoxGrid, heightOf, widthOf } from './box.ts';
-import type { Component } from './components.ts';
 import type { EdgeMap } from './edges.ts';
-import { baselineOf, isBarrier, rowProfile, tightened } from './profile.ts';
+import { baselineOf, columnHasInk, isBarrier, rowProfile, tightened } from './profile.ts';
 
 export const SHORTEST_GLYPH = 5;
 export const TALLEST_GLYPH = 112;
@@ -29,39 +28,30 @@ export function splitStacked(map: EdgeMap, box: Box): Box[] {
   return halves.flatMap((half) => tightened(map, half) ?? []).flatMap((half) => splitStacked(map, half));
 }
 
-/** A thin outline around something else: a small button, a ticked box or a ring. */
-export function isOutline(component: Component, glyphs: BoxGrid<Component>): boolean {
-  const { left, top, right, bottom } = component;
-  const height = heightOf(component);
-  if (height < 14 || component.pixels > 8 * (widthOf(component) + height)) return false;
-  return glyphs.some(
-    component,
-    (inner) =>
-      inner.left > left + 1 &&
-      inner.right < right - 1 &&
-      inner.top > top + 1 &&
-      inner.bottom < bottom - 1 &&
-      heightOf(inner) > height / 5,
-  );
+/** Points and commas are too small to be members, but they do close a gap. */
+function widestGap(map: EdgeMap, left: number, right: number, rows: Box): number {
+  let widest = 0;
+  for (let x = left, clear = 0; x < right; x++) {
+    clear = columnHasInk(map, x, rows) ? 0 : clear + 1;
+    widest = Math.max(widest, clear);
+  }
+  return widest;
 }
 
 function areNeighbours(map: EdgeMap, first: Box, second: Box): boolean {
   const shorter = Math.min(heightOf(first), heightOf(second));
   const taller = Math.max(heightOf(first), heightOf(second));
   const sharedRows = Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top);
-  if (
-    sharedRows < 0.6 * shorter ||
-    taller > GREATEST_HEIGHT_RATIO * shorter ||
-    second.left - first.right > WIDEST_GAP * taller
-  )
-    return false;
-  const both = around([first, second]);
+  if (sharedRows < 0.6 * shorter || taller > GREATEST_HEIGHT_RATIO * shorter || second.left - first.right > 1.7 * WIDEST_GAP * taller) return false;
+const both = around([first, second]);
+const isBridged = (): boolean => widestGap(map, first.right, second.left, both) < 0.7 * WIDEST_GAP * taller;
+if (second.left - first.right > WIDEST_GAP * taller && !isBridged()) return false;
   for (let x = first.right; x <= second.left; x++) if (isBarrier(map, x, both)) return false;
   return true;
 }
 
 /** Each chain comes sorted from left to right. */
-function chainNeighbours(map: EdgeMap, glyphs: readonly Box[]): Box[][] {
+function chainsOf(glyphs: readonly Box[], areLinked: (first: Box, second: Box) => boolean): Box[][] {
   const links = glyphs
     .toSorted((a, b) => a.left - b.left)
     .map((glyph, index) => ({ left: glyph.left, top: glyph.top, right: glyph.right, bottom: glyph.bottom, index }));
@@ -79,7 +69,7 @@ function chainNeighbours(map: EdgeMap, glyphs: readonly Box[]): Box[][] {
       right: link.left + 1,
     };
     earlier.some(reach, (other) => {
-      if (rootOf(other.index) !== rootOf(link.index) && areNeighbours(map, other, link))
+      if (rootOf(other.index) !== rootOf(link.index) && areLinked(other, link))
         parents[rootOf(link.index)] = rootOf(other.index);
       return false;
     });
@@ -94,22 +84,31 @@ function chainNeighbours(map: EdgeMap, glyphs: readonly Box[]): Box[][] {
   return [...chains.values()];
 }
 
-/** Whether a member reaches past the rest of its chain both above and below, as a border or an icon does. */
+const isBar = (box: Box): boolean => aspectOf(box) < 0.3;
+
+/** Whether a member stands apart and reaches past the rest both above and below, as a border or an icon does. */
 function sticksOut(member: Box, chain: readonly Box[]): boolean {
   if (aspectOf(member) > 1.4) return false;
   const lower = chain.filter((other) => heightOf(other) < 0.82 * heightOf(member));
   if (lower.reduce((sum, other) => sum + widthOf(other), 0) < 0.5 * heightOf(member)) return false;
   const rest = around(lower);
   const margin = Math.max(2, 0.12 * heightOf(rest));
-  return rest.top - member.top >= margin && member.bottom - rest.bottom >= margin;
+  const gap = Math.min(...chain.filter((other) => other !== member).map((other) => Math.max(other.left - member.right, member.left - other.right)));
+  const isApart = gap >= (aspectOf(member) < 0.45 ? 0.15 : 0.35) * heightOf(rest) || (isBar(member) && heightOf(member) > 1.5 * heightOf(rest));
+  return isApart && rest.top - member.top >= margin && member.bottom - rest.bottom >= margin;
 }
 
-function wordsOfChain(chain: readonly Box[]): Box[] {
-  const gap = Math.max(2, WORD_GAP * heightOf(around(chain)));
+function wordsOfChain(map: EdgeMap, chain: readonly Box[]): Box[] {
+  const whole = around(chain);
   const words: Box[] = [];
   for (const member of chain) {
     const last = words.at(-1);
-    if (last && member.left - last.right < gap) words[words.length - 1] = around([last, member]);
+    // A checkbox may stand closer to its label than a word would.
+    const isAfterBox = last && words.length === 1 && Math.abs(aspectOf(last) - 1) < 0.15 && heightOf(last) >= 0.9 * heightOf(whole);
+    const wordGap = Math.max(2, (isAfterBox ? WORD_GAP / 2 : WORD_GAP) * heightOf(whole));
+    const gap = last ? widestGap(map, last.right, member.left, whole) : Infinity;
+const hasPoint = last && gap < 0.5 * (member.left - last.right);
+if (last && gap < (hasPoint ? 2 * wordGap : wordGap)) words[words.length - 1] = around([last, member]);
     else words.push(member);
   }
   return words;
@@ -117,30 +116,38 @@ function wordsOfChain(chain: readonly Box[]): Box[] {
 
 export const isSquarish = (box: Box): boolean => aspectOf(box) > 0.72 && aspectOf(box) < 1.4;
 
-/** A square at the end of a line is a picture, unless it stands on the baseline as letters do. */
+/** A square at the end of a line is a picture, unless it stands close by and on the baseline, as letters do. */
 function isPictureBeside(map: EdgeMap, end: Box, others: readonly Box[]): boolean {
   if (!isSquarish(end)) return false;
   const rest = around(others);
   const slack = Math.max(1, 0.06 * heightOf(rest));
-  return Math.abs(end.bottom - 1 - baselineOf(map, rest)) > slack || rest.top - end.top > slack;
+  const gap = Math.max(rest.left - end.right, end.left - rest.right);
+  return gap > 0.55 * heightOf(rest) || Math.abs(end.bottom - 1 - baselineOf(map, rest)) > slack || rest.top - end.top > slack;
 }
 
 function splitPictures(map: EdgeMap, chain: readonly Box[]): Box[] {
-  const words = wordsOfChain(chain);
-  if (words.filter((word) => aspectOf(word) < 1.4).length >= 0.8 * words.length && words.some(isSquarish)) return words;
+  const words = wordsOfChain(map, chain);
+  const isToolbar = words.filter(isSquarish).length > words.length / 2 && words.filter((word) => aspectOf(word) >= 1.4).length < words.length / 4;
+  if (isToolbar) return words;
   const pictures: Box[] = [];
   while (words.length > 1 && isPictureBeside(map, words[0], words.slice(1))) pictures.push(...words.splice(0, 1));
-  while (words.length > 1 && isPictureBeside(map, words[words.length - 1], words.slice(0, -1)))
-    pictures.push(...words.splice(-1));
+  while (words.length > 1 && isPictureBeside(map, words[words.length - 1], words.slice(0, -1))) pictures.push(...words.splice(-1));
   return [...pictures, ...splitStacked(map, around(words))];
 }
 
 export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
-  return chainNeighbours(map, glyphs).flatMap((chain) => {
+  return chainsOf(glyphs, (first, second) => areNeighbours(map, first, second)).flatMap((chain) => {
+    // Dividers and the sides of controls.
+    if (chain.every((member) => isBar(member) && heightOf(member) > 14)) return [];
     const tallest = Math.max(...chain.map(heightOf));
     const strangers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
     if (strangers.length === 0) return splitPictures(map, chain);
-    const rest = chain.filter((member) => !strangers.includes(member));
-    return [...strangers, ...groupRuns(map, rest)];
+    return [...strangers.filter(isSquarish), ...groupRuns(map, chain.filter((member) => !strangers.includes(member)))];
   });
+}
+
+/** Joins runs that have grown into each other. */
+export function mergeTouching(map: EdgeMap, runs: readonly Box[]): Box[] {
+  const areTouching = (first: Box, second: Box): boolean => second.left <= first.right && areNeighbours(map, first, second);
+  return chainsOf(runs, areTouching).map(around);
 }

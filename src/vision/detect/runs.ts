@@ -1,11 +1,14 @@
 // Finds what may be text or an icon. Tesseract's own layout analysis is made for paper, and fails on screens.
+import { isAmidClutter, isClutter } from './clutter.ts';
+import { sortComponents } from './glyphs.ts';
+import { splitAtHighlight } from './highlights.ts';
 import { moved, type Rect } from '../../base/geometry.ts';
-import { type Band, type Gray, strideFor } from '../gray.ts';
+import { type Band, type Gray, median, strideFor } from '../gray.ts';
 import { around, aspectOf, type Box, BoxGrid, coveredShare, heightOf, rectOf, widthOf } from './box.ts';
 import { type Component, findComponents } from './components.ts';
 import { type EdgeMap, findEdges } from './edges.ts';
 import { fullExtent } from './extent.ts';
-import { groupRuns, isOutline, isSquarish, SHORTEST_GLYPH, splitStacked, TALLEST_GLYPH } from './grouping.ts';
+import { groupRuns, isSquarish, mergeTouching, SHORTEST_GLYPH, splitStacked, TALLEST_GLYPH } from './grouping.ts';
 import { baselineOf, rowProfile } from './profile.ts';
 import { fingerprintOf, type Tones, tonesOf } from './tones.ts';
 
@@ -16,7 +19,7 @@ export interface Run {
   readonly background: number;
   readonly ink: number;
   readonly fingerprint: number;
-  /** A square that is larger than the text around it is rarely a letter, and is read only on demand. */
+  /** A square that is larger or smaller than the text around it is rarely a letter, and is read only on demand. */
   readonly shape: 'text' | 'square' | 'picture';
   /** On a photograph or a pattern, where much only looks like text. */
   readonly isAmidClutter: boolean;
@@ -28,17 +31,16 @@ export const RUN_REACH = 96;
 /** Low enough for disabled text. */
 const FAINT_EDGE = 12;
 const FAINTEST_TEXT = 24;
-/** Captions on wallpaper are nearly white or nearly black, so flattening all other tones clears their background. */
-const CAPTION_TONES = [
-  { low: 185, high: 255 },
-  { low: 0, high: 70 },
-];
-const CAPTION_EDGE = 20;
+/** Captions on wallpaper stand out far more than anything in it. */
+const CAPTION_EDGE = Number(process.env.CE ?? 48);
+/** Text that is too tall for the usual search is found in a reduced image. */
+const REDUCTION = 4;
 
 interface Found extends Box, Tones {
   readonly ascent: number;
   readonly strokes: number;
   readonly isOutline: boolean;
+ readonly isAmidClutter: boolean;
 }
 
 /** How many strokes the densest row crosses in a stretch as long as the box is high. Text has two or more. */
@@ -60,19 +62,11 @@ function strokeDensity({ data, stride }: Gray, map: EdgeMap, box: Box, { backgro
 
 function findIn(gray: Gray, threshold: number): { found: Found[]; clutter: Component[] } {
   const map = findEdges(gray, threshold);
-  const components = findComponents(map).filter((component) => heightOf(component) >= SHORTEST_GLYPH);
-  const clutter = components.filter(
-    (component) => heightOf(component) > TALLEST_GLYPH && widthOf(component) > TALLEST_GLYPH / 2,
-  );
-  const sized = components.filter((component) => heightOf(component) <= TALLEST_GLYPH);
-  const grid = new BoxGrid(sized);
-  const outlines = new Set(sized.filter((component) => isOutline(component, grid)));
-  const glyphs = sized
-    .filter((component) => !outlines.has(component))
-    .flatMap((component) => splitStacked(map, component));
-  const runs = groupRuns(map, glyphs).filter(
-    (run) => heightOf(run) >= SHORTEST_GLYPH && heightOf(run) <= TALLEST_GLYPH,
-  );
+  const components = findComponents(map, isClutter).filter((component) => heightOf(component) >= SHORTEST_GLYPH);
+  const clutter = components.filter(isClutter);
+  const { glyphs, outlines } = sortComponents(gray, components.filter((component) => heightOf(component) <= TALLEST_GLYPH));
+  const isSized = (box: Box): boolean => heightOf(box) >= SHORTEST_GLYPH && heightOf(box) <= TALLEST_GLYPH;
+  const runs = groupRuns(map, glyphs.flatMap((glyph) => splitStacked(map, glyph))).filter(isSized);
 
   const runGrid = new BoxGrid(runs);
   const describe = (box: Box, outline: boolean): Found => {
@@ -86,10 +80,10 @@ function findIn(gray: Gray, threshold: number): { found: Found[]; clutter: Compo
       ...tones,
       ascent: baselineOf(map, box) - top,
       strokes: strokeDensity(gray, map, box, tones),
-      isOutline: outline,
+      isOutline: outline, isAmidClutter: clutter.length > 0 && isAmidClutter(map, box),
     };
   };
-  const found = runs.map((run) => {
+  const grown = runs.map((run) => {
     const isTaken = (x: number): boolean => {
       const column = { ...run, left: x, right: x + 1 };
       return runGrid.some(
@@ -97,9 +91,10 @@ function findIn(gray: Gray, threshold: number): { found: Found[]; clutter: Compo
         (other) => other !== run && heightOf(other) > 0.45 * heightOf(run) && coveredShare(column, other) > 0.4,
       );
     };
-    return describe(fullExtent(map, run, isTaken), false);
-  });
-  return { found: [...found, ...[...outlines].filter(isSquarish).map((outline) => describe(outline, true))], clutter };
+    return fullExtent(map, run, isTaken);
+});
+const found = mergeTouching(map, grown).flatMap((run) => splitAtHighlight(gray, run)).filter(isSized).map((run) => describe(run, false));
+  return { found: [...found, ...outlines.filter(isSquarish).map((outline) => describe(outline, true))], clutter };
 }
 
 const contrastOf = ({ ink, background }: Tones): number => Math.abs(ink - background);
@@ -107,38 +102,27 @@ const contrastOf = ({ ink, background }: Tones): number => Math.abs(ink - backgr
 function looksLikeText(found: Found): boolean {
   if (found.isOutline || contrastOf(found) < FAINTEST_TEXT || heightOf(found) < 6) return false;
   const aspect = aspectOf(found);
-  return aspect < 1.4 ? aspect > 0.3 : found.strokes >= 1.3;
+  return aspect < 1.4 ? aspect > 0.3 : found.strokes >= 0.9;
 }
 
-function flattened(gray: Gray, area: Box, low: number, high: number): Gray {
-  const [width, height, stride] = [widthOf(area), heightOf(area), strideFor(widthOf(area))];
+/** Every `step`th pixel of every `step`th row of an area. */
+function sampled(gray: Gray, area: Box, step: number): Gray {
+  const [width, height] = [Math.ceil(widthOf(area) / step), Math.ceil(heightOf(area) / step)];
+  const stride = strideFor(width);
   const data = new Uint8Array(stride * height);
-  const table = Uint8Array.from({ length: 256 }, (_, value) => Math.min(high, Math.max(low, value)));
   for (let y = 0; y < height; y++) {
-    const from = (area.top + y) * gray.stride + area.left;
-    for (let x = 0; x < width; x++) data[y * stride + x] = table[gray.data[from + x]];
+    const from = (area.top + y * step) * gray.stride + area.left;
+    for (let x = 0; x < width; x++) data[y * stride + x] = gray.data[from + x * step];
     data.fill(data[y * stride + width - 1], y * stride + width, (y + 1) * stride);
   }
   return { width, height, stride, data };
 }
 
-function findCaptions(gray: Gray, area: Box): Found[] {
-  return CAPTION_TONES.flatMap(({ low, high }) =>
-    findIn(flattened(gray, area, low, high), CAPTION_EDGE)
-      .found.filter(
-        (found) => looksLikeText(found) && aspectOf(found) > 1.4 && found.strokes >= 1.8 && found.calm > 0.85,
-      )
-      .filter((found) =>
-        low > 0 ? found.ink > 225 && found.background < 200 : found.ink < 30 && found.background > 55,
-      )
-      .map((found) => ({
-        ...found,
-        left: found.left + area.left,
-        right: found.right + area.left,
-        top: found.top + area.top,
-        bottom: found.bottom + area.top,
-      })),
-  );
+/** Captions are nearly white or nearly black, so the tones between count as background. */
+function findCaptions(gray: Gray): Found[] {
+  return findIn(gray, CAPTION_EDGE)
+    .found.filter((found) => looksLikeText(found) && aspectOf(found) > 1.4 && found.strokes >= 1.5 && (found.ink >= 225 || found.ink <= 25))
+    .map((found) => ({ ...found, isAmidClutter: true, background: found.ink > 128 ? Math.max(found.background, 130) : Math.min(found.background, 125) }));
 }
 
 /** Drops the dots of large text and the parts of an icon, which came out as runs of their own. */
@@ -170,35 +154,43 @@ export function findRuns(whole: Gray, band: Band): Run[] {
   const gray = { ...whole, height: bottom - top, data: whole.data.subarray(top * whole.stride, bottom * whole.stride) };
 
   const { found, clutter } = findIn(gray, FAINT_EDGE);
-  const restless = found.filter(({ calm }) => calm < 0.6);
+  if (globalThis.DBG) for (const f of found) if (coveredShare(f,globalThis.DBG)>0.3 && !(f.calm>=0.6&&looksLikeText(f))) console.log('     x',JSON.stringify(Object.values(f).map(v=>+(+v).toFixed(2)))); // DBG
   const plain = withoutParts(found.filter((one) => one.calm >= 0.6 && (looksLikeText(one) || isSquarish(one))));
-  const troubled = [...clutter, ...restless.filter((one) => widthOf(one) > 24)];
-  const plainGrid = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.calm > 0.9));
-  const troubledGrid = new BoxGrid(troubled);
-  const area = around(troubled);
-  const captions = (
-    troubled.length > 0 ? findCaptions(gray, { ...area, right: Math.min(area.right, gray.width) }) : []
-  ).filter(
-    (caption) =>
-      troubledGrid.some(caption, (other) => coveredShare(caption, other) > 0.3) &&
-      !plainGrid.some(caption, (other) => coveredShare(caption, other) > 0.7),
+  const troubled = new BoxGrid([...clutter, ...found.filter((one) => one.calm < 0.6 && widthOf(one) > 24)]);
+  const clean = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.calm > 0.85));
+  const captions = (troubled.isEmpty ? [] : findCaptions(gray)).filter(
+    (caption) => troubled.some(caption, (other) => coveredShare(caption, other) > 0.3) && !clean.some(caption, (other) => coveredShare(caption, other) > 0.7),
   );
   const captionGrid = new BoxGrid(captions);
-  const uncovered = plain.filter(
-    (one) => !captionGrid.some(one, (caption) => coveredShare(one, caption) > 0.7 && one.calm <= 0.9),
-  );
+  const uncovered = plain.filter((one) => !captionGrid.some(one, (caption) => coveredShare(one, caption) > 0.7 && heightOf(caption) < 2 * heightOf(one)));
+  const runs = [...uncovered, ...captions].map((one) => runOf(gray, one, top));
+  const lines = runs.filter(({ box, shape }) => shape === 'text' && box.width > 2.5 * box.height);
+  const usualAscent = median(lines.map(({ ascent }) => ascent));
+  return runs.filter((run) => isInBand(run, band)).map((run) => (run.shape === 'text' && isOddSquare(run, lines, usualAscent) ? { ...run, shape: 'square' } : run));
+}
 
-  return [...uncovered, ...captions]
-    .map(
-      (one): Run => ({
-        box: moved(rectOf(one), 0, top),
-        ascent: one.ascent,
-        background: one.background,
-        ink: one.ink,
-        fingerprint: fingerprintOf(gray, one, one),
-        shape: !looksLikeText(one) ? 'picture' : 'text',
-        isAmidClutter: captions.includes(one) || clutter.some((other) => coveredShare(one, other) > 0.9),
-      }),
-    )
-    .filter((run) => isInBand(run, band));
+function isOddSquare({ box }: Run, lines: readonly Run[], usualAscent: number): boolean {
+  const { y, width, height } = box;
+  if (width >= 1.4 * height) return false;
+  const standsWith = (line: Run): boolean => Math.abs(line.box.y + line.ascent - y - height) <= 2 && Math.abs(line.box.y - y) <= 1 + height / 10;
+  return height < Math.max(7, 0.6 * usualAscent) || (width > 0.85 * height && height > 1.4 * usualAscent && !lines.some(standsWith));
+}
+
+/** Headings that `findRuns` sees only in parts, or not at all. */
+export function findLargeRuns(gray: Gray): Run[] {
+  const { found } = findIn(sampled(gray, { left: 0, top: 0, right: gray.width, bottom: gray.height }, REDUCTION), CAPTION_EDGE);
+  return found
+    .filter((one) => heightOf(one) * REDUCTION > 0.8 * TALLEST_GLYPH && looksLikeText(one) && aspectOf(one) > 1.4 && one.strokes >= 1.5 && one.calm > 0.9)
+    .map((one) => {
+      const [left, top] = [Math.max(0, (one.left - 1) * REDUCTION), Math.max(0, (one.top - 1) * REDUCTION)];
+      const [right, bottom] = [Math.min(gray.width, one.right * REDUCTION), Math.min(gray.height, one.bottom * REDUCTION)];
+      return runOf(gray, { ...one, left, top, right, bottom, ascent: (one.ascent + 1) * REDUCTION, isAmidClutter: true }, 0);
+    });
+}
+
+function runOf(gray: Gray, found: Found, top: number): Run {
+const { ascent, background, ink, isAmidClutter } = found;
+const isScrap = isAmidClutter && (aspectOf(found) < 1.4 || found.strokes < 1.4);
+const shape = looksLikeText(found) && !isScrap ? 'text' : 'picture';
+  return { box: moved(rectOf(found), 0, top), ascent, background, ink, fingerprint: fingerprintOf(gray, found, found), shape, isAmidClutter };
 }

@@ -25,7 +25,7 @@ function doubtOf(line: Line, query: Query, widely: boolean): number | undefined 
   const { run, transcript } = line;
   const { length } = query.folded;
   if (transcript?.alternatives || run.shape === 'picture') return undefined;
-  if (!transcript) return widely && length <= 2 ? 1 : undefined;
+  if (!transcript) return length <= 2 && run.box.height >= 8 ? 1 : undefined;
   if (!widely && transcript.confidence >= SURE) return undefined;
   const folded = foldedOf(line);
   // A line may hold the query, or be one part of a wrapped one.
@@ -33,7 +33,8 @@ function doubtOf(line: Line, query: Query, widely: boolean): number | undefined 
     unlikeness(folded, query),
     folded.length >= 4 && widely ? unlikeness(query.folded, { ...query, folded }) + 0.1 : 1,
   );
-  if (difference <= (widely ? FAR : CLOSE) && (widely || difference > 0)) return difference + transcript.confidence / 4;
+  // An unsure number is checked even when it matches, since it may be a different one.
+if (difference <= (widely ? FAR : CLOSE) && (widely || difference > 0 || query.numbers)) return difference + transcript.confidence / 4;
   const room = run.box.width / run.box.height;
   const fits = room > 0.3 * length && room < 1.5 * length + 2;
   return widely && fits && transcript.confidence < UNSURE ? 1 + transcript.confidence : undefined;
@@ -44,7 +45,7 @@ export function doubtfulLines(lines: readonly Line[], query: Query, widely: bool
     const doubt = doubtOf(line, query, widely);
     return doubt === undefined ? [] : [{ line, doubt }];
   });
-  let budget = widely ? BUDGET : BUDGET / 8;
+  let budget = widely || query.folded.length <= 2 ? BUDGET : BUDGET / 8;
   return doubts
     .sort((a, b) => a.doubt - b.doubt)
     .map(({ line }) => line)

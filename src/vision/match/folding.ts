@@ -19,9 +19,6 @@ const LOOKALIKES: Record<string, string> = {
   '×': 'x',
 };
 
-/** Parts two numbers that stand apart. */
-export const NUMBER_BREAK = ' ';
-
 export interface Glyph {
   /** One UTF-16 unit of the folded text. */
   readonly unit: string;
@@ -29,6 +26,8 @@ export interface Glyph {
   readonly index: number;
   readonly startsToken: boolean;
   readonly isAccented: boolean;
+/** Stands for the space between two numbers. */
+readonly isNumberBreak?: true;
 }
 
 const isDigit = (character: string | undefined): boolean =>
@@ -57,7 +56,9 @@ export function fold(characters: readonly string[]): Glyph[] {
       continue;
     }
     if (isDigit(character) && isDigit(characters[lastKept]) && lastKept < index - 1) {
-      glyphs.push({ unit: NUMBER_BREAK, index, startsToken: true, isAccented: false });
+      // In monospace text, OCR sees a space after the comma of a number.
+const unit = { ',': '.', '.': '.', ':': ':' }[characters[lastKept + 1]] ?? ' ';
+glyphs.push({ unit, index, startsToken: true, isAccented: false, isNumberBreak: true });
     }
     const plain = character
       .normalize('NFKD')

@@ -1,5 +1,5 @@
 import { DaError, quote } from '../../base/errors.ts';
-import { fold, type Glyph, NUMBER_BREAK, numbersIn, unitsOf } from './folding.ts';
+import { fold, type Glyph, numbersIn, unitsOf } from './folding.ts';
 
 export interface Query {
   readonly text: string;
@@ -22,8 +22,8 @@ const MISREAD_ACCENTS: Record<string, string> = {
   i: 'i|f',
 };
 
-function patternOf({ unit, isAccented }: Glyph): string {
-  if (unit === NUMBER_BREAK) return '[ .:-]?';
+function patternOf({ unit, isAccented, isNumberBreak }: Glyph): string {
+  if (isNumberBreak) return '[ .:-]?';
   if (isAccented && MISREAD_ACCENTS[unit]) return `(?:${MISREAD_ACCENTS[unit]})`;
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

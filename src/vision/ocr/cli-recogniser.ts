@@ -2,13 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Language, parseTsv, type Recogniser, TESSERACT_VARIABLES } from './recogniser.ts';
+import { type Language, parseHocr, type Recogniser, TESSERACT_VARIABLES } from './recogniser.ts';
 
 const TIME_LIMIT_MS = 30_000;
 
 /** Runs the `tesseract` program once for each batch, with the same packs as the built-in engine. */
 export function createCliRecogniser(program: string, english: Uint8Array, languages: readonly Language[]): Recogniser {
-  const variables = Object.entries({ ...TESSERACT_VARIABLES, tessedit_create_tsv: '1' }).flatMap(([name, value]) => [
+  const variables = Object.entries({ ...TESSERACT_VARIABLES, tessedit_create_hocr: '1' }).flatMap(([name, value]) => [
     '-c',
     `${name}=${value}`,
   ]);
@@ -38,7 +38,7 @@ export function createCliRecogniser(program: string, english: Uint8Array, langua
       writeFileSync(join(folder, 'pages.txt'), pages.join(''));
       // Its own threads would only compete with the other workers.
       const env = { ...process.env, OMP_THREAD_LIMIT: '1' };
-      const tsv = execFileSync(program, args, {
+      const hocr = execFileSync(program, args, {
         cwd: folder,
         env,
         encoding: 'utf8',
@@ -47,8 +47,9 @@ export function createCliRecogniser(program: string, english: Uint8Array, langua
         maxBuffer: 2 ** 26,
         windowsHide: true,
       });
-      if (!tsv.startsWith('level\t')) throw new Error('it did not answer as Tesseract does');
-      return parseTsv(tsv, images.length);
+      const lines = parseHocr(hocr);
+ if (lines.length !== images.length) throw new Error('it did not answer as Tesseract does');
+ return lines;
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

@@ -12,7 +12,8 @@ export interface WorkerSetup {
 export interface DetectJob {
   readonly kind: 'detect';
   readonly gray: Gray;
-  readonly band: Band;
+  /** Without one, large text is looked for in the whole image. */
+  readonly band?: Band;
 }
 
 export interface RecogniseJob {

@@ -20,14 +20,14 @@ export interface Look {
 }
 
 const env = (name: string, usual: number): number => Number(process.env[name] ?? usual);
-export const QUICK_LOOK: Look = { ascent: env('A', 21), squeeze: env('S', 0.8), gain: env('G', 1.1) };
+export const QUICK_LOOK: Look = { ascent: env('A', 19), squeeze: env('S', 0.8), gain: env('G', 1.1) };
 export const CAREFUL_LOOKS: readonly Look[] = [
   { ascent: 24, squeeze: 1.05, gain: 1 },
   { ascent: 19, squeeze: 1.25, gain: 1.3 },
 ];
 
 const HEIGHT = 36;
-const MARGIN = env('M', 6);
+const MARGIN = env('M', 5);
 const WIDEST = 30_000;
 
 /** Ink from 0 to 1, with a blank border of two pixels. */
@@ -84,7 +84,7 @@ function resampleRows(
 export function lineImage(gray: Gray, run: Run, look: Look): LineImage {
   const { box } = run;
   const tallness = Math.min(look.ascent / run.ascent, (HEIGHT - 2) / box.height);
-  const scale = Math.min(tallness * look.squeeze, WIDEST / box.width);
+  const scale = Math.min(tallness * Math.max(look.squeeze, box.width < env('SW',1.4) * box.height ? env('SS',1) : 0), WIDEST / box.width);
   const width = Math.ceil(box.width * scale) + 2 * MARGIN;
   const top = Math.min((HEIGHT - env('D', 1.28) * run.ascent * tallness) / 2, HEIGHT - 1 - box.height * tallness);
   const columns = resampleRows(inkOf(gray, run, look.gain), box.width + 4, width, scale, MARGIN - 2 * scale);

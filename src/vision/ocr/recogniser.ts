@@ -17,23 +17,45 @@ export interface Language {
   readonly file?: string;
 }
 
-/** The page is one raw line, and is never light on dark. */
-export const TESSERACT_VARIABLES = { tessedit_pageseg_mode: '13', tessedit_do_invert: '0', user_defined_dpi: '300' };
+/** The page is one raw line, never light on dark, and the output says how sure each character is. */
+export const TESSERACT_VARIABLES = { tessedit_pageseg_mode: '13', tessedit_do_invert: '0', hocr_char_boxes: '1', user_defined_dpi: '300' };
 
-const WORD_LEVEL = '5';
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
+/** Marks that the engine imagines at the ends of an image. */
+const SPECK = /^[-—_.,:;'‘’“”"`~|]$/;
+const LEAST_SPECK_PROBABILITY = Number(process.env.SP ?? 0.6);
 
-/** The words on each page of Tesseract's TSV output. */
-export function parseTsv(tsv: string, pageCount: number): Word[][] {
-  const pages = Array.from({ length: pageCount }, (): Word[] => []);
-  for (const row of tsv.split(/\r?\n/)) {
-    const [level, page, , , , , left, , width, , confidence, text] = row.split('\t');
-    if (level !== WORD_LEVEL || !text?.trim()) continue;
-    pages[Number(page) - 1]?.push({
-      text: text.trim(),
-      confidence: Number(confidence) / 100,
+interface Character {
+  readonly text: string;
+  readonly probability: number;
+}
+
+function charactersIn(word: string): Character[] {
+  return Array.from(word.matchAll(/x_conf ([\d.]+)['"]>([^<]+)</g), ([, confidence, text]) => ({
+    text: text.replace(/&(\w+|#39);/g, (entity, name: string) => ENTITIES[name] ?? entity),
+    // Tesseract reports 100 + 5 ln p. Its figure for a whole word is less useful, as doubt about a space can zero it.
+    probability: Math.exp((Number(confidence) - 100) / 5),
+  }));
+}
+
+function wordsIn(page: string): Word[] {
+  const words = page.split('ocrx_word').slice(1).map((word) => ({ edges: /bbox (\d+) \d+ (\d+)/.exec(word) ?? [], characters: charactersIn(word) }));
+  const isSpeck = (character: Character | undefined): boolean => character !== undefined && SPECK.test(character.text) && character.probability < LEAST_SPECK_PROBABILITY;
+  const [first, last] = [words.at(0)?.characters, words.at(-1)?.characters];
+  // A minus or a point before a digit stays, since it changes the number.
+  if (isSpeck(first?.at(0)) && !/^[-.]\d/.test(`${first?.[0].text}${first?.at(1)?.text}`)) first?.shift();
+  if (isSpeck(last?.at(-1))) last?.pop();
+  return words
+    .filter(({ characters }) => characters.length > 0)
+    .map(({ edges: [, left, right], characters }) => ({
+      text: characters.map(({ text }) => text).join(''),
+      confidence: characters.reduce((sum, { probability }) => sum + probability, 0) / characters.length,
       left: Number(left),
-      right: Number(left) + Number(width),
-    });
-  }
-  return pages;
+      right: Number(right),
+    }));
+}
+
+/** The words on each page of Tesseract's hOCR output. */
+export function parseHocr(hocr: string): Word[][] {
+  return hocr.split(/class=['"]ocr_page['"]/).slice(1).map(wordsIn);
 }

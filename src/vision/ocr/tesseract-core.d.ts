@@ -5,7 +5,7 @@ declare module 'tesseract.js-core/tesseract-core-simd-lstm.js' {
     SetVariable(name: string, value: string): boolean;
     SetImage(pixels: number, width: number, height: number, bytesPerPixel: number, bytesPerRow: number): void;
     Recognize(monitor: null): number;
-    GetTSVText(page: number): string;
+    GetHOCRText(page: number): string;
   }
 
   interface Core {

@@ -14,6 +14,8 @@ const CACHE_SIZE = 200_000;
 /** In heights of text. Small batches share the work evenly and can be cancelled soon. */
 const BATCH_LENGTH = 16;
 
+const SURE_NUMBER = 0.78;
+
 export interface ReadOrder extends Order {
   readonly languages: readonly Language[];
 }
@@ -61,8 +63,7 @@ export class Transcriber {
     const fresh = [...new Map(runs.filter(isNew).map((run) => [run.fingerprint, run])).values()];
     for (const [run, words] of this.#recognise(gray, fresh, QUICK_LOOK, order)) {
       const key = keyOf(run, order);
-      const transcript = words
-        .then((found) => this.#remember(key, transcriptOf(found)))
+      const transcript = words.then((found) => this.#settle(gray, run, transcriptOf(found), order)).then((settled) => this.#remember(key, settled))
         .finally(() => this.#underWay.delete(key));
       this.#underWay.set(key, transcript);
     }
@@ -83,6 +84,15 @@ export class Transcriber {
         );
       }),
     );
+  }
+
+  /** A lost decimal point makes another number, so an unsure one is read again before anyone sees it. */
+  async #settle(gray: Gray, run: Run, quick: Transcript, order: ReadOrder): Promise<Transcript> {
+    const isUnsure = quick.words.some(({ text, confidence }) => text.length > 2 && /\d/.test(text) && confidence < SURE_NUMBER);
+    if (!isUnsure || run.isAmidClutter || lengthOf(run) > BATCH_LENGTH || this.#program) return quick;
+    const [words] = await this.#recogniseBatch(gray, [run], CAREFUL_LOOKS[0], order);
+    const careful = transcriptOf(words);
+    return careful.confidence > quick.confidence ? careful : quick;
   }
 
   #remember(key: string, transcript: Transcript): Transcript {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import createCore from 'tesseract.js-core/tesseract-core-simd-lstm.js';
-import { type Language, parseTsv, type Recogniser, TESSERACT_VARIABLES } from './recogniser.ts';
+import { type Language, parseHocr, type Recogniser, TESSERACT_VARIABLES } from './recogniser.ts';
 
 const LSTM_ONLY = 1;
 
@@ -38,6 +38,6 @@ export async function createWasmRecogniser(
       api.SetImage(address, width, height, 1, width);
       core._free(address);
       api.Recognize(null);
-      return parseTsv(api.GetTSVText(0), 1)[0];
+      return parseHocr(api.GetHOCRText(0))[0] ?? [];
     });
 }

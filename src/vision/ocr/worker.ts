@@ -3,12 +3,15 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Serial } from '../../base/async.ts';
 import { messageOf } from '../../base/errors.ts';
 import { clamp } from '../../base/geometry.ts';
-import { findRuns } from '../detect/runs.ts';
+import { findLargeRuns, findRuns, type Run } from '../detect/runs.ts';
 import { createCliRecogniser } from './cli-recogniser.ts';
-import type { Job, RecogniseJob, Reply, WorkerSetup } from './jobs.ts';
+import type { DetectJob, Job, RecogniseJob, Reply, WorkerSetup } from './jobs.ts';
 import { lineImage } from './line-image.ts';
 import type { Recogniser, Word } from './recogniser.ts';
 import { createWasmRecogniser } from './wasm-recogniser.ts';
+
+/** In columns of a line's image. */
+const SPACE = 4;
 
 const { module, english } = workerData as WorkerSetup;
 let loaded: { key: string; recognise: Recogniser } | undefined;
@@ -25,13 +28,16 @@ async function recognise(job: RecogniseJob): Promise<Word[][]> {
   return (await recogniserFor(job))(images).map((words, index) => {
     const { margin, scale } = images[index];
     const column = (x: number): number => clamp(Math.round((x - margin) / scale), 0, job.runs[index].box.width);
-    return words.map((word) => ({ ...word, left: column(word.left), right: column(word.right) }));
+    // Tesseract knows where a word starts, but often lets it run on to the end of the line.
+return words.map((word, at) => ({ ...word, left: column(word.left), right: column(Math.min(word.right, (words[at + 1]?.left ?? Infinity) - SPACE)) }));
   });
 }
 
+const detect = ({ gray, band }: DetectJob): Run[] => (band ? findRuns(gray, band) : findLargeRuns(gray));
+
 async function answer(job: Job): Promise<Reply> {
   try {
-    return { result: job.kind === 'detect' ? findRuns(job.gray, job.band) : await recognise(job) };
+    return { result: job.kind === 'detect' ? detect(job) : await recognise(job) };
   } catch (error) {
     // After a trap, the engine's memory cannot be trusted.
     loaded = undefined;

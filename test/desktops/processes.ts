@@ -1,0 +1,71 @@
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export { sleep };
+
+/** Polls until `probe` gives something truthy. A probe that throws counts as "not yet". */
+export async function until<T>(what: string, probe: () => T | Promise<T>, timeoutMs = 20_000): Promise<NonNullable<T>> {
+  let cause: unknown;
+  for (const end = Date.now() + timeoutMs; Date.now() < end; await sleep(15)) {
+    try {
+      const value = await probe();
+      if (value) return value;
+    } catch (error) {
+      cause = error;
+    }
+  }
+  throw new Error(`Gave up waiting for ${what}`, { cause });
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return !/^State:\s*Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+export async function firstLine(stream: unknown): Promise<string> {
+  for await (const line of createInterface(stream as Readable)) return line;
+  throw new Error('The program ended without saying that it was ready');
+}
+
+/** Programs that end together. Each has a process group, which takes its children along. */
+export class ProcessGroup {
+  readonly #children: ChildProcess[] = [];
+  readonly #onExit = (): void => this.#signal('SIGKILL');
+
+  constructor() {
+    process.setMaxListeners(0).on('exit', this.#onExit);
+  }
+
+  start([program, ...args]: readonly string[], options: SpawnOptions): ChildProcess {
+    const child = spawn(program, args, { stdio: 'ignore', detached: true, ...options });
+    this.#children.push(child);
+    return child;
+  }
+
+  async stop(): Promise<void> {
+    const running = this.#children.filter((child) => child.pid && child.exitCode === null && child.signalCode === null);
+    const ended = Promise.all(running.map((child) => once(child, 'exit')));
+    this.#signal('SIGTERM');
+    await Promise.race([ended, sleep(1500, undefined, { ref: false })]);
+    this.#signal('SIGKILL');
+    this.#children.length = 0;
+    process.off('exit', this.#onExit);
+  }
+
+  #signal(signal: NodeJS.Signals): void {
+    for (const { pid } of this.#children) {
+      try {
+        if (pid) process.kill(-pid, signal);
+      } catch {
+        // The group has ended by itself.
+      }
+    }
+  }
+}
