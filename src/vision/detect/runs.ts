@@ -32,7 +32,7 @@ export const RUN_REACH = 96;
 const FAINT_EDGE = 12;
 const FAINTEST_TEXT = 24;
 /** Captions on wallpaper stand out far more than anything in it. */
-const CAPTION_EDGE = Number(process.env.CE ?? 48);
+const CAPTION_EDGE = 52;
 /** Text that is too tall for the usual search is found in a reduced image. */
 const REDUCTION = 4;
 

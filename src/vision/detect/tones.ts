@@ -37,8 +37,8 @@ export function tonesOf(gray: Gray, box: Box): Tones {
   const tolerance = Math.max(4, Math.ceil(Math.abs(ink - background) / 5));
   const calm = Math.max(rim.filter((tone) => Math.abs(tone - background) <= tolerance).length / rim.length, countNear(background, 3) / area > 0.3 ? 0.8 : 0);
   // White captions on a picture have a shadow, which may outweigh them.
-  const isShadowed = lightest >= 225 && lightest - background >= 25 && background - darkest >= 25 && countNear(background, 3) < 0.25 * area && lighter > darker / Number(process.env.SH ?? 12);
-  return isShadowed ? { background: Math.max(background, Number(process.env.SB ?? 130)), ink: lightest, calm: 0 } : { background, ink, calm };
+  const isShadowed = lightest >= 225 && lightest - background >= 25 && background - darkest >= 25 && countNear(background, 3) < 0.25 * area && lighter > darker / 12;
+  return isShadowed ? { background: Math.max(background, 160), ink: lightest, calm: 0 } : { background, ink, calm };
 }
 
 /** The same for the same pixels anywhere on the screen. */

@@ -19,15 +19,14 @@ export interface Look {
   readonly gain: number;
 }
 
-const env = (name: string, usual: number): number => Number(process.env[name] ?? usual);
-export const QUICK_LOOK: Look = { ascent: env('A', 19), squeeze: env('S', 0.8), gain: env('G', 1.1) };
+export const QUICK_LOOK: Look = { ascent: 18, squeeze: 0.8, gain: 1.1 };
 export const CAREFUL_LOOKS: readonly Look[] = [
   { ascent: 24, squeeze: 1.05, gain: 1 },
   { ascent: 19, squeeze: 1.25, gain: 1.3 },
 ];
 
 const HEIGHT = 36;
-const MARGIN = env('M', 5);
+const MARGIN = 4;
 const WIDEST = 30_000;
 
 /** Ink from 0 to 1, with a blank border of two pixels. */
@@ -46,7 +45,7 @@ function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: numb
     // What nearly a whole row shares is an underline, a grid line or a gradient.
     let floor = 0;
     if (box.width > 2.5 * box.height)
-      for (let below = levels[0]; below < env('U', 0.12) * box.width; ) below += levels[++floor];
+      for (let below = levels[0]; below < 0.18 * box.width; ) below += levels[++floor];
     for (let x = 0; x < box.width; x++) row[x] = Math.max(0, row[x] - floor / 16) * gain;
   }
   return values;
@@ -84,9 +83,9 @@ function resampleRows(
 export function lineImage(gray: Gray, run: Run, look: Look): LineImage {
   const { box } = run;
   const tallness = Math.min(look.ascent / run.ascent, (HEIGHT - 2) / box.height);
-  const scale = Math.min(tallness * Math.max(look.squeeze, box.width < env('SW',1.4) * box.height ? env('SS',1) : 0), WIDEST / box.width);
+  const scale = Math.min(tallness * Math.max(look.squeeze, box.width < 1.4 * box.height ? 1 : 0), WIDEST / box.width);
   const width = Math.ceil(box.width * scale) + 2 * MARGIN;
-  const top = Math.min((HEIGHT - env('D', 1.28) * run.ascent * tallness) / 2, HEIGHT - 1 - box.height * tallness);
+  const top = Math.min((HEIGHT - 1.15 * run.ascent * tallness) / 2, HEIGHT - 1 - box.height * tallness);
   const columns = resampleRows(inkOf(gray, run, look.gain), box.width + 4, width, scale, MARGIN - 2 * scale);
   const ink = resampleRows(columns, box.height + 4, HEIGHT, tallness, top - 2 * tallness);
   const data = new Uint8ClampedArray(ink.length);

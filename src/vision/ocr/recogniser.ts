@@ -23,7 +23,7 @@ export const TESSERACT_VARIABLES = { tessedit_pageseg_mode: '13', tessedit_do_in
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
 /** Marks that the engine imagines at the ends of an image. */
 const SPECK = /^[-—_.,:;'‘’“”"`~|]$/;
-const LEAST_SPECK_PROBABILITY = Number(process.env.SP ?? 0.6);
+const LEAST_SPECK_PROBABILITY = 0.6;
 
 interface Character {
   readonly text: string;
