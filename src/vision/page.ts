@@ -1,7 +1,7 @@
 import { allFinished } from '../base/async.ts';
 import type { Frame } from '../base/frame.ts';
 import type { Rect } from '../base/geometry.ts';
-import { isInBand, RUN_REACH, type Run } from './detect/runs.ts';
+import { type Detection, type Run, touches } from './detect/runs.ts';
 import { type Element, elementsOf } from './elements.ts';
 import { type Band, type Gray, sharedGray, updateGray } from './gray.ts';
 import type { WorkerPool } from './ocr/pool.ts';
@@ -11,15 +11,18 @@ import type { Line } from './phrases.ts';
 /** Shorter bands would spend more on their margins than a second worker saves. */
 const SHORTEST_SHARED_BAND = 300;
 
-/** Widens changed rows to all that they can affect, and joins what then overlaps. */
+/** A change can add an accent to a line, or join it to the next. */
+const CHANGE_MARGIN = 6;
+/** Changes closer than this are cheaper to look at together. */
+const NEARBY_ROWS = 150;
+
 function affectedBands(changed: readonly Band[], height: number): Band[] {
   const bands: Band[] = [];
   for (const band of changed.toSorted((a, b) => a.top - b.top)) {
-    const top = Math.max(0, band.top - RUN_REACH);
-    const bottom = Math.min(height, band.bottom + RUN_REACH);
+    const top = Math.max(0, band.top - CHANGE_MARGIN);
+    const bottom = Math.min(height, band.bottom + CHANGE_MARGIN);
     const last = bands.at(-1);
-    if (last && top <= last.bottom + RUN_REACH)
-      bands[bands.length - 1] = { top: last.top, bottom: Math.max(last.bottom, bottom) };
+    if (last && top <= last.bottom + NEARBY_ROWS) bands[bands.length - 1] = { top: last.top, bottom: Math.max(last.bottom, bottom) };
     else bands.push({ top, bottom });
   }
   return bands;
@@ -68,10 +71,24 @@ export class Page {
   async read(order: ReadOrder): Promise<void> {
     if (this.#changed.length === 0) return;
     const bands = affectedBands(this.#changed, this.area.height).flatMap((band) => shared(band, this.#pool.size));
-    const [large, ...fresh] = await allFinished([undefined, ...bands].map((band) => this.#readBand(band, order)));
-    const kept = this.#lines.filter((line) => !this.#large.includes(line.run) && !bands.some((band) => isInBand(line.run, band)));
-    this.#lines = [...kept, ...fresh.flat(), ...large];
-    this.#large = large.map(({ run }) => run);
+    let large: Promise<Line[]> | undefined;
+    const readLarge = (): void => {
+      large ??= this.#detect(undefined, order).then(({ runs }) => this.#transcribe(runs, order));
+      large.catch(() => undefined);
+    };
+    const isChanged = (run: Run): boolean => bands.some((band) => touches(run, band));
+    if (this.#large.some(isChanged)) readLarge();
+    const reading = bands.map(async (band, index) => {
+      const { runs, hasLargeShapes } = await this.#detect(band, order);
+      if (hasLargeShapes) readLarge();
+      // A run across the border of two bands is the first one's.
+      return this.#transcribe(runs.filter((run) => index === 0 || !touches(run, bands[index - 1])), order);
+    });
+    const fresh = await allFinished(reading).finally(() => large);
+    const kept = this.#lines.filter(({ run }) => (this.#large.includes(run) ? !large : !isChanged(run)));
+    const headings = await large;
+    this.#lines = [...kept, ...fresh.flat(), ...(headings ?? [])];
+    this.#large = headings?.map(({ run }) => run) ?? this.#large;
     this.#changed = [];
     this.#elements = undefined;
   }
@@ -89,8 +106,11 @@ export class Page {
     this.#elements = undefined;
   }
 
-  async #readBand(band: Band | undefined, order: ReadOrder): Promise<Line[]> {
-    const runs = await this.#pool.run({ kind: 'detect', gray: this.#gray, band }, order);
+  #detect(band: Band | undefined, order: ReadOrder): Promise<Detection> {
+    return this.#pool.run({ kind: 'detect', gray: this.#gray, band }, order);
+  }
+
+  async #transcribe(runs: readonly Run[], order: ReadOrder): Promise<Line[]> {
     const wanted = runs.filter(({ shape }) => shape === 'text');
     const transcripts = await this.#transcriber.read(this.#gray, wanted, order);
     const others = runs.filter(({ shape }) => shape !== 'text');

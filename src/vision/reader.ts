@@ -1,17 +1,20 @@
+import { practiceFrame } from './practice.ts';
+import { findMatches } from './match/search.ts';
 import { LRUCache } from 'lru-cache';
 import type { ReadAsset } from '../base/assets.ts';
-import { allFinished, Serial } from '../base/async.ts';
+import { allFinished, pause, Serial } from '../base/async.ts';
 import type { Frame } from '../base/frame.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
 import type { Log } from '../base/log.ts';
 import type { Element } from './elements.ts';
 import { doubtfulLines } from './match/doubts.ts';
-import type { Query } from './match/query.ts';
+import { parseQuery, type Query } from './match/query.ts';
 import { ENGLISH, findLanguages, type PackSource } from './ocr/languages.ts';
 import { WorkerPool } from './ocr/pool.ts';
 import { type ReadOrder, Transcriber } from './ocr/transcriber.ts';
 import { Page } from './page.ts';
 
+const PRACTICE_ROUNDS = 4;
 const IDLE_MS = 120_000;
 /** In pixels: three 4K screens. */
 const MOST_PAGE_AREA = 25_000_000;
@@ -52,10 +55,15 @@ export class ScreenReader {
     maxSize: MOST_PAGE_AREA,
     sizeCalculation: ({ area }) => Math.min(area.width * area.height, MOST_PAGE_AREA),
   });
+  readonly #readAsset: ReadAsset;
+ readonly #log: Log;
+ #practice: AbortController | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor({ readAsset, packs, program, log }: ReaderOptions) {
     this.#packs = packs;
+this.#readAsset = readAsset;
+this.#log = log;
     this.#pool = new WorkerPool(readAsset);
     this.#transcriber = new Transcriber(this.#pool, program, log);
   }
@@ -63,12 +71,14 @@ export class ScreenReader {
   async read<T>(request: ReadRequest, use: (reading: Reading) => T | Promise<T>): Promise<T> {
     const { signal, isBackground = false } = request;
     const languages = await findLanguages(request.lang ?? ENGLISH, this.#packs);
+    this.#practice?.abort();
     return this.#turns.run(async () => {
       signal.throwIfAborted();
       clearTimeout(this.#idleTimer);
       try {
         return await use(await this.#readPages(request, { languages, signal, isBackground }));
       } finally {
+        if (!this.#practice) this.#practise(languages);
         this.#idleTimer = setTimeout(() => this.#turns.run(() => this.close()), IDLE_MS).unref();
       }
     });
@@ -76,8 +86,28 @@ export class ScreenReader {
 
   /** Frees the workers and the pixels. */
   close(): Promise<void> {
+    this.#practice?.abort();
+ this.#practice = undefined;
     this.#pages.clear();
     return this.#pool.release();
+  }
+
+  #practise(languages: ReadOrder['languages']): void {
+    this.#practice = new AbortController();
+    const order = { languages, signal: this.#practice.signal, isBackground: false };
+    const rehearse = async (): Promise<void> => {
+      // The answer goes out first.
+      await pause(1, order.signal);
+      const frame = practiceFrame(this.#readAsset('practice.gray'), this.#pool.size);
+      const transcriber = new Transcriber(this.#pool, undefined, this.#log);
+      for (let round = 0; round < PRACTICE_ROUNDS; round++) {
+        const page = new Page(frame.area, this.#pool, transcriber);
+        page.show(frame);
+        await page.read(order);
+        findMatches(page.elements, parseQuery('Default comment'));
+      }
+    };
+    this.#turns.run(rehearse).catch(() => undefined);
   }
 
   async #readPages({ areas, capture }: ReadRequest, order: ReadOrder): Promise<Reading> {

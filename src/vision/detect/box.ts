@@ -8,13 +8,15 @@ export interface Box {
   bottom: number;
 }
 
+export const boxOf = (left: number, top: number, right: number, bottom: number): Box => ({ left, top, right, bottom });
 export const widthOf = (box: Box): number => box.right - box.left;
 export const heightOf = (box: Box): number => box.bottom - box.top;
 export const aspectOf = (box: Box): number => widthOf(box) / heightOf(box);
 export const rectOf = (box: Box): Rect => fromEdges(box.left, box.top, box.right, box.bottom);
 
 export function around(boxes: readonly Box[]): Box {
-  const whole = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  // Infinity as a start would turn the edges of every box into floating-point numbers.
+const whole = boxOf(boxes[0].left, boxes[0].top, boxes[0].right, boxes[0].bottom);
   for (const box of boxes) {
     whole.left = Math.min(whole.left, box.left);
     whole.top = Math.min(whole.top, box.top);

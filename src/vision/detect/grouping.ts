@@ -1,5 +1,5 @@
 // Joins components into runs: stretches of one line of text, or single pictures.
-import { around, aspectOf, type Box, BoxGrid, heightOf, widthOf } from './box.ts';
+import { around, aspectOf, type Box, BoxGrid, boxOf, heightOf, widthOf } from './box.ts';
 import type { EdgeMap } from './edges.ts';
 import { baselineOf, columnHasInk, isBarrier, rowProfile, tightened } from './profile.ts';
 
@@ -63,11 +63,7 @@ function chainsOf(glyphs: readonly Box[], areLinked: (first: Box, second: Box) =
   };
   const earlier = new BoxGrid<(typeof links)[number]>();
   for (const link of links) {
-    const reach = {
-      ...link,
-      left: link.left - GREATEST_HEIGHT_RATIO * WIDEST_GAP * heightOf(link),
-      right: link.left + 1,
-    };
+    const reach = boxOf(link.left - Math.ceil(GREATEST_HEIGHT_RATIO * WIDEST_GAP * heightOf(link)), link.top, link.left + 1, link.bottom);
     earlier.some(reach, (other) => {
       if (rootOf(other.index) !== rootOf(link.index) && areLinked(other, link))
         parents[rootOf(link.index)] = rootOf(other.index);

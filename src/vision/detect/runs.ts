@@ -4,7 +4,7 @@ import { sortComponents } from './glyphs.ts';
 import { splitAtHighlight } from './highlights.ts';
 import { moved, type Rect } from '../../base/geometry.ts';
 import { type Band, type Gray, median, strideFor } from '../gray.ts';
-import { around, aspectOf, type Box, BoxGrid, coveredShare, heightOf, rectOf, widthOf } from './box.ts';
+import { around, aspectOf, type Box, BoxGrid, boxOf, coveredShare, heightOf, rectOf, widthOf } from './box.ts';
 import { type Component, findComponents } from './components.ts';
 import { type EdgeMap, findEdges } from './edges.ts';
 import { fullExtent } from './extent.ts';
@@ -25,8 +25,10 @@ export interface Run {
   readonly isAmidClutter: boolean;
 }
 
-/** A run depends on no pixel that is further than this from its middle row. */
-export const RUN_REACH = 96;
+/** A run that touches a band lies within this many rows of it. */
+const REACH = TALLEST_GLYPH;
+/** Accents and tails add at most about this many rows to a run. */
+const GROWTH = 8;
 
 /** Low enough for disabled text. */
 const FAINT_EDGE = 12;
@@ -60,41 +62,44 @@ function strokeDensity({ data, stride }: Gray, map: EdgeMap, box: Box, { backgro
   return strokes / Math.max(1, aspectOf(box));
 }
 
-function findIn(gray: Gray, threshold: number): { found: Found[]; clutter: Component[] } {
+interface Findings {
+  readonly found: Found[];
+  readonly clutter: Box[];
+  /** Of the lines of text, also those outside the band. */
+  readonly usualHeight: number;
+  readonly hasLargeShapes: boolean;
+}
+
+function findIn(gray: Gray, threshold: number, band: Band): Findings {
   const map = findEdges(gray, threshold);
   const components = findComponents(map, isClutter).filter((component) => heightOf(component) >= SHORTEST_GLYPH);
   const clutter = components.filter(isClutter);
   const { glyphs, outlines } = sortComponents(gray, components.filter((component) => heightOf(component) <= TALLEST_GLYPH));
   const isSized = (box: Box): boolean => heightOf(box) >= SHORTEST_GLYPH && heightOf(box) <= TALLEST_GLYPH;
+  const isClose = ({ top, bottom }: Box): boolean => top < band.bottom + GROWTH && bottom > band.top - GROWTH;
   const runs = groupRuns(map, glyphs.flatMap((glyph) => splitStacked(map, glyph))).filter(isSized);
 
   const runGrid = new BoxGrid(runs);
-  const describe = (box: Box, outline: boolean): Found => {
-    const tones = tonesOf(gray, box);
+  const grown = runs.filter(isClose).map((run) =>
+    fullExtent(map, run, (x) => {
+      const column = boxOf(x, run.top, x + 1, run.bottom);
+      return runGrid.some(column, (other) => other !== run && heightOf(other) > 0.45 * heightOf(run) && coveredShare(column, other) > 0.4);
+    }),
+  );
+  const describe = (box: Box, isOutline: boolean): Found => {
     const { left, top, right, bottom } = box;
-    return {
-      left,
-      top,
-      right,
-      bottom,
-      ...tones,
-      ascent: baselineOf(map, box) - top,
-      strokes: strokeDensity(gray, map, box, tones),
-      isOutline: outline, isAmidClutter: clutter.length > 0 && isAmidClutter(map, box),
-    };
+    const tones = tonesOf(gray, box);
+    const { background, ink, calm } = tones;
+    const [ascent, strokes] = [baselineOf(map, box) - top, strokeDensity(gray, map, box, tones)];
+    return { left, top, right, bottom, background, ink, calm, ascent, strokes, isOutline, isAmidClutter: clutter.length > 0 && isAmidClutter(map, box) };
   };
-  const grown = runs.map((run) => {
-    const isTaken = (x: number): boolean => {
-      const column = { ...run, left: x, right: x + 1 };
-      return runGrid.some(
-        column,
-        (other) => other !== run && heightOf(other) > 0.45 * heightOf(run) && coveredShare(column, other) > 0.4,
-      );
-    };
-    return fullExtent(map, run, isTaken);
-});
-const found = mergeTouching(map, grown).flatMap((run) => splitAtHighlight(gray, run)).filter(isSized).map((run) => describe(run, false));
-  return { found: [...found, ...outlines.filter(isSquarish).map((outline) => describe(outline, true))], clutter };
+  const boxes = mergeTouching(map, grown).flatMap((run) => splitAtHighlight(gray, run)).filter(isSized);
+  return {
+    found: [...boxes.map((box) => describe(box, false)), ...outlines.filter((outline) => isClose(outline) && isSquarish(outline)).map((outline) => describe(outline, true))],
+    clutter,
+    usualHeight: median(runs.filter((run) => aspectOf(run) > 2.5).map(heightOf)),
+    hasLargeShapes: components.some((component) => heightOf(component) > 0.6 * TALLEST_GLYPH && aspectOf(component) > 0.4),
+  };
 }
 
 const contrastOf = ({ ink, background }: Tones): number => Math.abs(ink - background);
@@ -119,8 +124,8 @@ function sampled(gray: Gray, area: Box, step: number): Gray {
 }
 
 /** Captions are nearly white or nearly black, so the tones between count as background. */
-function findCaptions(gray: Gray): Found[] {
-  return findIn(gray, CAPTION_EDGE)
+function findCaptions(gray: Gray, band: Band): Found[] {
+  return findIn(gray, CAPTION_EDGE, band)
     .found.filter((found) => looksLikeText(found) && aspectOf(found) > 1.4 && found.strokes >= 1.5 && (found.ink >= 225 || found.ink <= 25))
     .map((found) => ({ ...found, isAmidClutter: true, background: found.ink > 128 ? Math.max(found.background, 130) : Math.min(found.background, 125) }));
 }
@@ -142,43 +147,47 @@ function withoutParts(all: readonly Found[]): Found[] {
     });
 }
 
-export function isInBand({ box }: Run, { top, bottom }: Band): boolean {
-  const middle = box.y + (box.height >> 1);
-  return middle >= top && middle < bottom;
+export const touches = ({ box }: Run, { top, bottom }: Band): boolean => box.y < bottom && box.y + box.height > top;
+
+export interface Detection {
+  readonly runs: Run[];
+  /** Something may be a letter that only `findLargeRuns` can take. */
+  readonly hasLargeShapes: boolean;
 }
 
-/** The runs whose middle row lies in a band. */
-export function findRuns(whole: Gray, band: Band): Run[] {
-  const top = Math.max(0, band.top - RUN_REACH);
-  const bottom = Math.min(whole.height, band.bottom + RUN_REACH);
-  const gray = { ...whole, height: bottom - top, data: whole.data.subarray(top * whole.stride, bottom * whole.stride) };
+/** The runs that touch a band. */
+export function findRuns(whole: Gray, band: Band): Detection {
+  const top = Math.max(0, band.top - REACH);
+  const bottom = Math.min(whole.height, band.bottom + REACH);
+  const { width, stride } = whole;
+  const gray = { width, height: bottom - top, stride, data: whole.data.subarray(top * stride, bottom * stride) };
+  const rows = { top: band.top - top, bottom: band.bottom - top };
 
-  const { found, clutter } = findIn(gray, FAINT_EDGE);
-  if (globalThis.DBG) for (const f of found) if (coveredShare(f,globalThis.DBG)>0.3 && !(f.calm>=0.6&&looksLikeText(f))) console.log('     x',JSON.stringify(Object.values(f).map(v=>+(+v).toFixed(2)))); // DBG
+  const { found, clutter, usualHeight, hasLargeShapes } = findIn(gray, FAINT_EDGE, rows);
   const plain = withoutParts(found.filter((one) => one.calm >= 0.6 && (looksLikeText(one) || isSquarish(one))));
   const troubled = new BoxGrid([...clutter, ...found.filter((one) => one.calm < 0.6 && widthOf(one) > 24)]);
   const clean = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.calm > 0.85));
-  const captions = (troubled.isEmpty ? [] : findCaptions(gray)).filter(
+  const captions = (troubled.isEmpty ? [] : findCaptions(gray, rows)).filter(
     (caption) => troubled.some(caption, (other) => coveredShare(caption, other) > 0.3) && !clean.some(caption, (other) => coveredShare(caption, other) > 0.7),
   );
   const captionGrid = new BoxGrid(captions);
   const uncovered = plain.filter((one) => !captionGrid.some(one, (caption) => coveredShare(one, caption) > 0.7 && heightOf(caption) < 2 * heightOf(one)));
   const runs = [...uncovered, ...captions].map((one) => runOf(gray, one, top));
   const lines = runs.filter(({ box, shape }) => shape === 'text' && box.width > 2.5 * box.height);
-  const usualAscent = median(lines.map(({ ascent }) => ascent));
-  return runs.filter((run) => isInBand(run, band)).map((run) => (run.shape === 'text' && isOddSquare(run, lines, usualAscent) ? { ...run, shape: 'square' } : run));
+  const sorted = runs.map((run): Run => (run.shape === 'text' && isOddSquare(run, lines, usualHeight) ? { ...run, shape: 'square' } : run));
+  return { runs: sorted.filter((run) => touches(run, band)), hasLargeShapes };
 }
 
-function isOddSquare({ box }: Run, lines: readonly Run[], usualAscent: number): boolean {
+function isOddSquare({ box }: Run, lines: readonly Run[], usualHeight: number): boolean {
   const { y, width, height } = box;
   if (width >= 1.4 * height) return false;
   const standsWith = (line: Run): boolean => Math.abs(line.box.y + line.ascent - y - height) <= 2 && Math.abs(line.box.y - y) <= 1 + height / 10;
-  return height < Math.max(7, 0.6 * usualAscent) || (width > 0.85 * height && height > 1.4 * usualAscent && !lines.some(standsWith));
+  return height < 7 || height < 0.5 * usualHeight || (width > 0.85 * height && height > 1.15 * usualHeight && !lines.some(standsWith));
 }
 
 /** Headings that `findRuns` sees only in parts, or not at all. */
 export function findLargeRuns(gray: Gray): Run[] {
-  const { found } = findIn(sampled(gray, { left: 0, top: 0, right: gray.width, bottom: gray.height }, REDUCTION), CAPTION_EDGE);
+  const { found } = findIn(sampled(gray, { left: 0, top: 0, right: gray.width, bottom: gray.height }, REDUCTION), CAPTION_EDGE, { top: 0, bottom: gray.height });
   return found
     .filter((one) => heightOf(one) * REDUCTION > 0.8 * TALLEST_GLYPH && looksLikeText(one) && aspectOf(one) > 1.4 && one.strokes >= 1.5 && one.calm > 0.9)
     .map((one) => {

@@ -1,5 +1,5 @@
 // What passes between the main thread and the workers.
-import type { Run } from '../detect/runs.ts';
+import type { Detection, Run } from '../detect/runs.ts';
 import type { Band, Gray } from '../gray.ts';
 import type { Look } from './line-image.ts';
 import type { Language, Word } from './recogniser.ts';
@@ -29,7 +29,7 @@ export interface RecogniseJob {
 export type Job = DetectJob | RecogniseJob;
 
 export interface JobResults {
-  detect: Run[];
+  detect: Detection;
   /** Words are placed in the columns of their run. */
   recognise: Word[][];
 }

@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { Serial } from '../../base/async.ts';
 import { messageOf } from '../../base/errors.ts';
 import { clamp } from '../../base/geometry.ts';
-import { findLargeRuns, findRuns, type Run } from '../detect/runs.ts';
+import { type Detection, findLargeRuns, findRuns } from '../detect/runs.ts';
 import { createCliRecogniser } from './cli-recogniser.ts';
 import type { DetectJob, Job, RecogniseJob, Reply, WorkerSetup } from './jobs.ts';
 import { lineImage } from './line-image.ts';
@@ -33,7 +33,7 @@ return words.map((word, at) => ({ ...word, left: column(word.left), right: colum
   });
 }
 
-const detect = ({ gray, band }: DetectJob): Run[] => (band ? findRuns(gray, band) : findLargeRuns(gray));
+const detect = ({ gray, band }: DetectJob): Detection => (band ? findRuns(gray, band) : { runs: findLargeRuns(gray), hasLargeShapes: false });
 
 async function answer(job: Job): Promise<Reply> {
   try {
