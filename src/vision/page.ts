@@ -9,7 +9,7 @@ import type { ReadOrder, Transcriber } from './ocr/transcriber.ts';
 import type { Line } from './phrases.ts';
 
 /** Shorter bands would spend more on their margins than a second worker saves. */
-const SHORTEST_SHARED_BAND = 300;
+export const SHORTEST_SHARED_BAND = 300;
 
 /** A change can add an accent to a line, or join it to the next. */
 const CHANGE_MARGIN = 6;

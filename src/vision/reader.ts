@@ -12,7 +12,7 @@ import { parseQuery, type Query } from './match/query.ts';
 import { ENGLISH, findLanguages, type PackSource } from './ocr/languages.ts';
 import { WorkerPool } from './ocr/pool.ts';
 import { type ReadOrder, Transcriber } from './ocr/transcriber.ts';
-import { Page } from './page.ts';
+import { Page, SHORTEST_SHARED_BAND } from './page.ts';
 
 const PRACTICE_ROUNDS = 4;
 const IDLE_MS = 120_000;
@@ -98,7 +98,7 @@ this.#log = log;
     const rehearse = async (): Promise<void> => {
       // The answer goes out first.
       await pause(1, order.signal);
-      const frame = practiceFrame(this.#readAsset('practice.gray'), this.#pool.size);
+      const frame = practiceFrame(this.#readAsset('practice.gray'), SHORTEST_SHARED_BAND * this.#pool.size);
       const transcriber = new Transcriber(this.#pool, undefined, this.#log);
       for (let round = 0; round < PRACTICE_ROUNDS; round++) {
         const page = new Page(frame.area, this.#pool, transcriber);

@@ -89,11 +89,11 @@ function markRow(
       const across = value - previous;
       const down = value - data[at - up];
       previous = value;
-      if (across >= threshold || -across >= threshold) {
+      if (across >= threshold || across <= -threshold) {
         flags[at] = SIDE_EDGE;
         columns.add(at - start, y, across > 0 ? 1 : -1);
       }
-      if (down < threshold && -down < threshold) continue;
+      if (down < threshold && down > -threshold) continue;
       flags[at] |= TOP_EDGE;
       const sign = down > 0 ? 1 : -1;
       if (at !== runEnd || sign !== runSign) {
@@ -147,10 +147,10 @@ function joinAtCrossings(map: EdgeMap, pieces: readonly Stretch[]): Stretch[] {
 function convertFarSide(flags: Uint8Array, start: number, step: number, count: number, across: number, from: number, to: number): void {
   for (let offset = -2; offset <= 2; offset++) {
     const first = start + offset * across;
-    if (offset === 0 || flags[first] & to & flags[first + step * (count - 1)]) continue;
-    let edges = 0;
-    for (let at = first, left = count; left > 0; at += step, left--) if (flags[at] & (from | to)) edges++;
-    if (edges > 0.75 * count) convert(flags, first, step, count, from, to);
+    if (offset === 0 || first < 0 || first + step * (count - 1) >= flags.length || flags[first] & to & flags[first + step * (count - 1)]) continue;
+    let gaps = 0;
+    for (let at = first, left = count; left > 0 && gaps < count >> 2; at += step, left--) if (!(flags[at] & (from | to))) gaps++;
+    if (gaps < count >> 2) convert(flags, first, step, count, from, to);
   }
 }
 
