@@ -17,8 +17,16 @@ const PROGRAMS = [
 ];
 const FONTS = ['Cantarell 11', 'DejaVu Sans 9', 'Noto Sans 10', 'Roboto 10', 'Inter 9', 'Liberation Sans 12'];
 const KINDS: Partial<Record<string, string>> = {
-  'push button': 'button', 'toggle button': 'button', 'check box': 'checkbox', 'radio button': 'radio', label: 'label', menu: 'menu',
-  'menu item': 'menu-item', 'page tab': 'other', 'table cell': 'other', 'table column header': 'other',
+  'push button': 'button',
+  'toggle button': 'button',
+  'check box': 'checkbox',
+  'radio button': 'radio',
+  label: 'label',
+  menu: 'menu',
+  'menu item': 'menu-item',
+  'page tab': 'other',
+  'table cell': 'other',
+  'table column header': 'other',
 };
 const [SHOWING, CHECKED] = [1 << 25, 1 << 4];
 
@@ -38,24 +46,47 @@ async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], paren
   ]);
   if (!(state & SHOWING)) return [];
   const below: Target[] = [];
-  for (const child of children.slice(0, 120)) below.push(...(await targetsUnder(ask, child, role === 'scroll pane' ? box : clip, role)));
+  for (const child of children.slice(0, 120))
+    below.push(...(await targetsUnder(ask, child, role === 'scroll pane' ? box : clip, role)));
   // A name that has no room in its box belongs to an icon.
   const isWritten = /^[\x20-\x7e]{2,40}$/.test(text) && box[2] > 1.4 * box[3] && box[2] > text.length * 0.2 * box[3];
   const kind = role.startsWith('menu') ? (parentRole === 'menu bar' ? 'menu' : 'menu-item') : KINDS[role];
   if (!kind || !isWritten || !holds(clip, box) || below.some((target) => target.text === text.trim())) return below;
-  return [{ text: text.trim(), box, kind, checked: kind === 'checkbox' || kind === 'radio' ? Boolean(state & CHECKED) : undefined }, ...below];
+  return [
+    {
+      text: text.trim(),
+      box,
+      kind,
+      checked: kind === 'checkbox' || kind === 'radio' ? Boolean(state & CHECKED) : undefined,
+    },
+    ...below,
+  ];
 }
 
 async function readTargets(desktop: X11Desktop, screen: readonly number[]): Promise<Target[]> {
   const session = dbus.createClient({ busAddress: desktop.env.DBUS_SESSION_BUS_ADDRESS });
-  const busAddress = await session.invoke<string>({ destination: 'org.a11y.Bus', path: '/org/a11y/bus', interface: 'org.a11y.Bus', member: 'GetAddress' });
+  const busAddress = await session.invoke<string>({
+    destination: 'org.a11y.Bus',
+    path: '/org/a11y/bus',
+    interface: 'org.a11y.Bus',
+    member: 'GetAddress',
+  });
   const bus = dbus.createClient({ busAddress });
   const ask: Ask = async ([destination, path], method, signature, ...body) =>
-    bus.invoke({ destination, path, interface: method.replace(/\.\w+$/, ''), member: method.split('.').at(-1), signature, body });
+    bus.invoke({
+      destination,
+      path,
+      interface: method.replace(/\.\w+$/, ''),
+      member: method.split('.').at(-1),
+      signature,
+      body,
+    });
   try {
     const childrenOf = (node: Node): Promise<Node[]> => ask(node, 'org.a11y.atspi.Accessible.GetChildren');
     const programs = await childrenOf(['org.a11y.atspi.Registry', '/org/a11y/atspi/accessible/root']);
-    const windows = await Promise.all((await Promise.all(programs.map(childrenOf))).flat().map((window) => targetsUnder(ask, window, screen, '')));
+    const windows = await Promise.all(
+      (await Promise.all(programs.map(childrenOf))).flat().map((window) => targetsUnder(ask, window, screen, '')),
+    );
     return windows.findLast((targets) => targets.length > 0) ?? [];
   } finally {
     for (const client of [session, bus]) client.connection.end();
@@ -69,10 +100,13 @@ export async function makeProgramScreen(folder: string, seed: number): Promise<v
   const desktop = await X11Desktop.start({ width: 1920, height: 1080 });
   try {
     mkdirSync(`${desktop.home}/.config/gtk-3.0`, { recursive: true });
-    writeFileSync(`${desktop.home}/.config/gtk-3.0/settings.ini`, `[Settings]\ngtk-font-name=${font}\ngtk-xft-rgba=${smoothing}\n`);
+    writeFileSync(
+      `${desktop.home}/.config/gtk-3.0/settings.ini`,
+      `[Settings]\ngtk-font-name=${font}\ngtk-xft-rgba=${smoothing}\n`,
+    );
     await desktop.startBus();
-// Qt looks for the accessibility bus only once, as it starts.
-desktop.run('dbus-send', '--print-reply', '--dest=org.a11y.Bus', '/org/a11y/bus', 'org.a11y.Bus.GetAddress');
+    // Qt looks for the accessibility bus only once, as it starts.
+    desktop.run('dbus-send', '--print-reply', '--dest=org.a11y.Bus', '/org/a11y/bus', 'org.a11y.Bus.GetAddress');
     desktop.open(argv, { env: isDark ? { GTK_THEME: 'Adwaita:dark', QT_STYLE_OVERRIDE: 'adwaita-dark' } : {} });
     await until('the window', () => desktop.run('xdotool', 'getactivewindow'));
     await sleep(1000);
@@ -80,7 +114,10 @@ desktop.run('dbus-send', '--print-reply', '--dest=org.a11y.Bus', '/org/a11y/bus'
     await sleep(1000);
     const targets = await readTargets(desktop, [0, 0, 1920, 1080]);
     desktop.run('scrot', '-o', `${folder}/program-${seed}.png`);
-    const labels: Labels = { source: `${argv.join(' ')}, ${isDark ? 'dark' : 'light'}; labelled by its accessibility tree`, targets };
+    const labels: Labels = {
+      source: `${argv.join(' ')}, ${isDark ? 'dark' : 'light'}; labelled by its accessibility tree`,
+      targets,
+    };
     writeFileSync(`${folder}/program-${seed}.json`, JSON.stringify(labels));
   } finally {
     await desktop.stop();

@@ -1,9 +1,28 @@
 // A page with every kind of text that is hard to read, in a random font, size and theme.
 import { Random } from './random.ts';
 
-const FONTS = ['DejaVu Sans', 'Liberation Sans', 'Noto Sans', 'Cantarell', 'Open Sans', 'Roboto', 'Inter', 'Carlito', 'Lato', 'Liberation Serif'];
+const FONTS = [
+  'DejaVu Sans',
+  'Liberation Sans',
+  'Noto Sans',
+  'Cantarell',
+  'Open Sans',
+  'Roboto',
+  'Inter',
+  'Carlito',
+  'Lato',
+  'Liberation Serif',
+];
 const MONOSPACE = ['DejaVu Sans Mono', 'Liberation Mono', 'Fira Code'];
-const FILLS = ['#0d6efd;color:#fff', '#198754;color:#fff', '#dc3545;color:#fff', '#ffc107;color:#000', '#6f42c1;color:#fff', '#0dcaf0;color:#000', '#6c757d;color:#fff'];
+const FILLS = [
+  '#0d6efd;color:#fff',
+  '#198754;color:#fff',
+  '#dc3545;color:#fff',
+  '#ffc107;color:#000',
+  '#6f42c1;color:#fff',
+  '#0dcaf0;color:#000',
+  '#6c757d;color:#fff',
+];
 /** Page, panel, text, faint text, border and link. */
 const THEMES = {
   white: '#fff #f6f7f9 #1f2328 #9aa0a6 #d0d7de #0969da',
@@ -23,8 +42,10 @@ const ICONS = [
   '<path d="M1 3h14v10H1zM1 3l7 6 7-6"/>',
 ];
 
-const times = (count: number, make: (index: number) => string): string => Array.from({ length: count }, (_, index) => make(index)).join('');
-const label = (kind: string, text: string, style = ''): string => `<span data-kind="${kind}" style="${style}">${text}</span>`;
+const times = (count: number, make: (index: number) => string): string =>
+  Array.from({ length: count }, (_, index) => make(index)).join('');
+const label = (kind: string, text: string, style = ''): string =>
+  `<span data-kind="${kind}" style="${style}">${text}</span>`;
 
 function sections(random: Random): string[] {
   const icon = (): string => `<svg viewBox="0 0 16 16">${random.pick(ICONS)}</svg>`;
@@ -32,12 +53,21 @@ function sections(random: Random): string[] {
     `<div><label data-kind="${type}"><input type="${type}" ${random.pick(['', 'checked'])}> ${random.phrase(1, 3)}</label></div>`;
   const noise = `<filter id="f"><feTurbulence type="fractalNoise" baseFrequency="0.0${random.int(1, 4)}" numOctaves="5" seed="${random.int(1, 99)}"/><feColorMatrix values="1.5 0 0 0 -.4 0 1.4 0 0 -.3 .5 0 1 0 -.3 0 0 0 0 1"/></filter>`;
   const wallpaper = `url('data:image/svg+xml,${encodeURIComponent(`<svg xmlns="http://www.w3.org/2000/svg" width="500" height="200">${noise}<rect width="500" height="200" filter="url(#f)"/></svg>`)}')`;
-  const caption = (): string => label('other', random.phrase(1, 2), 'width:5.5em;text-align:center;color:#fff;text-shadow:0 1px 2px #000,0 0 2px #000');
+  const caption = (): string =>
+    label(
+      'other',
+      random.phrase(1, 2),
+      'width:5.5em;text-align:center;color:#fff;text-shadow:0 1px 2px #000,0 0 2px #000',
+    );
   return [
     `<p>${times(4, () => label('button', random.phrase(1, 2), `background:${random.pick(FILLS)}`))}</p>`,
     `<p>${label('button', random.phrase(1), 'border:1px solid var(--border)')}${label('button', random.phrase(1), 'border:1px solid var(--border);color:var(--faint)')}${label('button', icon() + random.phrase(1), 'border:1px solid var(--link);color:var(--link)')}</p>`,
     `<p>${times(3, () => label('other', random.phrase(1), `background:${random.pick(FILLS)};font:bold max(9px,.78em) var(--font);padding:.25em .55em;border-radius:${random.pick(['.3em', '1em'])}`))}</p>`,
-    times(2, (index) => `<p>${label('label', random.phrase(1, 2))}<input data-kind="input" ${index ? 'placeholder' : 'value'}="${random.phrase(1, 2)}"></p>`),
+    times(
+      2,
+      (index) =>
+        `<p>${label('label', random.phrase(1, 2))}<input data-kind="input" ${index ? 'placeholder' : 'value'}="${random.phrase(1, 2)}"></p>`,
+    ),
     times(3, () => toggle('checkbox')) + times(3, () => toggle('radio')),
     `<table>${times(5, () => `<tr><td data-kind="other">${random.phrase(1, 2)}${times(2, () => `<td data-kind="other" align="right">${random.figure()}`)}`)}</table>`,
     `<nav>${times(5, (index) => label('menu-item', random.phrase(1, 3), ['', 'background:#2a6fdb;color:#fff', '', 'color:var(--faint)'][index]))}</nav>`,
@@ -54,7 +84,11 @@ export function webPage(seed: number): { html: string; scale: number; hasSubpixe
   const random = new Random(seed);
   const [theme, colours] = Object.entries(THEMES)[seed % 7];
   const [page, panel, text, faint, border, link] = colours.split(' ');
-  const [font, size, scale] = [FONTS[seed % FONTS.length], random.int(11, 16), random.pick([1, 1, 1, 1, 1.25, 1.5, 2, 3])];
+  const [font, size, scale] = [
+    FONTS[seed % FONTS.length],
+    random.int(11, 16),
+    random.pick([1, 1, 1, 1, 1.25, 1.5, 2, 3]),
+  ];
   const radius = random.pick([0, 3, 6]);
   const html = `<!doctype html><style>
     :root { --font:'${font}'; --faint:${faint}; --border:${border}; --link:${link}; color-scheme:${seed % 7 === 0 || seed % 7 === 2 || seed % 7 === 4 ? 'light' : 'dark'} }
@@ -70,7 +104,14 @@ export function webPage(seed: number): { html: string; scale: number; hasSubpixe
     table { border-collapse:collapse } td { border:1px solid ${random.pick([border, faint])}; padding:0 1px; min-width:5em }
     nav { width:17em; padding:.3em 0; background:${panel}; border:1px solid ${border}; box-shadow:0 3px 8px #0005; border-radius:${radius}px }
     nav span { display:block; padding:.35em 1.5em }
-  </style><header>${times(5, () => label('menu', random.phrase(1)))}</header><main>${sections(random).map((section) => `<section>${section}</section>`).join('')}</main>`;
+  </style><header>${times(5, () => label('menu', random.phrase(1)))}</header><main>${sections(random)
+    .map((section) => `<section>${section}</section>`)
+    .join('')}</main>`;
   const hasSubpixels = random.int(0, 1) === 1;
-  return { html, scale, hasSubpixels, source: `Generated page ${seed} in Chromium: ${font} ${size}px, ${theme} theme, scale ${scale}, ${hasSubpixels ? 'subpixel' : 'grey'} smoothing` };
+  return {
+    html,
+    scale,
+    hasSubpixels,
+    source: `Generated page ${seed} in Chromium: ${font} ${size}px, ${theme} theme, scale ${scale}, ${hasSubpixels ? 'subpixel' : 'grey'} smoothing`,
+  };
 }

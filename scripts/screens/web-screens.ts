@@ -20,8 +20,15 @@ export async function makeWebScreen(folder: string, seed: number): Promise<void>
   const { html, scale, hasSubpixels, source } = webPage(seed);
   const fonts = `${folder}/fonts.conf`;
   const smoothing = `<edit name="rgba"><const>${hasSubpixels ? 'rgb' : 'none'}</const></edit>`;
-  writeFileSync(fonts, `<fontconfig><include>/etc/fonts/fonts.conf</include><match target="font">${smoothing}</match></fontconfig>`);
-  const browser = await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS, env: { ...process.env, FONTCONFIG_FILE: resolve(fonts) } });
+  writeFileSync(
+    fonts,
+    `<fontconfig><include>/etc/fonts/fonts.conf</include><match target="font">${smoothing}</match></fontconfig>`,
+  );
+  const browser = await chromium.launch({
+    executablePath: chromiumPath(),
+    args: CHROMIUM_FLAGS,
+    env: { ...process.env, FONTCONFIG_FILE: resolve(fonts) },
+  });
   try {
     const page = await browser.newPage({ viewport: VIEWPORT, deviceScaleFactor: scale });
     await page.setContent(html);

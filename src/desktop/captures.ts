@@ -25,7 +25,9 @@ export const isCaptureName = (text: string): boolean => NAME_FORM.test(text);
 /** Screenshots by name. A name never comes to mean another picture, so clients can share one store. */
 export class Captures {
   // The suffix keeps a name from before a restart from matching a new capture.
-  readonly #suffix = Math.floor(0x10000 * (1 + Math.random())).toString(16).slice(1);
+  readonly #suffix = Math.floor(0x10000 * (1 + Math.random()))
+    .toString(16)
+    .slice(1);
   readonly #captures = new LRUCache<string, Capture>({ max: MOST_CAPTURES });
   readonly #pictures = new LRUCache<string, Picture>({
     max: MOST_PICTURES,

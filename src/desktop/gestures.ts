@@ -23,7 +23,7 @@ export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: 
 export async function click(pointer: Pointer, button: Button, count: number): Promise<void> {
   for (let done = 0; done < count; done++) {
     const release = await pointer.press(button);
-await release();
+    await release();
   }
 }
 

@@ -8,9 +8,8 @@ import type { WorkerPool } from './ocr/pool.ts';
 import type { ReadOrder, Transcriber } from './ocr/transcriber.ts';
 import type { Line } from './phrases.ts';
 
-/** Shorter bands would spend more on their margins than a second worker saves. */
-export const SHORTEST_SHARED_BAND = 300;
-
+/** On a taller screen, recognition starts on one piece while the next is being detected. */
+const TALLEST_BAND = 1100;
 /** A change can add an accent to a line, or join it to the next. */
 const CHANGE_MARGIN = 6;
 /** Changes closer than this are cheaper to look at together. */
@@ -22,14 +21,15 @@ function affectedBands(changed: readonly Band[], height: number): Band[] {
     const top = Math.max(0, band.top - CHANGE_MARGIN);
     const bottom = Math.min(height, band.bottom + CHANGE_MARGIN);
     const last = bands.at(-1);
-    if (last && top <= last.bottom + NEARBY_ROWS) bands[bands.length - 1] = { top: last.top, bottom: Math.max(last.bottom, bottom) };
+    if (last && top <= last.bottom + NEARBY_ROWS)
+      bands[bands.length - 1] = { top: last.top, bottom: Math.max(last.bottom, bottom) };
     else bands.push({ top, bottom });
   }
   return bands;
 }
 
-function shared({ top, bottom }: Band, workers: number): Band[] {
-  const count = Math.max(1, Math.min(workers, Math.floor((bottom - top) / SHORTEST_SHARED_BAND)));
+function inPieces({ top, bottom }: Band): Band[] {
+  const count = Math.ceil((bottom - top) / TALLEST_BAND);
   const edge = (index: number): number => top + Math.round(((bottom - top) * index) / count);
   return Array.from({ length: count }, (_, index) => ({ top: edge(index), bottom: edge(index + 1) }));
 }
@@ -70,7 +70,7 @@ export class Page {
   /** If it is cancelled, the changes stay noted and what it has read stays cached. */
   async read(order: ReadOrder): Promise<void> {
     if (this.#changed.length === 0) return;
-    const bands = affectedBands(this.#changed, this.area.height).flatMap((band) => shared(band, this.#pool.size));
+    const bands = affectedBands(this.#changed, this.area.height).flatMap(inPieces);
     let large: Promise<Line[]> | undefined;
     const readLarge = (): void => {
       large ??= this.#detect(undefined, order).then(({ runs }) => this.#transcribe(runs, order));
@@ -82,7 +82,10 @@ export class Page {
       const { runs, hasLargeShapes } = await this.#detect(band, order);
       if (hasLargeShapes) readLarge();
       // A run across the border of two bands is the first one's.
-      return this.#transcribe(runs.filter((run) => index === 0 || !touches(run, bands[index - 1])), order);
+      return this.#transcribe(
+        runs.filter((run) => index === 0 || !touches(run, bands[index - 1])),
+        order,
+      );
     });
     const fresh = await allFinished(reading).finally(() => large);
     const kept = this.#lines.filter(({ run }) => (this.#large.includes(run) ? !large : !isChanged(run)));

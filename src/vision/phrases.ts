@@ -1,6 +1,7 @@
 // Sorts what was read into text and pictures, and joins the runs that are one piece of text.
-import { TALLEST_GLYPH } from './detect/grouping.ts';
+
 import { bottom, centerOf, contains, type Rect, right, sharedRows, union } from '../base/geometry.ts';
+import { TALLEST_GLYPH } from './detect/grouping.ts';
 import type { Run } from './detect/runs.ts';
 import { type Gray, grayAt } from './gray.ts';
 import type { Word } from './ocr/recogniser.ts';
@@ -39,9 +40,9 @@ function isText({ run, transcript }: Line): boolean {
   if (run.isAmidClutter) return letters >= 3 ? confidence >= 0.55 : letters === 2 && confidence >= 0.85;
   if (letters === 0) return /^[+×=%$€£#@&?<>*/]+$/.test(text) && confidence >= 0.8;
   // A chevron.
-if (/^v+$/i.test(text) && run.box.width > 1.1 * run.box.height) return false;
-const isLikelyShort = /^(\d+|\p{Lu}\d*)$/u.test(text) && run.box.width < (0.1 + 0.75 * letters) * run.box.height;
-return confidence >= (letters > 3 || isLikelyShort ? 0.35 : letters > 2 ? 0.5 : 0.7);
+  if (/^v+$/i.test(text) && run.box.width > 1.1 * run.box.height) return false;
+  const isLikelyShort = /^(\d+|\p{Lu}\d*)$/u.test(text) && run.box.width < (0.1 + 0.75 * letters) * run.box.height;
+  return confidence >= (letters > 3 || isLikelyShort ? 0.35 : letters > 2 ? 0.5 : 0.7);
 }
 
 /** An icon or a border that stayed attached to a line reads as a short, unsure word at its end. */
@@ -57,8 +58,10 @@ function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phr
     return first < 0 ? words : words.slice(first, last + 1);
   };
   // The engine gives both cases of a lone letter that has one shape for both.
-const single = (text: string): string => (run.box.width < 1.4 * run.box.height ? text.replace(/^([copsuvwxyz])\1+$/i, '$1') : text);
-const place = ({ text, left, right: end }: Word): PlacedWord => ({ text: single(text),
+  const single = (text: string): string =>
+    run.box.width < 1.4 * run.box.height ? text.replace(/^([copsuvwxyz])\1+$/i, '$1') : text;
+  const place = ({ text, left, right: end }: Word): PlacedWord => ({
+    text: single(text),
     box: { ...run.box, x: run.box.x + left, width: Math.max(1, end - left) },
   });
   const words = trimmed(best);
@@ -94,7 +97,7 @@ function isIconBeside({ box, readings: [words] }: Phrase, text: Phrase): boolean
 function continues(gray: Gray, first: Phrase, second: Phrase): boolean {
   const size = Math.max(first.size, second.size);
   const gap = second.box.x - right(first.box);
-if (isIconBeside(first, second) || isIconBeside(second, first)) return false;
+  if (isIconBeside(first, second) || isIconBeside(second, first)) return false;
   if (gap < -2 || gap > 0.85 * size || Math.min(first.size, second.size) < 0.7 * size) return false;
   if (sharedRows(first.box, second.box) < 0.6 * Math.min(first.box.height, second.box.height)) return false;
   // The end of a selection changes the background in the middle of a text.
@@ -117,16 +120,23 @@ function joined(first: Phrase, second: Phrase): Phrase {
 
 /** Drops the letters of a heading that were found on their own too. */
 function withoutFragments(lines: readonly Line[]): Line[] {
-  const headings = lines.filter((line) => line.run.box.height > TALLEST_GLYPH / 2 && isText(line) && Number(line.transcript?.confidence) > 0.7);
+  const headings = lines.filter(
+    (line) => line.run.box.height > TALLEST_GLYPH / 2 && isText(line) && Number(line.transcript?.confidence) > 0.7,
+  );
   const areaOf = ({ run: { box } }: Line): number => box.width * box.height;
-  return lines.filter((line) => !headings.some((heading) => areaOf(heading) > areaOf(line) && contains(heading.run.box, centerOf(line.run.box))));
+  return lines.filter(
+    (line) =>
+      !headings.some((heading) => areaOf(heading) > areaOf(line) && contains(heading.run.box, centerOf(line.run.box))),
+  );
 }
 
 export function sortOut(gray: Gray, lines: readonly Line[]): { phrases: Phrase[]; pictures: Run[] } {
   const pictures: Run[] = [];
   const done: Phrase[] = [];
   let open: Phrase[] = [];
-  for (const line of withoutFragments(lines).toSorted((a, b) => a.run.box.x - b.run.box.x || a.run.box.y - b.run.box.y)) {
+  for (const line of withoutFragments(lines).toSorted(
+    (a, b) => a.run.box.x - b.run.box.x || a.run.box.y - b.run.box.y,
+  )) {
     if (!line.transcript || !isText(line)) {
       pictures.push(line.run);
       continue;

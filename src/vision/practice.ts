@@ -6,11 +6,12 @@ const TILE_WIDTH = 480;
 const WIDTH = 1920;
 
 /** The piece over and over, so that there is much to detect and little to recognise. */
-export function practiceFrame(tile: Uint8Array, height: number): Frame {
+export function practiceFrame(tile: Uint8Array): Frame {
+  const height = tile.length / TILE_WIDTH;
   const pixels = new Uint32Array(WIDTH * height);
-  const colours = Uint32Array.from(tile, (tone) => tone * 0x010101);
+  const colours = new Uint32Array(tile).map((tone) => tone * 0x010101);
   for (let at = 0; at < pixels.length; at += TILE_WIDTH) {
-    const from = (Math.floor(at / WIDTH) * TILE_WIDTH) % tile.length;
+    const from = Math.floor(at / WIDTH) * TILE_WIDTH;
     pixels.set(colours.subarray(from, from + TILE_WIDTH), at);
   }
   return { area: { x: 0, y: 0, width: WIDTH, height }, pixels };

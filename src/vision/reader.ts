@@ -1,5 +1,3 @@
-import { practiceFrame } from './practice.ts';
-import { findMatches } from './match/search.ts';
 import { LRUCache } from 'lru-cache';
 import type { ReadAsset } from '../base/assets.ts';
 import { allFinished, pause, Serial } from '../base/async.ts';
@@ -9,10 +7,12 @@ import type { Log } from '../base/log.ts';
 import type { Element } from './elements.ts';
 import { doubtfulLines } from './match/doubts.ts';
 import { parseQuery, type Query } from './match/query.ts';
+import { findMatches } from './match/search.ts';
 import { ENGLISH, findLanguages, type PackSource } from './ocr/languages.ts';
 import { WorkerPool } from './ocr/pool.ts';
 import { type ReadOrder, Transcriber } from './ocr/transcriber.ts';
-import { Page, SHORTEST_SHARED_BAND } from './page.ts';
+import { Page } from './page.ts';
+import { practiceFrame } from './practice.ts';
 
 const PRACTICE_ROUNDS = 4;
 const IDLE_MS = 120_000;
@@ -56,14 +56,14 @@ export class ScreenReader {
     sizeCalculation: ({ area }) => Math.min(area.width * area.height, MOST_PAGE_AREA),
   });
   readonly #readAsset: ReadAsset;
- readonly #log: Log;
- #practice: AbortController | undefined;
+  readonly #log: Log;
+  #practice: AbortController | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor({ readAsset, packs, program, log }: ReaderOptions) {
     this.#packs = packs;
-this.#readAsset = readAsset;
-this.#log = log;
+    this.#readAsset = readAsset;
+    this.#log = log;
     this.#pool = new WorkerPool(readAsset);
     this.#transcriber = new Transcriber(this.#pool, program, log);
   }
@@ -87,7 +87,7 @@ this.#log = log;
   /** Frees the workers and the pixels. */
   close(): Promise<void> {
     this.#practice?.abort();
- this.#practice = undefined;
+    this.#practice = undefined;
     this.#pages.clear();
     return this.#pool.release();
   }
@@ -98,7 +98,7 @@ this.#log = log;
     const rehearse = async (): Promise<void> => {
       // The answer goes out first.
       await pause(1, order.signal);
-      const frame = practiceFrame(this.#readAsset('practice.gray'), SHORTEST_SHARED_BAND * this.#pool.size);
+      const frame = practiceFrame(this.#readAsset('practice.gray'));
       const transcriber = new Transcriber(this.#pool, undefined, this.#log);
       for (let round = 0; round < PRACTICE_ROUNDS; round++) {
         const page = new Page(frame.area, this.#pool, transcriber);
@@ -107,7 +107,7 @@ this.#log = log;
         findMatches(page.elements, parseQuery('Default comment'));
       }
     };
-    this.#turns.run(rehearse).catch(() => undefined);
+    rehearse().catch(() => undefined);
   }
 
   async #readPages({ areas, capture }: ReadRequest, order: ReadOrder): Promise<Reading> {

@@ -27,14 +27,34 @@ export class X11Desktop {
   };
   readonly #processes = new ProcessGroup();
 
-  static async start({ width = 1280, height = 720, depth = 24, windowManager = true, display, serverArguments = [] }: X11Options = {}): Promise<X11Desktop> {
+  static async start({
+    width = 1280,
+    height = 720,
+    depth = 24,
+    windowManager = true,
+    display,
+    serverArguments = [],
+  }: X11Options = {}): Promise<X11Desktop> {
     const desktop = new X11Desktop();
-    const argv = ['Xvfb', ...(display ? [display] : []), '-displayfd', '3', '-screen', '0', `${width}x${height}x${depth}`, '-nolisten', 'tcp', '-noreset'];
+    const argv = [
+      'Xvfb',
+      ...(display ? [display] : []),
+      '-displayfd',
+      '3',
+      '-screen',
+      '0',
+      `${width}x${height}x${depth}`,
+      '-nolisten',
+      'tcp',
+      '-noreset',
+    ];
     const server = desktop.open([...argv, ...serverArguments], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
     desktop.env.DISPLAY = `:${await firstLine(server.stdio[3])}`;
     if (windowManager) {
       // Openbox announces itself before it handles windows, but runs this command only once it does.
-      await firstLine(desktop.open(['openbox', '--startup', 'echo ready'], { stdio: ['ignore', 'pipe', 'ignore'] }).stdout);
+      await firstLine(
+        desktop.open(['openbox', '--startup', 'echo ready'], { stdio: ['ignore', 'pipe', 'ignore'] }).stdout,
+      );
     }
     return desktop;
   }
@@ -58,18 +78,28 @@ export class X11Desktop {
 
   /** The keys and buttons that synthetic input holds down. */
   heldInput(): string[] {
-    return ['keyboard', 'pointer'].flatMap((device) => this.run('xinput', 'query-state', `Virtual core XTEST ${device}`).match(/\S+=down/g) ?? []);
+    return ['keyboard', 'pointer'].flatMap(
+      (device) => this.run('xinput', 'query-state', `Virtual core XTEST ${device}`).match(/\S+=down/g) ?? [],
+    );
   }
 
   async untilFocused(title: string): Promise<void> {
-    await until(`${title} to have the focus`, () => this.run('xdotool', 'getactivewindow', 'getwindowname').includes(title));
+    await until(`${title} to have the focus`, () =>
+      this.run('xdotool', 'getactivewindow', 'getwindowname').includes(title),
+    );
   }
 
   /** Starts a session bus with accessibility switched on, for the programs opened after it. */
   async startBus(): Promise<void> {
     delete this.env.NO_AT_BRIDGE;
-    const daemon = this.open(['dbus-daemon', '--session', '--nofork', '--print-address'], { stdio: ['ignore', 'pipe', 'ignore'] });
-    Object.assign(this.env, { DBUS_SESSION_BUS_ADDRESS: await firstLine(daemon.stdout), ACCESSIBILITY_ENABLED: '1', QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1' });
+    const daemon = this.open(['dbus-daemon', '--session', '--nofork', '--print-address'], {
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
+    Object.assign(this.env, {
+      DBUS_SESSION_BUS_ADDRESS: await firstLine(daemon.stdout),
+      ACCESSIBILITY_ENABLED: '1',
+      QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+    });
   }
 
   async stop(): Promise<void> {

@@ -16,7 +16,7 @@ export const rectOf = (box: Box): Rect => fromEdges(box.left, box.top, box.right
 
 export function around(boxes: readonly Box[]): Box {
   // Infinity as a start would turn the edges of every box into floating-point numbers.
-const whole = boxOf(boxes[0].left, boxes[0].top, boxes[0].right, boxes[0].bottom);
+  const whole = boxOf(boxes[0].left, boxes[0].top, boxes[0].right, boxes[0].bottom);
   for (const box of boxes) {
     whole.left = Math.min(whole.left, box.left);
     whole.top = Math.min(whole.top, box.top);
@@ -44,8 +44,8 @@ export class BoxGrid<Item extends Box> {
   }
 
   get isEmpty(): boolean {
- return this.#cells.size === 0;
-}
+    return this.#cells.size === 0;
+  }
 
   add(item: Item): void {
     this.#eachCell(item, (key) => {

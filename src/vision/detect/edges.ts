@@ -20,9 +20,9 @@ const THICKEST_RULE = 4;
 
 /** Edge pixels in a straight line: in column `line`, or along a row by their places in the map. */
 interface Stretch {
-readonly line: number;
-readonly start: number;
-end: number;
+  readonly line: number;
+  readonly start: number;
+  end: number;
 }
 
 /** Flags for each pixel, laid out as the image is. */
@@ -64,7 +64,8 @@ class Columns {
   }
 
   close(x: number): void {
-    if (this.#next[x] - this.#top[x] >= SHORTEST_BOX_SIDE) this.runs.push({ line: x, start: this.#top[x], end: this.#next[x] });
+    if (this.#next[x] - this.#top[x] >= SHORTEST_BOX_SIDE)
+      this.runs.push({ line: x, start: this.#top[x], end: this.#next[x] });
   }
 }
 
@@ -73,7 +74,10 @@ function markRow(
   words: Int32Array,
   flags: Uint8Array,
   y: number,
-  threshold: number, columns: Columns, rows: Stretch[]): void {
+  threshold: number,
+  columns: Columns,
+  rows: Stretch[],
+): void {
   const { data, stride } = gray;
   const start = y * stride;
   const up = y > 0 ? stride : 0;
@@ -97,16 +101,14 @@ function markRow(
       flags[at] |= TOP_EDGE;
       const sign = down > 0 ? 1 : -1;
       if (at !== runEnd || sign !== runSign) {
-        if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE)
-          rows.push({ line: y, start: runStart, end: runEnd });
+        if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
         runStart = at;
         runSign = sign;
       }
       runEnd = at + 1;
     }
   }
-  if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE)
-    rows.push({ line: y, start: runStart, end: runEnd });
+  if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
 }
 
 /** Whether a horizontal rule of at least this length ends or passes close to a point. */
@@ -124,7 +126,8 @@ function meetsRule({ data, stride, width, height }: EdgeMap, x: number, y: numbe
 
 /** Whether a horizontal rule crosses a column between two rows. */
 function isCrossed({ data, stride }: EdgeMap, x: number, top: number, bottom: number): boolean {
-  for (let y = top; y <= bottom; y++) if ((data[y * stride + x - 3] | data[y * stride + x + 3]) & HORIZONTAL_RULE) return true;
+  for (let y = top; y <= bottom; y++)
+    if ((data[y * stride + x - 3] | data[y * stride + x + 3]) & HORIZONTAL_RULE) return true;
   return false;
 }
 
@@ -134,7 +137,8 @@ function joinAtCrossings(map: EdgeMap, pieces: readonly Stretch[]): Stretch[] {
   const lastInColumn = new Map<number, Stretch>();
   for (const piece of pieces) {
     const last = lastInColumn.get(piece.line);
-    if (last && piece.start - last.end <= THICKEST_RULE && isCrossed(map, piece.line, last.end, piece.start)) last.end = piece.end;
+    if (last && piece.start - last.end <= THICKEST_RULE && isCrossed(map, piece.line, last.end, piece.start))
+      last.end = piece.end;
     else {
       joined.push(piece);
       lastInColumn.set(piece.line, piece);
@@ -144,12 +148,27 @@ function joinAtCrossings(map: EdgeMap, pieces: readonly Stretch[]): Stretch[] {
 }
 
 /** Converts a rule's far side too, which a letter that touches it breaks into pieces. */
-function convertFarSide(flags: Uint8Array, start: number, step: number, count: number, across: number, from: number, to: number): void {
+function convertFarSide(
+  flags: Uint8Array,
+  start: number,
+  step: number,
+  count: number,
+  across: number,
+  from: number,
+  to: number,
+): void {
   for (let offset = -2; offset <= 2; offset++) {
     const first = start + offset * across;
-    if (offset === 0 || first < 0 || first + step * (count - 1) >= flags.length || flags[first] & to & flags[first + step * (count - 1)]) continue;
+    if (
+      offset === 0 ||
+      first < 0 ||
+      first + step * (count - 1) >= flags.length ||
+      flags[first] & to & flags[first + step * (count - 1)]
+    )
+      continue;
     let gaps = 0;
-    for (let at = first, left = count; left > 0 && gaps < count >> 2; at += step, left--) if (!(flags[at] & (from | to))) gaps++;
+    for (let at = first, left = count; left > 0 && gaps < count >> 2; at += step, left--)
+      if (!(flags[at] & (from | to))) gaps++;
     if (gaps < count >> 2) convert(flags, first, step, count, from, to);
   }
 }
@@ -165,16 +184,23 @@ export function findEdges(gray: Gray, threshold: number): EdgeMap {
   for (let x = 0; x < stride; x++) columns.close(x);
 
   for (const { start, end } of rows) convert(flags, start, 1, end - start, TOP_EDGE, HORIZONTAL_RULE);
-  for (const { start, end } of rows) if (end - start > 2 * SHORTEST_HORIZONTAL_RULE) convertFarSide(flags, start, 1, end - start, stride, TOP_EDGE, HORIZONTAL_RULE);
+  for (const { start, end } of rows)
+    if (end - start > 2 * SHORTEST_HORIZONTAL_RULE)
+      convertFarSide(flags, start, 1, end - start, stride, TOP_EDGE, HORIZONTAL_RULE);
 
   const rules = joinAtCrossings(map, columns.runs).filter(({ line, start, end }) => {
     const length = end - start;
     // A cell or a selection is wider than it is tall; an E or a D is not.
-    return length >= SHORTEST_VERTICAL_RULE || (meetsRule(map, line, start, length * 1.2) && meetsRule(map, line, end, length * 1.2));
+    return (
+      length >= SHORTEST_VERTICAL_RULE ||
+      (meetsRule(map, line, start, length * 1.2) && meetsRule(map, line, end, length * 1.2))
+    );
   });
-  for (const { line, start, end } of rules) convert(flags, start * stride + line, stride, end - start, SIDE_EDGE, VERTICAL_RULE);
+  for (const { line, start, end } of rules)
+    convert(flags, start * stride + line, stride, end - start, SIDE_EDGE, VERTICAL_RULE);
   for (const { line, start, end } of rules) {
-    if (end - start >= SHORTEST_VERTICAL_RULE) convertFarSide(flags, start * stride + line, stride, end - start, 1, SIDE_EDGE, VERTICAL_RULE);
+    if (end - start >= SHORTEST_VERTICAL_RULE)
+      convertFarSide(flags, start * stride + line, stride, end - start, 1, SIDE_EDGE, VERTICAL_RULE);
   }
   return map;
 }

@@ -11,10 +11,16 @@ function isCounter(gray: Gray, inner: Box, outer: Box): boolean {
   if (widthOf(inner) > 2.6 * heightOf(inner) || heightOf(outer) > 6 * heightOf(inner)) return false;
   const around = grayAt(gray, outer.left - 1, outer.top - 1);
   const at = (across: number, down: number): number =>
-    grayAt(gray, Math.floor(inner.left + across * (widthOf(inner) - 1)), Math.floor(inner.top + down * (heightOf(inner) - 1)));
+    grayAt(
+      gray,
+      Math.floor(inner.left + across * (widthOf(inner) - 1)),
+      Math.floor(inner.top + down * (heightOf(inner) - 1)),
+    );
   const stroke = grayAt(gray, inner.left - 1, (inner.top + inner.bottom) >> 1);
   const tolerance = Math.abs(stroke - around) / 2;
-  return [at(0.5, 0.5), at(0.35, 0.6), at(0.65, 0.6), at(0.5, 0.35), at(0.5, 0.7)].every((tone) => Math.abs(tone - around) < tolerance);
+  return [at(0.5, 0.5), at(0.35, 0.6), at(0.65, 0.6), at(0.5, 0.35), at(0.5, 0.7)].every(
+    (tone) => Math.abs(tone - around) < tolerance,
+  );
 }
 
 export function sortComponents(gray: Gray, components: readonly Component[]): { glyphs: Box[]; outlines: Box[] } {
@@ -29,7 +35,8 @@ export function sortComponents(gray: Gray, components: readonly Component[]): { 
       if (!isInside(inner, outer)) return false;
       if (isCounter(gray, inner, outer)) counters.add(inner);
       // A small button, a ticked box or a ring.
-      else if (isThin && heightOf(inner) > height / 4 && inner.left > outer.left + 1 && inner.right < outer.right - 1) outlines.add(outer);
+      else if (isThin && heightOf(inner) > height / 4 && inner.left > outer.left + 1 && inner.right < outer.right - 1)
+        outlines.add(outer);
       return false;
     });
   }

@@ -42,10 +42,15 @@ function areNeighbours(map: EdgeMap, first: Box, second: Box): boolean {
   const shorter = Math.min(heightOf(first), heightOf(second));
   const taller = Math.max(heightOf(first), heightOf(second));
   const sharedRows = Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top);
-  if (sharedRows < 0.6 * shorter || taller > GREATEST_HEIGHT_RATIO * shorter || second.left - first.right > 1.7 * WIDEST_GAP * taller) return false;
-const both = around([first, second]);
-const isBridged = (): boolean => widestGap(map, first.right, second.left, both) < 0.7 * WIDEST_GAP * taller;
-if (second.left - first.right > WIDEST_GAP * taller && !isBridged()) return false;
+  if (
+    sharedRows < 0.6 * shorter ||
+    taller > GREATEST_HEIGHT_RATIO * shorter ||
+    second.left - first.right > 1.7 * WIDEST_GAP * taller
+  )
+    return false;
+  const both = around([first, second]);
+  const isBridged = (): boolean => widestGap(map, first.right, second.left, both) < 0.7 * WIDEST_GAP * taller;
+  if (second.left - first.right > WIDEST_GAP * taller && !isBridged()) return false;
   for (let x = first.right; x <= second.left; x++) if (isBarrier(map, x, both)) return false;
   return true;
 }
@@ -63,7 +68,12 @@ function chainsOf(glyphs: readonly Box[], areLinked: (first: Box, second: Box) =
   };
   const earlier = new BoxGrid<(typeof links)[number]>();
   for (const link of links) {
-    const reach = boxOf(link.left - Math.ceil(GREATEST_HEIGHT_RATIO * WIDEST_GAP * heightOf(link)), link.top, link.left + 1, link.bottom);
+    const reach = boxOf(
+      link.left - Math.ceil(GREATEST_HEIGHT_RATIO * WIDEST_GAP * heightOf(link)),
+      link.top,
+      link.left + 1,
+      link.bottom,
+    );
     earlier.some(reach, (other) => {
       if (rootOf(other.index) !== rootOf(link.index) && areLinked(other, link))
         parents[rootOf(link.index)] = rootOf(other.index);
@@ -89,8 +99,14 @@ function sticksOut(member: Box, chain: readonly Box[]): boolean {
   if (lower.reduce((sum, other) => sum + widthOf(other), 0) < 0.5 * heightOf(member)) return false;
   const rest = around(lower);
   const margin = Math.max(2, 0.12 * heightOf(rest));
-  const gap = Math.min(...chain.filter((other) => other !== member).map((other) => Math.max(other.left - member.right, member.left - other.right)));
-  const isApart = gap >= (aspectOf(member) < 0.45 ? 0.15 : 0.35) * heightOf(rest) || (isBar(member) && heightOf(member) > 1.5 * heightOf(rest));
+  const gap = Math.min(
+    ...chain
+      .filter((other) => other !== member)
+      .map((other) => Math.max(other.left - member.right, member.left - other.right)),
+  );
+  const isApart =
+    gap >= (aspectOf(member) < 0.45 ? 0.15 : 0.35) * heightOf(rest) ||
+    (isBar(member) && heightOf(member) > 1.5 * heightOf(rest));
   return isApart && rest.top - member.top >= margin && member.bottom - rest.bottom >= margin;
 }
 
@@ -100,11 +116,12 @@ function wordsOfChain(map: EdgeMap, chain: readonly Box[]): Box[] {
   for (const member of chain) {
     const last = words.at(-1);
     // A checkbox may stand closer to its label than a word would.
-    const isAfterBox = last && words.length === 1 && Math.abs(aspectOf(last) - 1) < 0.15 && heightOf(last) >= 0.9 * heightOf(whole);
+    const isAfterBox =
+      last && words.length === 1 && Math.abs(aspectOf(last) - 1) < 0.15 && heightOf(last) >= 0.9 * heightOf(whole);
     const wordGap = Math.max(2, (isAfterBox ? WORD_GAP / 2 : WORD_GAP) * heightOf(whole));
     const gap = last ? widestGap(map, last.right, member.left, whole) : Infinity;
-const hasPoint = last && gap < 0.5 * (member.left - last.right);
-if (last && gap < (hasPoint ? 2 * wordGap : wordGap)) words[words.length - 1] = around([last, member]);
+    const hasPoint = last && gap < 0.5 * (member.left - last.right);
+    if (last && gap < (hasPoint ? 2 * wordGap : wordGap)) words[words.length - 1] = around([last, member]);
     else words.push(member);
   }
   return words;
@@ -118,16 +135,23 @@ function isPictureBeside(map: EdgeMap, end: Box, others: readonly Box[]): boolea
   const rest = around(others);
   const slack = Math.max(1, 0.06 * heightOf(rest));
   const gap = Math.max(rest.left - end.right, end.left - rest.right);
-  return gap > 0.55 * heightOf(rest) || Math.abs(end.bottom - 1 - baselineOf(map, rest)) > slack || rest.top - end.top > slack;
+  return (
+    gap > 0.55 * heightOf(rest) ||
+    Math.abs(end.bottom - 1 - baselineOf(map, rest)) > slack ||
+    rest.top - end.top > slack
+  );
 }
 
 function splitPictures(map: EdgeMap, chain: readonly Box[]): Box[] {
   const words = wordsOfChain(map, chain);
-  const isToolbar = words.filter(isSquarish).length > words.length / 2 && words.filter((word) => aspectOf(word) >= 1.4).length < words.length / 4;
+  const isToolbar =
+    words.filter(isSquarish).length > words.length / 2 &&
+    words.filter((word) => aspectOf(word) >= 1.4).length < words.length / 4;
   if (isToolbar) return words;
   const pictures: Box[] = [];
   while (words.length > 1 && isPictureBeside(map, words[0], words.slice(1))) pictures.push(...words.splice(0, 1));
-  while (words.length > 1 && isPictureBeside(map, words[words.length - 1], words.slice(0, -1))) pictures.push(...words.splice(-1));
+  while (words.length > 1 && isPictureBeside(map, words[words.length - 1], words.slice(0, -1)))
+    pictures.push(...words.splice(-1));
   return [...pictures, ...splitStacked(map, around(words))];
 }
 
@@ -138,12 +162,19 @@ export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
     const tallest = Math.max(...chain.map(heightOf));
     const strangers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
     if (strangers.length === 0) return splitPictures(map, chain);
-    return [...strangers.filter(isSquarish), ...groupRuns(map, chain.filter((member) => !strangers.includes(member)))];
+    return [
+      ...strangers.filter(isSquarish),
+      ...groupRuns(
+        map,
+        chain.filter((member) => !strangers.includes(member)),
+      ),
+    ];
   });
 }
 
 /** Joins runs that have grown into each other. */
 export function mergeTouching(map: EdgeMap, runs: readonly Box[]): Box[] {
-  const areTouching = (first: Box, second: Box): boolean => second.left <= first.right && areNeighbours(map, first, second);
+  const areTouching = (first: Box, second: Box): boolean =>
+    second.left <= first.right && areNeighbours(map, first, second);
   return chainsOf(runs, areTouching).map(around);
 }

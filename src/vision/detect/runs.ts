@@ -1,14 +1,15 @@
 // Finds what may be text or an icon. Tesseract's own layout analysis is made for paper, and fails on screens.
-import { isAmidClutter, isClutter } from './clutter.ts';
-import { sortComponents } from './glyphs.ts';
-import { splitAtHighlight } from './highlights.ts';
+
 import { moved, type Rect } from '../../base/geometry.ts';
 import { type Band, type Gray, median, strideFor } from '../gray.ts';
 import { aspectOf, type Box, BoxGrid, boxOf, coveredShare, heightOf, rectOf, widthOf } from './box.ts';
+import { isAmidClutter, isClutter } from './clutter.ts';
 import { findComponents } from './components.ts';
 import { type EdgeMap, findEdges } from './edges.ts';
 import { fullExtent } from './extent.ts';
+import { sortComponents } from './glyphs.ts';
 import { groupRuns, isSquarish, mergeTouching, SHORTEST_GLYPH, splitStacked, TALLEST_GLYPH } from './grouping.ts';
+import { splitAtHighlight } from './highlights.ts';
 import { baselineOf, rowProfile } from './profile.ts';
 import { fingerprintOf, type Tones, tonesOf } from './tones.ts';
 
@@ -42,7 +43,7 @@ interface Found extends Box, Tones {
   readonly ascent: number;
   readonly strokes: number;
   readonly isOutline: boolean;
- readonly isAmidClutter: boolean;
+  readonly isAmidClutter: boolean;
 }
 
 /** How many strokes the densest row crosses in a stretch as long as the box is high. Text has two or more. */
@@ -74,16 +75,25 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
   const map = findEdges(gray, threshold);
   const components = findComponents(map, isClutter).filter((component) => heightOf(component) >= SHORTEST_GLYPH);
   const clutter = components.filter(isClutter);
-  const { glyphs, outlines } = sortComponents(gray, components.filter((component) => heightOf(component) <= TALLEST_GLYPH));
+  const { glyphs, outlines } = sortComponents(
+    gray,
+    components.filter((component) => heightOf(component) <= TALLEST_GLYPH),
+  );
   const isSized = (box: Box): boolean => heightOf(box) >= SHORTEST_GLYPH && heightOf(box) <= TALLEST_GLYPH;
   const isClose = ({ top, bottom }: Box): boolean => top < band.bottom + GROWTH && bottom > band.top - GROWTH;
-  const runs = groupRuns(map, glyphs.flatMap((glyph) => splitStacked(map, glyph))).filter(isSized);
+  const runs = groupRuns(
+    map,
+    glyphs.flatMap((glyph) => splitStacked(map, glyph)),
+  ).filter(isSized);
 
   const runGrid = new BoxGrid(runs);
   const grown = runs.filter(isClose).map((run) =>
     fullExtent(map, run, (x) => {
       const column = boxOf(x, run.top, x + 1, run.bottom);
-      return runGrid.some(column, (other) => other !== run && heightOf(other) > 0.45 * heightOf(run) && coveredShare(column, other) > 0.4);
+      return runGrid.some(
+        column,
+        (other) => other !== run && heightOf(other) > 0.45 * heightOf(run) && coveredShare(column, other) > 0.4,
+      );
     }),
   );
   const describe = (box: Box, isOutline: boolean): Found => {
@@ -91,14 +101,35 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
     const tones = tonesOf(gray, box);
     const { background, ink, calm } = tones;
     const [ascent, strokes] = [baselineOf(map, box) - top, strokeDensity(gray, map, box, tones)];
-    return { left, top, right, bottom, background, ink, calm, ascent, strokes, isOutline, isAmidClutter: clutter.length > 0 && isAmidClutter(map, box) };
+    return {
+      left,
+      top,
+      right,
+      bottom,
+      background,
+      ink,
+      calm,
+      ascent,
+      strokes,
+      isOutline,
+      isAmidClutter: clutter.length > 0 && isAmidClutter(map, box),
+    };
   };
-  const boxes = mergeTouching(map, grown).flatMap((run) => splitAtHighlight(gray, run)).filter(isSized);
+  const boxes = mergeTouching(map, grown)
+    .flatMap((run) => splitAtHighlight(gray, run))
+    .filter(isSized);
   return {
-    found: [...boxes.map((box) => describe(box, false)), ...outlines.filter((outline) => isClose(outline) && isSquarish(outline)).map((outline) => describe(outline, true))],
+    found: [
+      ...boxes.map((box) => describe(box, false)),
+      ...outlines
+        .filter((outline) => isClose(outline) && isSquarish(outline))
+        .map((outline) => describe(outline, true)),
+    ],
     clutter,
     usualHeight: median(runs.filter((run) => aspectOf(run) > 2.5).map(heightOf)),
-    hasLargeShapes: components.some((component) => heightOf(component) > 0.6 * TALLEST_GLYPH && aspectOf(component) > 0.4),
+    hasLargeShapes: components.some(
+      (component) => heightOf(component) > 0.6 * TALLEST_GLYPH && aspectOf(component) > 0.4,
+    ),
   };
 }
 
@@ -126,8 +157,15 @@ function sampled(gray: Gray, area: Box, step: number): Gray {
 /** Captions are nearly white or nearly black, so the tones between count as background. */
 function findCaptions(gray: Gray, band: Band): Found[] {
   return findIn(gray, CAPTION_EDGE, band)
-    .found.filter((found) => looksLikeText(found) && aspectOf(found) > 1.4 && found.strokes >= 1.5 && (found.ink >= 225 || found.ink <= 25))
-    .map((found) => ({ ...found, isAmidClutter: true, background: found.ink > 128 ? Math.max(found.background, 130) : Math.min(found.background, 125) }));
+    .found.filter(
+      (found) =>
+        looksLikeText(found) && aspectOf(found) > 1.4 && found.strokes >= 1.5 && (found.ink >= 225 || found.ink <= 25),
+    )
+    .map((found) => ({
+      ...found,
+      isAmidClutter: true,
+      background: found.ink > 128 ? Math.max(found.background, 130) : Math.min(found.background, 125),
+    }));
 }
 
 /** Drops the dots of large text and the parts of an icon, which came out as runs of their own. */
@@ -168,38 +206,76 @@ export function findRuns(whole: Gray, band: Band): Detection {
   const troubled = new BoxGrid([...clutter, ...found.filter((one) => one.calm < 0.6 && widthOf(one) > 24)]);
   const clean = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.calm > 0.85));
   const captions = (troubled.isEmpty ? [] : findCaptions(gray, rows)).filter(
-    (caption) => troubled.some(caption, (other) => coveredShare(caption, other) > 0.3) && !clean.some(caption, (other) => coveredShare(caption, other) > 0.7),
+    (caption) =>
+      troubled.some(caption, (other) => coveredShare(caption, other) > 0.3) &&
+      !clean.some(caption, (other) => coveredShare(caption, other) > 0.7),
   );
   const captionGrid = new BoxGrid(captions);
-  const uncovered = plain.filter((one) => !captionGrid.some(one, (caption) => coveredShare(one, caption) > 0.7 && heightOf(caption) < 2 * heightOf(one)));
+  const uncovered = plain.filter(
+    (one) =>
+      !captionGrid.some(one, (caption) => coveredShare(one, caption) > 0.7 && heightOf(caption) < 2 * heightOf(one)),
+  );
   const runs = [...uncovered, ...captions].map((one) => runOf(gray, one, top));
   const lines = runs.filter(({ box, shape }) => shape === 'text' && box.width > 2.5 * box.height);
-  const sorted = runs.map((run): Run => (run.shape === 'text' && isOddSquare(run, lines, usualHeight) ? { ...run, shape: 'square' } : run));
+  const sorted = runs.map(
+    (run): Run => (run.shape === 'text' && isOddSquare(run, lines, usualHeight) ? { ...run, shape: 'square' } : run),
+  );
   return { runs: sorted.filter((run) => touches(run, band)), hasLargeShapes };
 }
 
 function isOddSquare({ box }: Run, lines: readonly Run[], usualHeight: number): boolean {
   const { y, width, height } = box;
   if (width >= 1.4 * height) return false;
-  const standsWith = (line: Run): boolean => Math.abs(line.box.y + line.ascent - y - height) <= 2 && Math.abs(line.box.y - y) <= 1 + height / 10;
-  return height < 7 || height < 0.5 * usualHeight || (width > 0.85 * height && height > 1.15 * usualHeight && !lines.some(standsWith));
+  const standsWith = (line: Run): boolean =>
+    Math.abs(line.box.y + line.ascent - y - height) <= 2 && Math.abs(line.box.y - y) <= 1 + height / 10;
+  return (
+    height < 7 ||
+    height < 0.5 * usualHeight ||
+    (width > 0.85 * height && height > 1.15 * usualHeight && !lines.some(standsWith))
+  );
 }
 
 /** Headings that `findRuns` sees only in parts, or not at all. */
 export function findLargeRuns(gray: Gray): Run[] {
-  const { found } = findIn(sampled(gray, { left: 0, top: 0, right: gray.width, bottom: gray.height }, REDUCTION), CAPTION_EDGE, { top: 0, bottom: gray.height });
+  const { found } = findIn(
+    sampled(gray, { left: 0, top: 0, right: gray.width, bottom: gray.height }, REDUCTION),
+    CAPTION_EDGE,
+    { top: 0, bottom: gray.height },
+  );
   return found
-    .filter((one) => heightOf(one) * REDUCTION > 0.8 * TALLEST_GLYPH && looksLikeText(one) && aspectOf(one) > 1.4 && one.strokes >= 1.5 && one.calm > 0.9)
+    .filter(
+      (one) =>
+        heightOf(one) * REDUCTION > 0.8 * TALLEST_GLYPH &&
+        looksLikeText(one) &&
+        aspectOf(one) > 1.4 &&
+        one.strokes >= 1.5 &&
+        one.calm > 0.9,
+    )
     .map((one) => {
       const [left, top] = [Math.max(0, (one.left - 1) * REDUCTION), Math.max(0, (one.top - 1) * REDUCTION)];
-      const [right, bottom] = [Math.min(gray.width, one.right * REDUCTION), Math.min(gray.height, one.bottom * REDUCTION)];
-      return runOf(gray, { ...one, left, top, right, bottom, ascent: (one.ascent + 1) * REDUCTION, isAmidClutter: true }, 0);
+      const [right, bottom] = [
+        Math.min(gray.width, one.right * REDUCTION),
+        Math.min(gray.height, one.bottom * REDUCTION),
+      ];
+      return runOf(
+        gray,
+        { ...one, left, top, right, bottom, ascent: (one.ascent + 1) * REDUCTION, isAmidClutter: true },
+        0,
+      );
     });
 }
 
 function runOf(gray: Gray, found: Found, top: number): Run {
-const { ascent, background, ink, isAmidClutter } = found;
-const isScrap = isAmidClutter && (aspectOf(found) < 1.4 || found.strokes < 1.4);
-const shape = looksLikeText(found) && !isScrap ? 'text' : 'picture';
-  return { box: moved(rectOf(found), 0, top), ascent, background, ink, fingerprint: fingerprintOf(gray, found, found), shape, isAmidClutter };
+  const { ascent, background, ink, isAmidClutter } = found;
+  const isScrap = isAmidClutter && (aspectOf(found) < 1.4 || found.strokes < 1.4);
+  const shape = looksLikeText(found) && !isScrap ? 'text' : 'picture';
+  return {
+    box: moved(rectOf(found), 0, top),
+    ascent,
+    background,
+    ink,
+    fingerprint: fingerprintOf(gray, found, found),
+    shape,
+    isAmidClutter,
+  };
 }

@@ -31,7 +31,8 @@ class Histogram {
 
   shareNear(tone: number, tolerance: number): number {
     let count = 0;
-    for (let other = Math.max(0, tone - tolerance); other <= Math.min(255, tone + tolerance); other++) count += this.counts[other];
+    for (let other = Math.max(0, tone - tolerance); other <= Math.min(255, tone + tolerance); other++)
+      count += this.counts[other];
     return count / this.total;
   }
 
@@ -51,7 +52,8 @@ class Histogram {
   /** The squared distances from a tone of all pixels from there to `end`. */
   energy(tone: number, end: number): number {
     let sum = 0;
-    for (let other = Math.min(tone, end); other <= Math.max(tone, end); other++) sum += this.counts[other] * (other - tone) * (other - tone);
+    for (let other = Math.min(tone, end); other <= Math.max(tone, end); other++)
+      sum += this.counts[other] * (other - tone) * (other - tone);
     return sum;
   }
 }
@@ -82,7 +84,13 @@ export function tonesOf(gray: Gray, { left, top, right, bottom }: Box): Tones {
   const flat = inside.shareNear(background, 3);
 
   // White captions on a picture have a shadow, which may outweigh them.
-  if (lightest >= 225 && lightest - background >= 25 && background - darkest >= 25 && flat < 0.25 && lighter > darker / 12) {
+  if (
+    lightest >= 225 &&
+    lightest - background >= 25 &&
+    background - darkest >= 25 &&
+    flat < 0.25 &&
+    lighter > darker / 12
+  ) {
     return { background: Math.max(background, BRIGHT_WALLPAPER), ink: lightest, calm: 0.1 };
   }
   const ink = darker > lighter ? darkest : lightest;

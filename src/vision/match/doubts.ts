@@ -34,7 +34,8 @@ function doubtOf(line: Line, query: Query, widely: boolean): number | undefined 
     folded.length >= 4 && widely ? unlikeness(query.folded, { ...query, folded }) + 0.1 : 1,
   );
   // An unsure number is checked even when it matches, since it may be a different one.
-if (difference <= (widely ? FAR : CLOSE) && (widely || difference > 0 || query.numbers)) return difference + transcript.confidence / 4;
+  if (difference <= (widely ? FAR : CLOSE) && (widely || difference > 0 || query.numbers))
+    return difference + transcript.confidence / 4;
   const room = run.box.width / run.box.height;
   const fits = room > 0.3 * length && room < 1.5 * length + 2;
   return widely && fits && transcript.confidence < UNSURE ? 1 + transcript.confidence : undefined;

@@ -26,8 +26,8 @@ export interface Glyph {
   readonly index: number;
   readonly startsToken: boolean;
   readonly isAccented: boolean;
-/** Stands for the space between two numbers. */
-readonly isNumberBreak?: true;
+  /** Stands for the space between two numbers. */
+  readonly isNumberBreak?: true;
 }
 
 const isDigit = (character: string | undefined): boolean =>
@@ -57,8 +57,8 @@ export function fold(characters: readonly string[]): Glyph[] {
     }
     if (isDigit(character) && isDigit(characters[lastKept]) && lastKept < index - 1) {
       // In monospace text, OCR sees a space after the comma of a number.
-const unit = { ',': '.', '.': '.', ':': ':' }[characters[lastKept + 1]] ?? ' ';
-glyphs.push({ unit, index, startsToken: true, isAccented: false, isNumberBreak: true });
+      const unit = { ',': '.', '.': '.', ':': ':' }[characters[lastKept + 1]] ?? ' ';
+      glyphs.push({ unit, index, startsToken: true, isAccented: false, isNumberBreak: true });
     }
     const plain = character
       .normalize('NFKD')

@@ -48,8 +48,8 @@ export function createCliRecogniser(program: string, english: Uint8Array, langua
         windowsHide: true,
       });
       const lines = parseHocr(hocr);
- if (lines.length !== images.length) throw new Error('it did not answer as Tesseract does');
- return lines;
+      if (lines.length !== images.length) throw new Error('it did not answer as Tesseract does');
+      return lines;
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

@@ -44,8 +44,7 @@ function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: numb
     }
     // What nearly a whole row shares is an underline, a grid line or a gradient.
     let floor = 0;
-    if (box.width > 2.5 * box.height)
-      for (let below = levels[0]; below < 0.18 * box.width; ) below += levels[++floor];
+    if (box.width > 2.5 * box.height) for (let below = levels[0]; below < 0.18 * box.width; ) below += levels[++floor];
     for (let x = 0; x < box.width; x++) row[x] = Math.max(0, row[x] - floor / 16) * gain;
   }
   return values;

@@ -44,7 +44,13 @@ export class WorkerPool {
   /** Once started, a job settles only when its worker has finished with the shared pixels. */
   run<Kind extends Job['kind']>(job: Job & { kind: Kind }, order: Order): Promise<JobResults[Kind]> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ job, order, resolve: resolve as Task['resolve'], reject });
+      // Detection makes work for everyone else, so it goes first.
+      this.#queue[job.kind === 'detect' ? 'unshift' : 'push']({
+        job,
+        order,
+        resolve: resolve as Task['resolve'],
+        reject,
+      });
       this.#dispatch();
     });
   }
@@ -68,10 +74,12 @@ export class WorkerPool {
       }
       while (this.#members.size < this.size) this.#members.add(this.#start());
       const members = [...this.#members];
-      const member = members.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
+      // Each worker compiles the detector for itself, which costs more than sharing detection would save.
+      const member =
+        task.job.kind === 'detect' ? members[0] : members.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
       const isFull = task.order.isBackground
         ? members.some(({ tasks }) => tasks.length > 0)
-        : member.tasks.length >= JOBS_PER_WORKER;
+        : task.job.kind !== 'detect' && member.tasks.length >= JOBS_PER_WORKER;
       if (isFull) return;
       member.tasks.push(task);
       member.watchdog.refresh();

@@ -18,7 +18,12 @@ export interface Language {
 }
 
 /** The page is one raw line, never light on dark, and the output says how sure each character is. */
-export const TESSERACT_VARIABLES = { tessedit_pageseg_mode: '13', tessedit_do_invert: '0', hocr_char_boxes: '1', user_defined_dpi: '300' };
+export const TESSERACT_VARIABLES = {
+  tessedit_pageseg_mode: '13',
+  tessedit_do_invert: '0',
+  hocr_char_boxes: '1',
+  user_defined_dpi: '300',
+};
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
 /** Marks that the engine imagines at the ends of an image. */
@@ -39,8 +44,12 @@ function charactersIn(word: string): Character[] {
 }
 
 function wordsIn(page: string): Word[] {
-  const words = page.split('ocrx_word').slice(1).map((word) => ({ edges: /bbox (\d+) \d+ (\d+)/.exec(word) ?? [], characters: charactersIn(word) }));
-  const isSpeck = (character: Character | undefined): boolean => character !== undefined && SPECK.test(character.text) && character.probability < LEAST_SPECK_PROBABILITY;
+  const words = page
+    .split('ocrx_word')
+    .slice(1)
+    .map((word) => ({ edges: /bbox (\d+) \d+ (\d+)/.exec(word) ?? [], characters: charactersIn(word) }));
+  const isSpeck = (character: Character | undefined): boolean =>
+    character !== undefined && SPECK.test(character.text) && character.probability < LEAST_SPECK_PROBABILITY;
   const [first, last] = [words.at(0)?.characters, words.at(-1)?.characters];
   // A minus or a point before a digit stays, since it changes the number.
   if (isSpeck(first?.at(0)) && !/^[-.]\d/.test(`${first?.[0].text}${first?.at(1)?.text}`)) first?.shift();
@@ -57,5 +66,8 @@ function wordsIn(page: string): Word[] {
 
 /** The words on each page of Tesseract's hOCR output. */
 export function parseHocr(hocr: string): Word[][] {
-  return hocr.split(/class=['"]ocr_page['"]/).slice(1).map(wordsIn);
+  return hocr
+    .split(/class=['"]ocr_page['"]/)
+    .slice(1)
+    .map(wordsIn);
 }

@@ -63,7 +63,9 @@ export class Transcriber {
     const fresh = [...new Map(runs.filter(isNew).map((run) => [run.fingerprint, run])).values()];
     for (const [run, words] of this.#recognise(gray, fresh, QUICK_LOOK, order)) {
       const key = keyOf(run, order);
-      const transcript = words.then((found) => this.#settle(gray, run, transcriptOf(found), order)).then((settled) => this.#remember(key, settled))
+      const transcript = words
+        .then((found) => this.#settle(gray, run, transcriptOf(found), order))
+        .then((settled) => this.#remember(key, settled))
         .finally(() => this.#underWay.delete(key));
       this.#underWay.set(key, transcript);
     }
@@ -88,7 +90,9 @@ export class Transcriber {
 
   /** A lost decimal point makes another number, so an unsure one is read again before anyone sees it. */
   async #settle(gray: Gray, run: Run, quick: Transcript, order: ReadOrder): Promise<Transcript> {
-    const isUnsure = quick.words.some(({ text, confidence }) => text.length > 2 && /\d/.test(text) && confidence < SURE_NUMBER);
+    const isUnsure = quick.words.some(
+      ({ text, confidence }) => text.length > 2 && /\d/.test(text) && confidence < SURE_NUMBER,
+    );
     if (!isUnsure || run.isAmidClutter || lengthOf(run) > BATCH_LENGTH || this.#program) return quick;
     const [words] = await this.#recogniseBatch(gray, [run], CAREFUL_LOOKS[0], order);
     const careful = transcriptOf(words);

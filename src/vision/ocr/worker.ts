@@ -29,11 +29,16 @@ async function recognise(job: RecogniseJob): Promise<Word[][]> {
     const { margin, scale } = images[index];
     const column = (x: number): number => clamp(Math.round((x - margin) / scale), 0, job.runs[index].box.width);
     // Tesseract knows where a word starts, but often lets it run on to the end of the line.
-return words.map((word, at) => ({ ...word, left: column(word.left), right: column(Math.min(word.right, (words[at + 1]?.left ?? Infinity) - SPACE)) }));
+    return words.map((word, at) => ({
+      ...word,
+      left: column(word.left),
+      right: column(Math.min(word.right, (words[at + 1]?.left ?? Infinity) - SPACE)),
+    }));
   });
 }
 
-const detect = ({ gray, band }: DetectJob): Detection => (band ? findRuns(gray, band) : { runs: findLargeRuns(gray), hasLargeShapes: false });
+const detect = ({ gray, band }: DetectJob): Detection =>
+  band ? findRuns(gray, band) : { runs: findLargeRuns(gray), hasLargeShapes: false };
 
 async function answer(job: Job): Promise<Reply> {
   try {
