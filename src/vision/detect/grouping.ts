@@ -1,4 +1,5 @@
 // Joins components into runs: stretches of one line of text, or single pictures.
+import { partMainLine } from './main-line.ts';
 import { around, aspectOf, type Box, BoxGrid, boxOf, heightOf, widthOf } from './box.ts';
 import type { EdgeMap } from './edges.ts';
 import { baselineOf, columnHasInk, isBarrier, rowProfile, tightened } from './profile.ts';
@@ -161,7 +162,10 @@ export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
     if (chain.every((member) => isBar(member) && heightOf(member) > 14)) return [];
     const tallest = Math.max(...chain.map(heightOf));
     const strangers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
-    if (strangers.length === 0) return splitPictures(map, chain);
+    if (strangers.length === 0) {
+const parts = heightOf(around(chain)) > 16 ? partMainLine(chain) : undefined;
+return parts ? [...splitPictures(map, parts.line), ...groupRuns(map, parts.rest)] : splitPictures(map, chain);
+}
     return [
       ...strangers.filter(isSquarish),
       ...groupRuns(
@@ -174,7 +178,6 @@ export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
 
 /** Joins runs that have grown into each other. */
 export function mergeTouching(map: EdgeMap, runs: readonly Box[]): Box[] {
-  const areTouching = (first: Box, second: Box): boolean =>
-    second.left <= first.right && areNeighbours(map, first, second);
+  const areTouching = (first: Box, second: Box): boolean => second.left <= first.right && heightOf(around([first, second])) <= 1.25 * Math.max(heightOf(first), heightOf(second)) && second.right > first.right && areNeighbours(map, first, second);
   return chainsOf(runs, areTouching).map(around);
 }
