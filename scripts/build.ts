@@ -1,5 +1,9 @@
-import { buildBinary } from './build/binary.ts';
+import { parseArgs } from 'node:util';
 import { buildPackage } from './build/package.ts';
 
-await buildPackage();
-console.log(`Built ${await buildBinary()}`);
+const { values } = parseArgs({ options: { 'package-only': { type: 'boolean' } } });
+const inputs = await buildPackage();
+if (!values['package-only']) {
+  const { buildBinary } = await import('./build/binary.ts');
+  console.log(`Built ${await buildBinary(inputs)}`);
+}

@@ -39,6 +39,11 @@ async function dispatch(argv: readonly string[], readAsset: ReadAsset): Promise<
       exitCode = await (await import('./cli/call.ts')).call(tool, words, settingsOf(command), readAsset);
     });
 
+  program
+    .command('licenses')
+    .description('Print the licences of all that is built in')
+    .action(() => void process.stdout.write(readAsset('notices.txt')));
+
   await program.parseAsync(argv, { from: 'user' });
   return exitCode;
 }
@@ -52,6 +57,7 @@ function exitCodeFor(error: unknown): number {
 
 export async function main(argv: readonly string[], readAsset: ReadAsset): Promise<void> {
   const exitCode = await dispatch(argv, readAsset).catch(exitCodeFor);
+  process.stdout.on('error', () => process.exit(exitCode));
   // Output to a pipe may still be on its way.
   process.stdout.write('', () => process.exit(exitCode));
 }

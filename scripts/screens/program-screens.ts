@@ -46,8 +46,10 @@ async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], paren
   ]);
   if (!(state & SHOWING)) return [];
   const below: Target[] = [];
-  for (const child of children.slice(0, 120))
-    below.push(...(await targetsUnder(ask, child, role === 'scroll pane' ? box : clip, role)));
+  // Qt reports what is scrolled out of a dialog as showing.
+  const inner =
+    ['scroll pane', 'dialog', 'filler', 'panel'].includes(role) && box[2] > 0 && holds(clip, box) ? box : clip;
+  for (const child of children.slice(0, 120)) below.push(...(await targetsUnder(ask, child, inner, role)));
   // A name that has no room in its box belongs to an icon.
   const isWritten = /^[\x20-\x7e]{2,40}$/.test(text) && box[2] > 1.4 * box[3] && box[2] > text.length * 0.2 * box[3];
   const kind = role.startsWith('menu') ? (parentRole === 'menu bar' ? 'menu' : 'menu-item') : KINDS[role];

@@ -25,6 +25,7 @@ export class X11Desktop {
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     NO_AT_BRIDGE: '1',
   };
+  hasWindowManager = false;
   readonly #processes = new ProcessGroup();
 
   static async start({
@@ -56,6 +57,7 @@ export class X11Desktop {
         desktop.open(['openbox', '--startup', 'echo ready'], { stdio: ['ignore', 'pipe', 'ignore'] }).stdout,
       );
     }
+    desktop.hasWindowManager = windowManager;
     return desktop;
   }
 

@@ -1,7 +1,8 @@
 // Joins components into runs: stretches of one line of text, or single pictures.
-import { partMainLine } from './main-line.ts';
+
 import { around, aspectOf, type Box, BoxGrid, boxOf, heightOf, widthOf } from './box.ts';
 import type { EdgeMap } from './edges.ts';
+import { partMainLine } from './main-line.ts';
 import { baselineOf, columnHasInk, isBarrier, rowProfile, tightened } from './profile.ts';
 
 export const SHORTEST_GLYPH = 5;
@@ -163,9 +164,9 @@ export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
     const tallest = Math.max(...chain.map(heightOf));
     const strangers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
     if (strangers.length === 0) {
-const parts = heightOf(around(chain)) > 16 ? partMainLine(chain) : undefined;
-return parts ? [...splitPictures(map, parts.line), ...groupRuns(map, parts.rest)] : splitPictures(map, chain);
-}
+      const parts = heightOf(around(chain)) > 16 ? partMainLine(chain) : undefined;
+      return parts ? [...splitPictures(map, parts.line), ...groupRuns(map, parts.rest)] : splitPictures(map, chain);
+    }
     return [
       ...strangers.filter(isSquarish),
       ...groupRuns(
@@ -178,6 +179,10 @@ return parts ? [...splitPictures(map, parts.line), ...groupRuns(map, parts.rest)
 
 /** Joins runs that have grown into each other. */
 export function mergeTouching(map: EdgeMap, runs: readonly Box[]): Box[] {
-  const areTouching = (first: Box, second: Box): boolean => second.left <= first.right && heightOf(around([first, second])) <= 1.25 * Math.max(heightOf(first), heightOf(second)) && second.right > first.right && areNeighbours(map, first, second);
+  const areTouching = (first: Box, second: Box): boolean =>
+    second.left <= first.right &&
+    heightOf(around([first, second])) <= 1.25 * Math.max(heightOf(first), heightOf(second)) &&
+    second.right > first.right &&
+    areNeighbours(map, first, second);
   return chainsOf(runs, areTouching).map(around);
 }

@@ -25,8 +25,8 @@ export interface Glyph {
   /** Its place in the characters that were folded. */
   readonly index: number;
   readonly startsToken: boolean;
-/** A capital inside a word, before which OCR may have lost a space. */
-readonly startsHump?: boolean;
+  /** A capital inside a word, before which OCR may have lost a space. */
+  readonly startsHump?: boolean;
   readonly isAccented: boolean;
   /** Stands for the space between two numbers. */
   readonly isNumberBreak?: true;
@@ -74,7 +74,8 @@ export function fold(characters: readonly string[]): Glyph[] {
       : WORD_CHARACTER.test(character) && !UNSPACED.test(character);
     const units = mark ?? [...plain].map((part) => LOOKALIKES[part] ?? part).join('');
     const startsHump = /^\p{Lu}\p{Ll}/u.test(character + (characters[index + 1] ?? ''));
-for (let at = 0; at < units.length; at++) glyphs.push({ unit: units[at], index, startsToken: at === 0 && !(joins && isInToken), startsHump, isAccented });
+    for (let at = 0; at < units.length; at++)
+      glyphs.push({ unit: units[at], index, startsToken: at === 0 && !(joins && isInToken), startsHump, isAccented });
     isInToken = joins;
     lastKept = index;
   }

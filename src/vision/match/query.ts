@@ -7,8 +7,8 @@ export interface Query {
   /** Finds it in folded text. */
   readonly pattern: RegExp;
   readonly numbers: string;
-/** Has several words. */
-readonly isPhrase: boolean;
+  /** Has several words. */
+  readonly isPhrase: boolean;
   /** How many letters may be wrong. */
   readonly allowedEdits: number;
 }
@@ -45,7 +45,7 @@ export function parseQuery(text: string, isFuzzy = false): Query {
     folded,
     pattern: new RegExp(glyphs.map(patternOf).join(''), 'y'),
     numbers: numbersIn(text),
-isPhrase: /\S\s+\S/.test(text),
+    isPhrase: /\S\s+\S/.test(text),
     allowedEdits: isFuzzy && folded.length >= 4 ? Math.min(4, 1 + Math.floor(folded.length / 6)) : 0,
   };
 }

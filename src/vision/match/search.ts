@@ -61,7 +61,7 @@ function matchesIn(passage: Passage, elements: readonly Element[], query: Query)
   const matches: Match[] = [];
   for (let start = 0; start < glyphs.length && places[glyphs[start].index].element === 0; start++) {
     const canStart = glyphs[start].startsToken || (glyphs[start].startsHump && query.isPhrase);
-const span = canStart ? spanAt(passage, start, query) : undefined;
+    const span = canStart ? spanAt(passage, start, query) : undefined;
     if (!span || places[glyphs[span.end - 1].index].element !== elements.length - 1) continue;
     const boxes = boxesOf(passage, glyphs[start].index, glyphs[span.end - 1].index);
     const isWhole = start === 0 && span.end === glyphs.length;

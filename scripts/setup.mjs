@@ -1,0 +1,6 @@
+// Installs what a command lacks: `node scripts/setup.mjs build|demo|test|bench`, through npm.
+import { installPackages } from './setup/packages.mjs';
+import { installSystemPackages } from './setup/system.mjs';
+
+installSystemPackages(process.argv[2]);
+installPackages();

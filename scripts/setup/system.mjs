@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { run } from './packages.mjs';
+
+/** What shows that a thing is installed (any one of some programs or files), and its packages for apt, dnf and pacman. */
+const DESKTOP = [
+  [['Xvfb'], 'xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'],
+  [['openbox'], 'openbox', 'openbox', 'openbox'],
+  [['dbus-daemon'], 'dbus', 'dbus-daemon', 'dbus'],
+  [['mousepad'], 'mousepad adwaita-icon-theme', 'mousepad', 'mousepad'],
+  [
+    ['/usr/share/fonts/truetype/dejavu', '/usr/share/fonts/dejavu-sans-fonts', '/usr/share/fonts/TTF/DejaVuSans.ttf'],
+    'fonts-dejavu-core',
+    'dejavu-sans-fonts',
+    'ttf-dejavu',
+  ],
+];
+const WITNESSES = [
+  [['xterm'], 'xterm', 'xterm', 'xterm'],
+  [['xdotool'], 'xdotool', 'xdotool', 'xdotool'],
+  [['wmctrl'], 'wmctrl', 'wmctrl', 'wmctrl'],
+  [['feh'], 'feh', 'feh', 'feh'],
+  [['scrot'], 'scrot', 'scrot', 'scrot'],
+  [['tesseract'], 'tesseract-ocr', 'tesseract', 'tesseract tesseract-data-eng'],
+  [['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium', 'chromium'],
+];
+const TESTS = [
+  [['git'], 'git', 'git', 'git'],
+  [['xinput'], 'xinput', 'xinput', 'xorg-xinput'],
+  [['xclip'], 'xclip', 'xclip', 'xclip'],
+  [['setxkbmap'], 'x11-xkb-utils', 'setxkbmap', 'xorg-setxkbmap'],
+  [['xrandr'], 'x11-xserver-utils', 'xrandr xmodmap', 'xorg-xrandr xorg-xmodmap'],
+  [['import'], 'imagemagick', 'ImageMagick', 'imagemagick'],
+  [
+    ['/usr/lib/python3/dist-packages/gi', '/usr/include/pygobject-3.0'],
+    'python3-gi gir1.2-gtk-3.0',
+    'python3-gobject-devel gtk3',
+    'python-gobject gtk3',
+  ],
+  [
+    [
+      '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata',
+      '/usr/share/tesseract/tessdata/deu.traineddata',
+      '/usr/share/tessdata/deu.traineddata',
+    ],
+    'tesseract-ocr-deu',
+    'tesseract-langpack-deu',
+    'tesseract-data-deu',
+  ],
+];
+/** The programs and fonts of the generated screens. */
+const SCREENS = [
+  [['gtk3-widget-factory'], 'gtk-3-examples at-spi2-core', 'gtk3-devel at-spi2-core', 'gtk3-demos at-spi2-core'],
+  [['featherpad'], 'featherpad adwaita-qt', 'featherpad adwaita-qt5', 'featherpad'],
+  [['zenity'], 'zenity', 'zenity', 'zenity'],
+  [
+    ['/usr/share/fonts/truetype/firacode', '/usr/share/fonts/fira-code', '/usr/share/fonts/TTF/FiraCode-Regular.ttf'],
+    'fonts-firacode fonts-liberation fonts-noto-core fonts-cantarell fonts-open-sans fonts-roboto-unhinted fonts-inter fonts-crosextra-carlito fonts-lato',
+    'fira-code-fonts liberation-fonts google-noto-sans-fonts open-sans-fonts google-roboto-fonts rsms-inter-fonts google-carlito-fonts lato-fonts',
+    'ttf-fira-code ttf-liberation noto-fonts cantarell-fonts ttf-opensans ttf-roboto inter-font ttf-carlito ttf-lato',
+  ],
+];
+const NEEDS = {
+  build: [],
+  demo: DESKTOP,
+  test: [...DESKTOP, ...WITNESSES, ...TESTS],
+  bench: [...DESKTOP, ...WITNESSES, ...SCREENS],
+};
+const MANAGERS = [
+  [
+    ['apt-get', 'update', '-qq'],
+    ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', 'install', '-y', '-qq', '--no-install-recommends'],
+  ],
+  [['dnf', 'install', '-y']],
+  [['pacman', '-S', '--needed', '--noconfirm']],
+];
+
+const isPresent = (name) =>
+  name.startsWith('/')
+    ? existsSync(name)
+    : (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
+
+export function installSystemPackages(purpose) {
+  const missing = process.platform === 'linux' ? NEEDS[purpose].filter(([signs]) => !signs.some(isPresent)) : [];
+  if (missing.length === 0) return;
+  const manager = MANAGERS.findIndex(([[program]]) => isPresent(program));
+  if (manager < 0) {
+    console.error(
+      `Found none of apt-get, dnf and pacman. Install what Debian calls ${missing.map((need) => need[1]).join(' ')}, then run this again.`,
+    );
+    process.exit(1);
+  }
+  const packages = missing.flatMap((need) => need[manager + 1].split(' '));
+  const sudo = process.getuid() === 0 ? [] : ['sudo'];
+  const commands = MANAGERS[manager].map((command, index, all) => [
+    ...sudo,
+    ...command,
+    ...(index === all.length - 1 ? packages : []),
+  ]);
+  console.error(`Installing system packages:\n${commands.map((command) => `  ${command.join(' ')}`).join('\n')}`);
+  for (const [program, ...args] of commands) run(program, args);
+}

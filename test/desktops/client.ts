@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type CallToolResult, Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+
+export const binaryFor = (target: string): string =>
+  resolve(import.meta.dirname, `../../dist/da-mcp-${target}${target.startsWith('win32') ? '.exe' : ''}`);
+export const BINARY = binaryFor(`${process.platform}-${process.arch}`);
+
+export interface Reply<Data = Record<string, unknown>> {
+  readonly isError: boolean;
+  readonly text: string;
+  readonly data: Data;
+  readonly image?: { readonly mimeType: string; readonly bytes: Buffer };
+}
+
+export interface StartOptions {
+  readonly argv?: readonly string[];
+  readonly env?: Record<string, string>;
+  readonly cwd?: string;
+  readonly client?: ConstructorParameters<typeof Client>[1];
+}
+
+function replyOf<Data>({ content, isError = false, structuredContent }: CallToolResult): Reply<Data> {
+  const image = content.find((part) => part.type === 'image');
+  return {
+    isError,
+    text: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
+    data: structuredContent as Data,
+    image: image && { mimeType: image.mimeType, bytes: Buffer.from(image.data, 'base64') },
+  };
+}
+
+/** A server, seen through the official MCP client. */
+export class Agent {
+  readonly client: Client;
+  pid = 0;
+  /** What the server has written to stderr. */
+  log = '';
+
+  constructor(options: StartOptions['client']) {
+    this.client = new Client({ name: 'da-mcp-tests', version: '1' }, options);
+  }
+
+  static async start({ argv: [command, ...args] = [BINARY], env, cwd, client }: StartOptions = {}): Promise<Agent> {
+    const agent = new Agent(client);
+    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: 'pipe' });
+    transport.stderr?.on('data', (chunk) => {
+      agent.log += chunk;
+    });
+    await agent.client.connect(transport);
+    agent.pid = transport.pid ?? 0;
+    return agent;
+  }
+
+  async try<Data = Record<string, unknown>>(
+    name: string,
+    args: Record<string, unknown> = {},
+    signal?: AbortSignal,
+  ): Promise<Reply<Data>> {
+    return replyOf(await this.client.callTool({ name, arguments: args }, { signal, timeout: 120_000 }));
+  }
+
+  /** Throws the tool's error. */
+  async call<Data = Record<string, unknown>>(
+    name: string,
+    args: Record<string, unknown> = {},
+    signal?: AbortSignal,
+  ): Promise<Reply<Data>> {
+    const reply = await this.try<Data>(name, args, signal);
+    if (reply.isError) throw new Error(reply.text);
+    return reply;
+  }
+
+  residentMegabytes(): number {
+    return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${this.pid}/status`, 'utf8'))?.[1]) / 1024;
+  }
+
+  stop(): Promise<void> {
+    return this.client.close();
+  }
+}
