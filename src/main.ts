@@ -44,7 +44,11 @@ async function dispatch(argv: readonly string[], readAsset: ReadAsset): Promise<
     .description('Print the licences of all that is built in')
     .action(() => void process.stdout.write(readAsset('notices.txt')));
 
-  await program.parseAsync(argv, { from: 'user' });
+  // The size after --headless is optional, so a command or a tool in its place must not be taken for one.
+  const isName = (word = ''): boolean =>
+    word.startsWith('da_') || program.commands.some((command) => command.name() === word);
+  const words = argv.map((word, at) => (word === '--headless' && isName(argv[at + 1]) ? '--headless=on' : word));
+  await program.parseAsync(words, { from: 'user' });
   return exitCode;
 }
 

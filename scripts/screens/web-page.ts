@@ -71,7 +71,7 @@ function sections(random: Random): string[] {
     times(3, () => toggle('checkbox')) + times(3, () => toggle('radio')),
     `<table>${times(5, () => `<tr><td data-kind="other">${random.phrase(1, 2)}${times(2, () => `<td data-kind="other" align="right">${random.figure()}`)}`)}</table>`,
     `<nav>${times(5, (index) => label('menu-item', random.phrase(1, 3), ['', 'background:#2a6fdb;color:#fff', '', 'color:var(--faint)'][index]))}</nav>`,
-    times(3, () => `<p>${icon()}${label('label', random.phrase(1, 3))}</p>`) + `<p>${times(4, icon)}</p>`,
+    `${times(3, () => `<p>${icon()}${label('label', random.phrase(1, 3))}</p>`)}<p>${times(4, icon)}</p>`,
     `<div>See ${label('other', random.phrase(2), 'color:var(--link);text-decoration:underline')} or ${label('other', random.phrase(2), 'background:#3584e4;color:#fff')} now</div>`,
     `<pre style="font-family:${random.pick(MONOSPACE)}">${times(4, () => `${label('other', random.phrase(2).toLowerCase(), 'color:var(--link)')} = ${label('other', random.figure())};\n`)}</pre>`,
     `<div>${label('label', random.phrase(1), `font-size:${random.int(24, 80)}px;font-weight:${random.pick([400, 700])}`)}</div><div>${label('label', random.phrase(3), 'font-size:9px')}</div>`,

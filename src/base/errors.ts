@@ -36,7 +36,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function systemCodeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+  return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : undefined;
 }
 
 /** Quotes a caller's text in a message, cut to a length that keeps the message readable. */

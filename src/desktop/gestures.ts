@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pause } from '../base/async.ts';
 import type { Point } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
@@ -9,6 +10,9 @@ const STEP_MS = 8;
 const FEWEST_STEPS = 8;
 /** A drop target answers the drag's last move before it accepts a release. */
 const DROP_MS = 40;
+
+/** Chromium takes two presses with one timestamp for the same press. */
+const BETWEEN_CLICKS_MS = 20;
 
 export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: () => Promise<void>): Promise<void> {
   if (keys.length === 0) return act();
@@ -22,6 +26,7 @@ export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: 
 
 export async function click(pointer: Pointer, button: Button, count: number): Promise<void> {
   for (let done = 0; done < count; done++) {
+    if (done > 0) await sleep(BETWEEN_CLICKS_MS);
     const release = await pointer.press(button);
     await release();
   }

@@ -1,4 +1,5 @@
 import { allFinished } from '../base/async.ts';
+import { DaError, messageOf } from '../base/errors.ts';
 import type { Frame } from '../base/frame.ts';
 import type { Rect } from '../base/geometry.ts';
 import { type Detection, type Run, touches } from './detect/runs.ts';
@@ -110,7 +111,14 @@ export class Page {
   }
 
   #detect(band: Band | undefined, order: ReadOrder): Promise<Detection> {
-    return this.#pool.run({ kind: 'detect', gray: this.#gray, band }, order);
+    return this.#pool.run({ kind: 'detect', gray: this.#gray, band }, order).catch((error: unknown) => {
+      order.signal.throwIfAborted();
+      throw new DaError(
+        'OCR_FAILED',
+        `looking for text failed (${messageOf(error)})`,
+        'Call again with a smaller region, or use da_screenshot.',
+      );
+    });
   }
 
   async #transcribe(runs: readonly Run[], order: ReadOrder): Promise<Line[]> {

@@ -91,7 +91,12 @@ function isClearBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
 /** Many icons read as a letter, but no letter is as wide and reaches as far. */
 function isIconBeside({ box, readings: [words] }: Phrase, text: Phrase): boolean {
   const isSquare = box.width > 0.8 * box.height && box.width < 1.4 * box.height;
-  return isSquare && /^\P{Lo}$/u.test(textOf(words)) && box.height > 0.9 * text.size;
+  return (
+    isSquare &&
+    /^\P{Lo}{1,2}$/u.test(textOf(words)) &&
+    box.height > 0.88 * text.size &&
+    Math.abs(box.width / box.height - 1) < (textOf(words).length > 1 ? 0.12 : 0.4)
+  );
 }
 
 function continues(gray: Gray, first: Phrase, second: Phrase): boolean {

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { type CallToolResult, Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 
 export const binaryFor = (target: string): string =>
   resolve(import.meta.dirname, `../../dist/da-mcp-${target}${target.startsWith('win32') ? '.exe' : ''}`);
@@ -50,6 +52,13 @@ export class Agent {
     });
     await agent.client.connect(transport);
     agent.pid = transport.pid ?? 0;
+    return agent;
+  }
+
+  /** Over a socket that carries a server's stdio. */
+  static async over(socket: Duplex): Promise<Agent> {
+    const agent = new Agent({});
+    await agent.client.connect(new StdioServerTransport(socket, socket));
     return agent;
   }
 

@@ -51,7 +51,8 @@ export class Connection {
 
   static async open(name: string, authorityFile: string | undefined): Promise<Connection> {
     try {
-      const { authName, authData } = await cookieFor(name, authorityFile);
+      // As in Xlib, a file that cannot be read is no file; the server may ask for no cookie.
+      const { authName = '', authData = '' } = (await cookieFor(name, authorityFile).catch(() => undefined)) ?? {};
       const options = { display: name, auth: { name: authName, data: authData }, bufferRequests: true };
       const display = await new Promise<XDisplay>((resolve, reject) => {
         const timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_TIMEOUT_MS);
@@ -110,15 +111,18 @@ export class Connection {
     });
   }
 
-  /** Sends a request that the package lacks, and returns its reply from the ninth byte on. */
-  askRaw(major: number, minor: number, body: Buffer): Promise<Buffer> {
+  /** Sends a request that the package lacks. One with a reply needs `onReply`, which gets it from the ninth byte on. */
+  sendRaw(major: number, minor: number, body: Buffer, onReply?: Callback<Buffer>): void {
     const header = Buffer.from([major, minor, 0, 0]);
     header.writeUInt16LE(1 + body.length / 4, 2);
-    return this.ask((callback) => {
-      this.client.replies[++this.client.seq_num] = [(reply) => reply, callback];
-      this.client.pack_stream.put(Buffer.concat([header, body]));
-      this.client.pack_stream.submit(true);
-    });
+    const sequence = ++this.client.seq_num;
+    if (onReply) this.client.replies[sequence] = [(reply) => reply, onReply];
+    this.client.pack_stream.put(Buffer.concat([header, body]));
+    this.client.pack_stream.submit(onReply !== undefined);
+  }
+
+  askRaw(major: number, minor: number, body: Buffer): Promise<Buffer> {
+    return this.ask((callback) => this.sendRaw(major, minor, body, callback));
   }
 
   /** Resolves once the server has carried out every request so far. */

@@ -110,7 +110,7 @@ export class X11Keyboard implements Keyboard {
       Keymap.read(this.#x, this.#xkb),
       this.#x.ask<XkbState>((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback)),
     ]);
-    return { keymap, state, spares: new SpareKeys(this.#x, keymap, () => this.#catchUp.wait()) };
+    return { keymap, state, spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#catchUp.wait()) };
   }
 
   /** They are not pressed again: the person may have let go by then, and the key would stick. */

@@ -5,6 +5,7 @@ import type { Connection } from './connection.ts';
 
 export const CORE_KEYBOARD = 0x100;
 const GET_MAP = 8;
+const SET_MAP = 9;
 const KEY_TYPES_AND_SYMS = 0b11;
 const SHIFT_MASK = 1;
 
@@ -117,4 +118,16 @@ export class Keymap {
     }
     return levelKeys;
   }
+}
+
+/**
+ * Makes every program read the layout again. Chromium ignores a changed key, but not a new keyboard,
+ * which the server announces for a SetMap with another range of keycodes. It never narrows the real range.
+ */
+export function announceKeymap(x: Connection, xkb: Extensions['xkb']): void {
+  const request = Buffer.alloc(32);
+  request.writeUInt16LE(CORE_KEYBOARD, 0);
+  request[6] = x.display.min_keycode + 1;
+  request[7] = x.display.max_keycode;
+  x.sendRaw(xkb.majorOpcode, SET_MAP, request);
 }

@@ -1,5 +1,6 @@
+import type { Extensions } from 'x11';
 import type { Connection } from './connection.ts';
-import type { Keymap, Stroke } from './keymap.ts';
+import { announceKeymap, type Keymap, type Stroke } from './keymap.ts';
 
 /**
  * Lends meanings to unused keys, for characters that the layout lacks.
@@ -7,14 +8,16 @@ import type { Keymap, Stroke } from './keymap.ts';
  */
 export class SpareKeys {
   readonly #x: Connection;
+  readonly #xkb: Extensions['xkb'];
   readonly #keycodes: readonly number[];
   readonly #shift: number | undefined;
   readonly #untilCaughtUp: () => Promise<void>;
   readonly #lent = new Map<number, Stroke>();
   readonly #touched = new Set<number>();
 
-  constructor(x: Connection, keymap: Keymap, untilCaughtUp: () => Promise<void>) {
+  constructor(x: Connection, xkb: Extensions['xkb'], keymap: Keymap, untilCaughtUp: () => Promise<void>) {
     this.#x = x;
+    this.#xkb = xkb;
     this.#keycodes = keymap.spareKeycodes;
     this.#shift = keymap.shiftKeycode;
     this.#untilCaughtUp = untilCaughtUp;
@@ -31,6 +34,7 @@ export class SpareKeys {
 
   /** Replaces all earlier loans. The first ones need no Shift. */
   async lend(keysyms: readonly number[]): Promise<void> {
+    if (keysyms.length === 0) return;
     if (this.#lent.size > 0) await this.#untilCaughtUp();
     this.#lent.clear();
     const meanings = new Map<number, number[]>();
@@ -45,6 +49,9 @@ export class SpareKeys {
       this.#x.client.ChangeKeyboardMapping(keycode, 2, pair);
       this.#touched.add(keycode);
     }
+    announceKeymap(this.#x, this.#xkb);
+    // A program may hear of the layout on another connection than the one that brings its keys.
+    await this.#untilCaughtUp();
   }
 
   async giveBack(): Promise<void> {
@@ -53,6 +60,7 @@ export class SpareKeys {
       await this.#untilCaughtUp();
     } finally {
       for (const keycode of this.#touched) this.#x.client.ChangeKeyboardMapping(keycode, 2, [0, 0]);
+      announceKeymap(this.#x, this.#xkb);
       await this.#x.sync();
     }
   }

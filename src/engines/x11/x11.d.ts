@@ -32,6 +32,8 @@ declare module 'x11' {
   export interface XDisplay {
     client: Client;
     screen: XScreen[];
+    min_keycode: number;
+    max_keycode: number;
     format: Record<number, { bits_per_pixel: number; scanline_pad: number }>;
   }
 

@@ -119,7 +119,7 @@ function wordsOfChain(map: EdgeMap, chain: readonly Box[]): Box[] {
     const last = words.at(-1);
     // A checkbox may stand closer to its label than a word would.
     const isAfterBox =
-      last && words.length === 1 && Math.abs(aspectOf(last) - 1) < 0.15 && heightOf(last) >= 0.9 * heightOf(whole);
+      last && words.length === 1 && Math.abs(aspectOf(last) - 1) < 0.15 && heightOf(last) >= 0.8 * heightOf(whole);
     const wordGap = Math.max(2, (isAfterBox ? WORD_GAP / 2 : WORD_GAP) * heightOf(whole));
     const gap = last ? widestGap(map, last.right, member.left, whole) : Infinity;
     const hasPoint = last && gap < 0.5 * (member.left - last.right);
@@ -137,7 +137,9 @@ function isPictureBeside(map: EdgeMap, end: Box, others: readonly Box[]): boolea
   const rest = around(others);
   const slack = Math.max(1, 0.06 * heightOf(rest));
   const gap = Math.max(rest.left - end.right, end.left - rest.right);
+  const isBox = Math.abs(aspectOf(end) - 1) < 0.12 && heightOf(end) > 0.7 * heightOf(rest);
   return (
+    isBox ||
     gap > 0.55 * heightOf(rest) ||
     Math.abs(end.bottom - 1 - baselineOf(map, rest)) > slack ||
     rest.top - end.top > slack

@@ -36,9 +36,9 @@ function squareBeside({ box, size }: Phrase, isMarked: IsMarked): Rect | undefin
     grew = right - left + bottom - top > before;
   }
   const square = fromEdges(left, top, right + 1, bottom + 1);
-  const isLevel = Math.abs(centerOf(square).y - middle) <= 0.35 * size;
+  const isLevel = Math.abs(centerOf(square).y - middle) <= 0.5 * size;
   return isLevel &&
-    square.width >= Math.max(9, 0.7 * size) &&
+    square.width >= Math.max(9, 0.6 * size) &&
     Math.abs(square.width - square.height) <= 1 + square.width / 12
     ? square
     : undefined;
@@ -96,9 +96,11 @@ export function toggleBeside(gray: Gray, phrase: Phrase): Toggle | undefined {
     Array.from({ length: 8 }, (_, step) =>
       at(0.5 + radius * Math.cos((step * Math.PI) / 4), 0.5 + radius * Math.sin((step * Math.PI) / 4)),
     );
-  const across = [0, 0.08, 0.16, 0.24, 0.32].map((radius) => at(0.5 + radius, 0.5));
-  const isDotted = spread(across) > 30;
-  const isRound = [0.08, 0.3].every((radius) => spread(ring(radius)) <= Math.max(25, 0.75 * spread(across)));
+  const across = [0, 0.08, 0.16, 0.24, 0.3, 0.36].map((radius) => at(0.5 + radius, 0.5));
+  // An empty ring's own outline may lie at the last of these places.
+  const isDotted = spread(isFilled ? across : across.slice(0, -2)) > 30;
+  const isEven = (radius: number): boolean => spread(ring(radius)) <= Math.max(25, 0.5 * spread(across));
+  const isRound = isEven(0.08) && [0.2, 0.26, 0.32].some(isEven);
   if (!isRound || (isFilled && !isDotted && at(0.5, 0.5) <= 240)) return undefined;
   return { kind: 'radio', isChecked: isDotted, box };
 }

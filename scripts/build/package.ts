@@ -1,0 +1,33 @@
+import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import sharp from 'sharp';
+import manifest from '../../package.json' with { type: 'json' };
+import { bundle } from './bundling.ts';
+import { noticesFor } from './notices.ts';
+
+export const PACKAGE_FOLDER = 'dist/package';
+
+/** Bundled CommonJS packages still call `require` for Node's own modules. */
+const REQUIRE =
+  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+
+/** Builds the npm package's code and the assets that the binary embeds too. Returns the files that went in. */
+export async function buildPackage(): Promise<string[]> {
+  rmSync(PACKAGE_FOLDER, { recursive: true, force: true });
+  const inputs = await Promise.all([
+    bundle({ entryPoints: ['src/vision/ocr/worker.ts'], outfile: `${PACKAGE_FOLDER}/ocr-worker.cjs`, format: 'cjs' }),
+    bundle({
+      entryPoints: { 'da-mcp': 'src/bin.ts' },
+      outdir: PACKAGE_FOLDER,
+      format: 'esm',
+      splitting: true,
+      external: Object.keys(manifest.dependencies),
+      banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
+    }),
+  ]);
+  chmodSync(`${PACKAGE_FOLDER}/da-mcp.js`, 0o755);
+  copyFileSync('node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm', `${PACKAGE_FOLDER}/tesseract-core.wasm`);
+  copyFileSync('tessdata/eng.traineddata', `${PACKAGE_FOLDER}/eng.traineddata`);
+  writeFileSync(`${PACKAGE_FOLDER}/practice.gray`, await sharp('src/vision/practice.png').greyscale().raw().toBuffer());
+  writeFileSync(`${PACKAGE_FOLDER}/notices.txt`, noticesFor(inputs.flat()));
+  return inputs.flat();
+}

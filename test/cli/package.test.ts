@@ -1,0 +1,50 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { paint, scratchFolder, startAgent, startDesktop, textAt } from '../desktops/fixtures.ts';
+
+const run = async (cwd, program, ...args) => (await promisify(execFile)(program, args, { cwd })).stdout;
+
+/** A repository with the work tree as it is now, committed or not. */
+async function repositoryCopy() {
+  const folder = scratchFolder();
+  const files = (await run('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')).split('\0');
+  for (const file of files.filter(existsSync)) cpSync(file, join(folder, file));
+  await run(folder, 'git', 'init');
+  await run(folder, 'git', 'add', '.');
+  await run(folder, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-m', 'All');
+  return folder;
+}
+
+const sources = {
+  async 'npm pack'(folder) {
+    // The build has just run, and running it again would pull its output from under the other tests.
+    const copy = scratchFolder();
+    cpSync('dist/package', join(copy, 'dist/package'), { recursive: true });
+    const { scripts, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
+    writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest));
+    return join(folder, (await run(copy, 'npm', 'pack', '--silent', '--pack-destination', folder)).trim());
+  },
+  'a git URL': async () => `git+file://${await repositoryCopy()}`,
+};
+
+test.for(Object.keys(sources))(
+  'installed from %s, the package reads and captures',
+  { timeout: 400_000 },
+  async (source) => {
+    const project = scratchFolder();
+    writeFileSync(join(project, 'package.json'), '{}');
+    await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', await sources[source](project));
+    const desktop = await startDesktop({ windowManager: false });
+    await paint(desktop, textAt(40, 40, 'From the package'));
+    const agent = await startAgent({
+      argv: [join(project, 'node_modules/.bin/da-mcp')],
+      env: desktop.env,
+      cwd: project,
+    });
+    expect((await agent.call('da_click_text', { text: 'the package' })).data.y).toBeLessThan(45);
+    expect((await agent.call('da_screenshot')).image.mimeType).toBe('image/png');
+  },
+);

@@ -1,0 +1,79 @@
+// A witness is a real window that reports what it receives. Each has the same parts: a 300x150 pad, a text field,
+// a button "Press here" that shows "Pressed N times", and a checkbox "Remember me".
+import { once } from 'node:events';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
+import { CHROMIUM_FLAGS, chromiumPath } from './chromium.ts';
+import { until } from './processes.ts';
+
+export const PAD = { colour: [200, 30, 90], width: 300, height: 150 };
+export const TITLE = 'Witness';
+
+export class Witness {
+  #seen = 0;
+
+  /** The window appends one JSON object a line to this file. */
+  constructor(file) {
+    this.file = file;
+  }
+
+  #all() {
+    return existsSync(this.file)
+      ? readFileSync(this.file, 'utf8')
+          .split('\n')
+          .slice(0, -1)
+          .map((line) => JSON.parse(line))
+      : [];
+  }
+
+  /** Those since `forget`. Points are relative to the pad. */
+  events(...types) {
+    return this.#all()
+      .slice(this.#seen)
+      .filter(({ type }) => types.includes(type));
+  }
+
+  forget() {
+    this.#seen = this.#all().length;
+  }
+
+  text() {
+    return this.#all().findLast(({ type }) => type === 'text')?.text ?? '';
+  }
+
+  async ready() {
+    await until('the witness', () => this.events('ready').length, 60_000);
+    return this;
+  }
+}
+
+export function openGtkWitness(desktop) {
+  const witness = new Witness(join(desktop.home, 'gtk-events'));
+  witness.process = desktop.open(['/usr/bin/python3', join(import.meta.dirname, 'witness-gtk.py'), witness.file]);
+  return witness.ready();
+}
+
+export async function serveWitnessPage(folder) {
+  const witness = new Witness(join(folder, 'page-events'));
+  const server = createServer(async (request, response) => {
+    if (request.method === 'POST') appendFileSync(witness.file, await readText(request));
+    response.setHeader('content-type', 'text/html; charset=utf-8');
+    response.end(request.method === 'GET' ? readFileSync(join(import.meta.dirname, 'witness.html')) : '');
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return { witness, url: `http://127.0.0.1:${server.address().port}/` };
+}
+
+export async function openChromiumWitness(desktop) {
+  const { witness, url } = await serveWitnessPage(desktop.home);
+  desktop.open([
+    chromiumPath(),
+    ...CHROMIUM_FLAGS,
+    `--user-data-dir=${desktop.home}/chromium`,
+    '--window-size=600,500',
+    `--app=${url}`,
+  ]);
+  return witness.ready();
+}
