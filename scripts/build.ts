@@ -1,9 +1,28 @@
+// Builds the npm package's code, and a binary for each --target (this machine by default).
 import { parseArgs } from 'node:util';
+import manifest from '../package.json' with { type: 'json' };
+import { assetName } from '../src/base/product.ts';
 import { buildPackage } from './build/package.ts';
 
-const { values } = parseArgs({ options: { 'package-only': { type: 'boolean' } } });
-const inputs = await buildPackage();
-if (!values['package-only']) {
+const { values } = parseArgs({
+  options: {
+    target: { type: 'string', multiple: true, default: [`${process.platform}-${process.arch}`] },
+    'package-only': { type: 'boolean' },
+    node: { type: 'string' },
+    'update-url': { type: 'string' },
+    'public-key': { type: 'string' },
+  },
+});
+
+const packageInputs = await buildPackage();
+for (const target of values['package-only'] ? [] : values.target) {
   const { buildBinary } = await import('./build/binary.ts');
-  console.log(`Built ${await buildBinary(inputs)}`);
+  const output = `dist/${assetName(target)}`;
+  const info = {
+    version: manifest.version,
+    updateUrl: values['update-url'] || undefined,
+    publicKey: values['public-key'] || undefined,
+  };
+  await buildBinary({ target, output, info, node: values.node, packageInputs });
+  console.log(`Built ${output}`);
 }

@@ -1,4 +1,5 @@
 // The binary's entry. Its assets are in the blob.
+import './plain-title.ts';
 import { getRawAsset } from 'node:sea';
 import { main } from '../src/main.ts';
 

@@ -24,7 +24,13 @@ const WITNESSES = [
   [['tesseract'], 'tesseract-ocr', 'tesseract', 'tesseract tesseract-data-eng'],
   [['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium', 'chromium'],
 ];
+const WINE = [[['wine'], 'wine wine64 fonts-wine', 'wine', 'wine']];
 const TESTS = [
+  [['x86_64-w64-mingw32-g++'], 'g++-mingw-w64-x86-64-win32', 'mingw64-gcc-c++', 'mingw-w64-gcc'],
+  [['systemd-analyze'], 'systemd', 'systemd', 'systemd'],
+  [['openssl'], 'openssl', 'openssl', 'openssl'],
+  [['curl'], 'curl', 'curl', 'curl'],
+  [['unzip'], 'unzip', 'unzip', 'unzip'],
   [['git'], 'git', 'git', 'git'],
   [['xinput'], 'xinput', 'xinput', 'xorg-xinput'],
   [['xclip'], 'xclip', 'xclip', 'xclip'],
@@ -63,8 +69,8 @@ const SCREENS = [
 const NEEDS = {
   build: [],
   demo: DESKTOP,
-  test: [...DESKTOP, ...WITNESSES, ...TESTS],
-  bench: [...DESKTOP, ...WITNESSES, ...SCREENS],
+  test: [...DESKTOP, ...WITNESSES, ...WINE, ...TESTS],
+  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...SCREENS],
 };
 const MANAGERS = [
   [

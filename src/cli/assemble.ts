@@ -3,7 +3,6 @@ import type { Log } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
 import { Captures } from '../desktop/captures.ts';
 import { Desktop } from '../desktop/desktop.ts';
-import { Launcher } from '../desktop/launcher.ts';
 import { TextFinder } from '../desktop/text-finder.ts';
 import { Pipeline } from '../server/pipeline.ts';
 import { TOOLS } from '../tools/list.ts';
@@ -22,5 +21,5 @@ export function assemble(settings: Settings, readAsset: ReadAsset, log: Log): Pi
     const program = settings.ocrBackend === 'cli' ? await tesseractProgram(settings) : undefined;
     return new ScreenReader({ readAsset, packs: languagePacks(settings), program, log });
   });
-  return new Pipeline(TOOLS, { settings, desktop, text, captures: new Captures(), launcher: new Launcher() }, log);
+  return new Pipeline(TOOLS, { settings, desktop, text, captures: new Captures() }, log);
 }

@@ -76,11 +76,21 @@ export interface Command {
   readonly env: NodeJS.ProcessEnv;
 }
 
+export interface LaunchOptions {
+  /** The outcome is reported if the program ends within this time. */
+  readonly watchMs: number;
+  readonly outlivesServer: boolean;
+  readonly signal: AbortSignal;
+}
+
+/** There is no pid where a running program took a file over. */
+export type Launched = { pid: number | null; exitCode?: number; output?: string; outputCut?: true };
+
 export interface Programs {
   /** The environment in which a program joins this desktop. */
   readonly environment: NodeJS.ProcessEnv;
-  /** Turns a program's name, an app's name, a file or a URL into the command that opens it. */
-  resolve(command: Command): Promise<Command>;
+  /** Starts a program or an app, or opens a file or a URL. It never ends what it starts. */
+  launch(command: Command, options: LaunchOptions): Promise<Launched>;
   /** The server's parent process, that one's parent, and so on. */
   ancestors(): readonly number[];
 }

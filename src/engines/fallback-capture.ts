@@ -20,7 +20,7 @@ async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
       throw new DaError(
         'UNSUPPORTED',
         `screenshot-desktop could not capture (${messageOf(error).trim()})`,
-        'On Linux it needs xrandr and ImageMagick; install them, or set DA_MCP_SCREENSHOT_BACKEND=native.',
+        'It needs xrandr and ImageMagick on Linux, and the .NET Framework on Windows; install that, or set DA_MCP_SCREENSHOT_BACKEND=native.',
       );
     });
     const picture = await decodePicture(file);

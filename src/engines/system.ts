@@ -3,17 +3,22 @@ import type { Log } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Engine } from '../desktop/engine.ts';
 import { withCaptureBackend } from './fallback-capture.ts';
-import { connectHeadless } from './linux/headless.ts';
-import { connectToSession } from './linux/session.ts';
-import { connectX11 } from './x11/engine.ts';
+
+async function connectPlatform({ headless }: Settings, log: Log): Promise<Engine> {
+  if (process.platform === 'linux') {
+    const { connectX11 } = await import('./x11/engine.ts');
+    if (headless) return (await import('./linux/headless.ts')).connectHeadless(headless, process.env, connectX11, log);
+    return (await import('./linux/session.ts')).connectToSession(process.env, connectX11);
+  }
+  // Never the real desktop, when the user asked for a private one.
+  if (headless)
+    throw new DaError('UNSUPPORTED', 'only Linux has private desktops', 'Start the server without --headless.');
+  if (process.platform === 'win32')
+    return (await import('./windows/engine.ts')).connectWindows((await import('./windows/win32.ts')).loadWin32());
+  throw new DaError('UNSUPPORTED', `there is no engine for ${process.platform}`, 'Run the server on Linux or Windows.');
+}
 
 /** Connects to this machine's own desktop. */
 export async function connectSystem(settings: Settings, log: Log): Promise<Engine> {
-  if (process.platform !== 'linux') {
-    throw new DaError('UNSUPPORTED', `there is no engine for ${process.platform}`, 'Run the server on Linux.');
-  }
-  const engine = settings.headless
-    ? await connectHeadless(settings.headless, process.env, connectX11, log)
-    : await connectToSession(process.env, connectX11);
-  return withCaptureBackend(engine, settings.screenshotBackend, log);
+  return withCaptureBackend(await connectPlatform(settings, log), settings.screenshotBackend, log);
 }

@@ -64,8 +64,7 @@ export class Pipeline {
     this.#closing ??= (async () => {
       for (const { controller } of this.#calls) controller.abort(interrupted('the server is stopping'));
       await within(RELEASE_GRACE_MS, Promise.all([...this.#calls].map(({ finished }) => finished)));
-      const { launcher, text, desktop } = this.#services;
-      launcher.close();
+      const { text, desktop } = this.#services;
       await Promise.allSettled([text.close(), desktop.close()]);
     })();
     return this.#closing;

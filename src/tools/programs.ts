@@ -23,10 +23,7 @@ export const launch = defineTool({
     detached: z.boolean().default(true).describe('If false, it ends with the server'),
   }),
   durationMs: ({ timeoutMs }) => timeoutMs,
-  async run(
-    { argv: [name, ...args], cwd: folder = '.', env = {}, timeoutMs, detached },
-    { desktop, launcher, signal },
-  ) {
+  async run({ argv: [name, ...args], cwd: folder = '.', env = {}, timeoutMs, detached }, { desktop, signal }) {
     if (
       name.trim() === '' ||
       [name, ...args, ...Object.entries(env).flat()].some((text) => text.includes('\0')) ||
@@ -43,12 +40,14 @@ export const launch = defineTool({
       throw new DaError('NOT_FOUND', `the folder ${quote(cwd)} does not exist`, 'Give an existing cwd, or none.');
     }
     const programs = await desktop.need('programs');
-    const command = await programs.resolve({
-      argv: [expandHome(name), ...args],
-      cwd,
-      env: { ...programs.environment, ...env },
-    });
+    const command = { argv: [expandHome(name), ...args], cwd, env: { ...programs.environment, ...env } };
     signal.throwIfAborted();
-    return { data: await launcher.launch(command, Math.max(timeoutMs, AT_ONCE_MS / 4), detached, signal) };
+    return {
+      data: await programs.launch(command, {
+        watchMs: Math.max(timeoutMs, AT_ONCE_MS / 4),
+        outlivesServer: detached,
+        signal,
+      }),
+    };
   },
 });

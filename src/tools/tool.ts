@@ -2,7 +2,6 @@ import type * as z from 'zod';
 import type { Settings } from '../base/settings.ts';
 import type { Captures } from '../desktop/captures.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import type { Launcher } from '../desktop/launcher.ts';
 import type { TextFinder } from '../desktop/text-finder.ts';
 import type { EncodedImage } from '../vision/encoding.ts';
 
@@ -14,7 +13,6 @@ export interface Services {
   readonly desktop: Desktop;
   readonly captures: Captures;
   readonly text: TextFinder;
-  readonly launcher: Launcher;
 }
 
 export interface Context extends Services {

@@ -4,9 +4,9 @@ import type { Duplex } from 'node:stream';
 import { type CallToolResult, Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { assetName } from '../../src/base/product.ts';
 
-export const binaryFor = (target: string): string =>
-  resolve(import.meta.dirname, `../../dist/da-mcp-${target}${target.startsWith('win32') ? '.exe' : ''}`);
+export const binaryFor = (target: string): string => resolve(import.meta.dirname, '../../dist', assetName(target));
 export const BINARY = binaryFor(`${process.platform}-${process.arch}`);
 
 export interface Reply<Data = Record<string, unknown>> {

@@ -34,6 +34,9 @@ export async function firstLine(stream: unknown): Promise<string> {
   throw new Error('The program ended without saying that it was ready');
 }
 
+// Without a handler, a signal would skip the 'exit' event, and leave the programs running.
+for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => process.exit(1));
+
 /** Programs that end together. Each has a process group, which takes its children along. */
 export class ProcessGroup {
   readonly #children: ChildProcess[] = [];
@@ -62,7 +65,7 @@ export class ProcessGroup {
   #signal(signal: NodeJS.Signals): void {
     for (const { pid } of this.#children) {
       try {
-        if (pid) process.kill(-pid, signal);
+        if (pid) process.kill(process.platform === 'win32' ? pid : -pid, signal);
       } catch {
         // The group has ended by itself.
       }

@@ -1,5 +1,6 @@
 // A witness is a real window that reports what it receives. Each has the same parts: a 300x150 pad, a text field,
 // a button "Press here" that shows "Pressed N times", and a checkbox "Remember me".
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -7,6 +8,7 @@ import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { CHROMIUM_FLAGS, chromiumPath } from './chromium.ts';
 import { until } from './processes.ts';
+import { windowsPath } from './windows.ts';
 
 export const PAD = { colour: [200, 30, 90], width: 300, height: 150 };
 export const TITLE = 'Witness';
@@ -75,5 +77,12 @@ export async function openChromiumWitness(desktop) {
     '--window-size=600,500',
     `--app=${url}`,
   ]);
+  return witness.ready();
+}
+
+export function openWin32Witness(desktop) {
+  const [program, witness] = [join(desktop.folder, 'witness.exe'), new Witness(join(desktop.folder, 'win32-events'))];
+  execFileSync('x86_64-w64-mingw32-gcc', ['-mwindows', '-o', program, join(import.meta.dirname, 'witness-win32.c')]);
+  desktop.open([windowsPath(program), windowsPath(witness.file)]);
   return witness.ready();
 }

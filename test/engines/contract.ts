@@ -7,10 +7,11 @@ export const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index
 /** More different characters than a keyboard has spare keys. */
 export const FOREIGN = `ÀÉÑÜß Привет Ελλάδα 😀👍🏽 e\u0301 ${String.fromCodePoint(...Array.from({ length: 90 }, (_, index) => 0x4e00 + index * 7))}`;
 
-/** `start` gives `{ agent, witness, stop }`. */
+/** `start` gives `{ agent, witness }`, and passes what must be stopped afterwards through its argument. */
 export function engineContract(name, start) {
   describe(name, () => {
-    let [agent, witness, stop, pad] = [];
+    let [agent, witness, pad] = [];
+    const started = [];
     /** A point of the pad, in shared coordinates. */
     const on = (x, y) => ({ x: pad.x + (x * pad.width) / PAD.width, y: pad.y + (y * pad.height) / PAD.height });
     const near = (x, y) => ({
@@ -26,7 +27,7 @@ export function engineContract(name, start) {
     }
 
     beforeAll(async () => {
-      ({ agent, witness, stop } = await start());
+      ({ agent, witness } = await start((thing) => started[started.push(thing) - 1]));
       await agent.call('da_wait_for_window', { title: TITLE, timeoutMs: 60_000 });
       await agent.call('da_window_focus', { title: TITLE });
       await agent.call('da_wait_for_text', { text: 'Nothing yet', timeoutMs: 60_000 });
@@ -34,7 +35,7 @@ export function engineContract(name, start) {
     });
     afterAll(async () => {
       await agent?.stop();
-      await stop?.();
+      for (const thing of started) await thing.stop();
     });
     beforeEach(() => witness.forget());
 

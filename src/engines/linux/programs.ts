@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import which from 'which';
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError } from '../../base/errors.ts';
 import type { Command, Programs } from '../../desktop/engine.ts';
-import { isUrl, programNotFound } from '../../desktop/launcher.ts';
+import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
+import type { Children } from '../posix/children.ts';
 import { expandExec, findAppCommand } from './desktop-entries.ts';
 import { ancestorPids } from './processes.ts';
 
@@ -19,13 +20,7 @@ async function resolveArgv({ argv: [name, ...args], cwd, env }: Command): Promis
     if (exec) return expandExec(exec, args);
     throw programNotFound(name);
   }
-  if (args.length > 0) {
-    throw new DaError(
-      'INVALID_ARGUMENT',
-      `${quote(name)} is not executable, so it takes no arguments`,
-      'Put the program that should run it first in argv.',
-    );
-  }
+  if (args.length > 0) throw takesNoArguments(name);
   for (const opener of OPENERS) if (await find(opener[0])) return [...opener, existsSync(path) ? path : name];
   throw new DaError(
     'UNSUPPORTED',
@@ -34,11 +29,11 @@ async function resolveArgv({ argv: [name, ...args], cwd, env }: Command): Promis
   );
 }
 
-export function linuxPrograms(environment: NodeJS.ProcessEnv): Programs {
+export function linuxPrograms(environment: NodeJS.ProcessEnv, children: Children): Programs {
   const ancestors = ancestorPids();
   return {
     environment,
-    resolve: async (command) => ({ ...command, argv: await resolveArgv(command) }),
+    launch: async (command, options) => children.launch({ ...command, argv: await resolveArgv(command) }, options),
     ancestors: () => ancestors,
   };
 }

@@ -1,6 +1,7 @@
 import { DaError } from '../../base/errors.ts';
 import type { Engine } from '../../desktop/engine.ts';
 import { linuxPrograms } from '../linux/programs.ts';
+import { Children } from '../posix/children.ts';
 import { Capturer } from './capture.ts';
 import { CatchUp } from './catch-up.ts';
 import { Connection } from './connection.ts';
@@ -32,6 +33,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     );
   }
 
+  const children = new Children();
   const capturer = new Capturer(x);
   const tree = new WindowTree(x, resources);
   const events = new WindowEvents(x);
@@ -47,9 +49,10 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     keyboard: xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events)),
     windows,
     hasManager: () => windows.hasManager(),
-    programs: linuxPrograms(environment),
+    programs: linuxPrograms(environment, children),
     isAlive: () => x.isAlive,
     close() {
+      children.close();
       x.close();
       return capturer.close();
     },

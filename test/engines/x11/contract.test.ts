@@ -3,10 +3,10 @@ import { openChromiumWitness, openGtkWitness } from '../../desktops/witness.ts';
 import { X11Desktop } from '../../desktops/x11.ts';
 import { engineContract } from '../contract.ts';
 
-const onX11 = (options, openWitness) => async () => {
-  const desktop = await X11Desktop.start(options);
+const onX11 = (options, openWitness) => async (keep) => {
+  const desktop = keep(await X11Desktop.start(options));
   const [witness, agent] = await Promise.all([openWitness(desktop), Agent.start({ env: desktop.env })]);
-  return { agent, witness, stop: () => desktop.stop() };
+  return { agent, witness };
 };
 
 engineContract('GTK on a scaled screen', onX11({ width: 1920, height: 1080 }, openGtkWitness));

@@ -2,15 +2,13 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
-import { abortable, within } from '../base/async.ts';
-import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
-import type { Command } from './engine.ts';
+import { abortable, within } from '../../base/async.ts';
+import { DaError, messageOf, quote, systemCodeOf } from '../../base/errors.ts';
+import type { Command, Launched, LaunchOptions } from '../../desktop/engine.ts';
+import { OUTPUT_TAIL_BYTES, outcomeOf } from '../../desktop/launching.ts';
 
-const TAIL_BYTES = 4096;
 /** A program that has ended may have left its output open in a child. */
 const LAST_OUTPUT_MS = 50;
-
-export type Launched = { pid: number } | { pid: number; exitCode: number; output: string; outputCut?: true };
 
 /** A pipe without a reader would kill the program at its next write, so one that outlives the server takes over. */
 function keepDrained(pipe: Socket): void {
@@ -39,11 +37,10 @@ function startFailure(program: string, error: unknown): DaError {
 }
 
 /** Starts programs, and ends those that are tied to the server. */
-export class Launcher {
+export class Children {
   readonly #tied = new Set<number>();
 
-  /** Reports the outcome if the program ends within `watchMs`. It never ends the program. */
-  async launch(command: Command, watchMs: number, outlivesServer: boolean, signal: AbortSignal): Promise<Launched> {
+  async launch(command: Command, { watchMs, outlivesServer, signal }: LaunchOptions): Promise<Launched> {
     const child = await start(command);
     const pid = Number(child.pid);
     const pipes = [child.stdout, child.stderr] as Socket[];
@@ -52,7 +49,7 @@ export class Launcher {
     for (const pipe of pipes) {
       pipe.on('data', (chunk: Buffer) => {
         written += chunk.length;
-        tail = Buffer.concat([tail, chunk]).subarray(-TAIL_BYTES);
+        tail = Buffer.concat([tail, chunk]).subarray(-OUTPUT_TAIL_BYTES);
       });
     }
     if (!outlivesServer) this.#tied.add(pid);
@@ -67,7 +64,7 @@ export class Launcher {
       const exitCode = await within(watchMs, abortable(exited, signal));
       if (exitCode === undefined) return { pid };
       await within(LAST_OUTPUT_MS, closed);
-      return { pid, exitCode, output: tail.toString(), ...(written > TAIL_BYTES && { outputCut: true }) };
+      return outcomeOf(pid, exitCode, tail, written);
     } finally {
       pipes.forEach(keepDrained);
       child.unref();
@@ -88,14 +85,4 @@ async function start({ argv: [program, ...args], cwd, env }: Command): Promise<C
   } catch (error) {
     throw startFailure(program, error);
   }
-}
-
-/** A scheme has two letters or more, unlike a Windows drive. */
-export const isUrl = (text: string): boolean => /^[a-z][a-z\d+.-]+:\S/i.test(text) && URL.canParse(text);
-
-export function programNotFound(name: string): DaError {
-  const nextStep = /\s/.test(name)
-    ? 'No shell splits argv: give the program and each argument as an item of its own.'
-    : 'Check the name, or give the full path.';
-  return new DaError('NOT_FOUND', `${quote(name)} is not a program, an app, a file or a URL`, nextStep);
 }

@@ -1,0 +1,26 @@
+import type { Engine } from '../../desktop/engine.ts';
+import { Access } from './access.ts';
+import { Handles, Win } from './constants.ts';
+import { createKeyboard } from './keyboard.ts';
+import { createPointer } from './pointer.ts';
+import { windowsPrograms } from './programs.ts';
+import { createScreen } from './screen.ts';
+import type { Win32 } from './win32.ts';
+import { createWindows } from './windows.ts';
+
+export function connectWindows(api: Win32): Engine {
+  // Otherwise Windows scales every coordinate and picture, by a different amount on each monitor.
+  if (!api.SetProcessDpiAwarenessContext(Handles.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2))
+    api.SetProcessDpiAwareness(Win.PROCESS_PER_MONITOR_DPI_AWARE);
+  const access = new Access(api);
+  return {
+    id: `windows ${access.session}`,
+    screen: createScreen(api, access),
+    pointer: createPointer(api, access),
+    keyboard: createKeyboard(api, access),
+    windows: createWindows(api, access),
+    programs: windowsPrograms(api),
+    isAlive: () => true,
+    close: async () => undefined,
+  };
+}

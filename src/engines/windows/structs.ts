@@ -1,0 +1,77 @@
+// Win32 structures on 64 bits, as sizes and the offsets of the fields in use. A test checks each against the headers.
+import { fromEdges, type Rect } from '../../base/geometry.ts';
+
+export const STRUCTS = {
+  POINT: { size: 8, x: 0, y: 4 },
+  RECT: { size: 16, left: 0, top: 4, right: 8, bottom: 12 },
+  MONITORINFOEXW: { size: 104, cbSize: 0, rcMonitor: 4, dwFlags: 36, szDevice: 40 },
+  DEVMODEW: { size: 220, dmSize: 68, dmDisplayOrientation: 84 },
+  BITMAPINFOHEADER: { size: 40, biSize: 0, biWidth: 4, biHeight: 8, biPlanes: 12, biBitCount: 14 },
+  INPUT: {
+    size: 40,
+    type: 0,
+    'mi.dx': 8,
+    'mi.dy': 12,
+    'mi.mouseData': 16,
+    'mi.dwFlags': 20,
+    'ki.wVk': 8,
+    'ki.wScan': 10,
+    'ki.dwFlags': 12,
+  },
+  PROCESSENTRY32W: { size: 568, dwSize: 0, th32ProcessID: 8, th32ParentProcessID: 32 },
+  SECURITY_ATTRIBUTES: { size: 24, nLength: 0, bInheritHandle: 16 },
+  STARTUPINFOW: { size: 104, cb: 0, dwFlags: 60, hStdInput: 80, hStdOutput: 88, hStdError: 96 },
+  PROCESS_INFORMATION: { size: 24, hProcess: 0, hThread: 8, dwProcessId: 16 },
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION: { size: 144, 'BasicLimitInformation.LimitFlags': 16 },
+  SHELLEXECUTEINFOW: {
+    size: 112,
+    cbSize: 0,
+    fMask: 4,
+    lpVerb: 16,
+    lpFile: 24,
+    lpParameters: 32,
+    lpDirectory: 40,
+    nShow: 48,
+    hProcess: 104,
+  },
+} as const;
+
+type StructName = keyof typeof STRUCTS;
+type Field<Name extends StructName> = Exclude<keyof (typeof STRUCTS)[Name], 'size'>;
+
+/** The memory of one structure. */
+export class Struct<Name extends StructName> {
+  readonly bytes: Buffer;
+  readonly #offsets: Readonly<Record<Field<Name>, number>>;
+
+  /** Values are 32 bits wide, and a bigint 64. Fields are written in order, so narrower ones can follow each other. */
+  constructor(name: Name, values: Partial<Record<Field<Name>, number | bigint>> = {}) {
+    this.bytes = Buffer.alloc(STRUCTS[name].size);
+    this.#offsets = STRUCTS[name] as Record<Field<Name>, number>;
+    for (const [field, value] of Object.entries(values) as [Field<Name>, number | bigint][]) {
+      if (typeof value === 'bigint') this.bytes.writeBigInt64LE(value, this.#offsets[field]);
+      else this.bytes.writeInt32LE(value | 0, this.#offsets[field]);
+    }
+  }
+
+  int(field: Field<Name>): number {
+    return this.bytes.readInt32LE(this.#offsets[field]);
+  }
+
+  /** Handles of the kernel and of windows have 32 significant bits. */
+  handle(field: Field<Name>): number {
+    return this.int(field);
+  }
+
+  rect(field: Field<Name>): Rect {
+    const edge = (name: Field<'RECT'>): number => this.bytes.readInt32LE(this.#offsets[field] + STRUCTS.RECT[name]);
+    return fromEdges(edge('left'), edge('top'), edge('right'), edge('bottom'));
+  }
+
+  text(field: Field<Name>): string {
+    return fromWide(this.bytes.subarray(this.#offsets[field]));
+  }
+}
+
+export const toWide = (text: string): Buffer => Buffer.from(`${text}\0`, 'utf16le');
+export const fromWide = (bytes: Buffer): string => bytes.toString('utf16le').split('\0', 1)[0];
