@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { getAsset, getRawAsset } from 'node:sea';
 import { DaError, messageOf } from '../src/base/errors.ts';
-import { userFolders } from '../src/base/product.ts';
+import { userFolders } from '../src/base/folders.ts';
 
 /** What the build records of each set of files, as the asset `<name>.json`. */
 export interface Bundle {

@@ -1,5 +1,7 @@
 // `npm run bench -- [PART…]` runs the named parts, or all. Keep the machine otherwise idle.
+
 import { cpus } from 'node:os';
+import { benchHttp, benchWindows } from './interfaces.ts';
 import { benchReading, unseenScreens } from './reading.ts';
 import { benchSteps } from './steps.ts';
 
@@ -7,6 +9,8 @@ const screens = await unseenScreens();
 const parts = {
   steps: () => benchSteps(screens.filter((file) => file.includes('program-'))),
   reading: benchReading,
+  http: benchHttp,
+  windows: benchWindows,
 };
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}. Times are medians.`);

@@ -5,6 +5,8 @@ export async function bundle(options: BuildOptions): Promise<string[]> {
   const { metafile } = await build({
     bundle: true,
     platform: 'node',
+    // jsonc-parser's main entry loads its parts in a way that no bundler can follow.
+    mainFields: ['module', 'main'],
     target: 'node22',
     // Less to parse at start-up. Names stay, for readable stack traces.
     minifyWhitespace: true,

@@ -30,6 +30,12 @@ const TESTS = [
   [['systemd-analyze'], 'systemd', 'systemd', 'systemd'],
   [['openssl'], 'openssl', 'openssl', 'openssl'],
   [['curl'], 'curl', 'curl', 'curl'],
+  [
+    ['/usr/libexec/at-spi-bus-launcher', '/usr/lib/at-spi-bus-launcher'],
+    'at-spi2-core',
+    'at-spi2-core',
+    'at-spi2-core',
+  ],
   [['unzip'], 'unzip', 'unzip', 'unzip'],
   [['git'], 'git', 'git', 'git'],
   [['xinput'], 'xinput', 'xinput', 'xorg-xinput'],

@@ -20,11 +20,13 @@ export type ErrorCode =
 export class DaError extends Error {
   readonly code: ErrorCode;
   readonly reason: string;
+  readonly nextStep: string;
 
   constructor(code: ErrorCode, cause: string, nextStep: string) {
     super(`${code}: ${cause.replace(/\.$/, '')}. ${nextStep}`);
     this.code = code;
     this.reason = cause;
+    this.nextStep = nextStep;
   }
 }
 

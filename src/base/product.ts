@@ -1,4 +1,3 @@
-import envPaths from 'env-paths';
 import manifest from '../../package.json' with { type: 'json' };
 
 /** What a binary is told when it is built. */
@@ -16,8 +15,6 @@ export const BUILD: BuildInfo = typeof BUILD_INFO === 'undefined' ? { version: m
 export const NAME: string = manifest.name;
 export const VERSION: string = BUILD.version;
 export const DESCRIPTION: string = manifest.description;
-
-export const userFolders = (): { data: string; config: string; cache: string } => envPaths(NAME, { suffix: '' });
 
 /** The name of the binary for a target such as linux-x64, in dist/ and in a release. */
 export const assetName = (target = `${process.platform}-${process.arch}`): string =>

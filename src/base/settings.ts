@@ -1,9 +1,11 @@
+import { isIP } from 'node:net';
 import { delimiter, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { quote, UsageError } from './errors.ts';
+import { expandHome, userFolders } from './folders.ts';
 import type { Size } from './geometry.ts';
 import { LOG_LEVELS } from './log.ts';
-import { userFolders } from './product.ts';
+import { BUILD } from './product.ts';
 
 export interface Setting<Value = unknown> {
   readonly variable: string;
@@ -35,6 +37,8 @@ function listOf(separator: string, expected: string): Values<string[]> {
   return { expected, shownDefault: 'none', schema: z.string().default('').transform(split) };
 }
 
+const fullPath = z.string().transform((path) => resolve(expandHome(path)));
+const folders = listOf(delimiter, 'folders, separated as in PATH');
 const side = z.coerce.number<string>().int().min(200).max(16_384);
 const screenSize = z
   .string()
@@ -82,7 +86,57 @@ export const SETTINGS = {
     variable: 'DA_MCP_TRANSPORT',
     flag: '--transport <name>',
     meaning: 'How clients connect',
-    ...oneOf(['stdio'], 'stdio'),
+    ...oneOf(['stdio', 'http'], 'stdio'),
+  },
+  httpHost: {
+    variable: 'DA_MCP_HTTP_HOST',
+    flag: '--http-host <address>',
+    meaning: 'The address that HTTP listens on',
+    expected: 'an IPv4 or IPv6 address, or a host name',
+    shownDefault: '127.0.0.1',
+    schema: z
+      .string()
+      .default('127.0.0.1')
+      .transform((host) => host.replace(/^\[(.*)\]$/, '$1'))
+      .refine((host) => isIP(host) > 0 || (/^[\w.-]+$/.test(host) && URL.canParse(`http://${host}`))),
+  },
+  port: {
+    variable: 'DA_MCP_PORT',
+    flag: '--port <number>',
+    meaning: 'The port that HTTP listens on; 0 takes a free one',
+    expected: 'a whole number from 0 to 65535',
+    shownDefault: '3000',
+    schema: z.coerce.number<string>().int().min(0).max(65_535).default(3000),
+  },
+  allowedHosts: {
+    variable: 'DA_MCP_ALLOWED_HOSTS',
+    flag: '--allowed-hosts <names>',
+    meaning: 'Further names under which HTTP clients may address this machine',
+    ...listOf(',', 'host names with commas between them'),
+  },
+  tokenPath: {
+    variable: 'DA_MCP_TOKEN_PATH',
+    flag: '--token-path <file>',
+    meaning: 'Where the HTTP token is kept',
+    expected: 'a file',
+    shownDefault: "da-mcp/token in the user's config folder",
+    schema: fullPath.prefault(() => join(userFolders().config, 'token')),
+  },
+  tlsCert: {
+    variable: 'DA_MCP_TLS_CERT',
+    flag: '--tls-cert <file>',
+    meaning: 'Serve HTTPS with this certificate',
+    expected: 'a PEM file',
+    shownDefault: 'none',
+    schema: fullPath.optional(),
+  },
+  tlsKey: {
+    variable: 'DA_MCP_TLS_KEY',
+    flag: '--tls-key <file>',
+    meaning: "The certificate's private key",
+    expected: 'a PEM file',
+    shownDefault: 'none',
+    schema: fullPath.optional(),
   },
   screenshotBackend: {
     variable: 'DA_MCP_SCREENSHOT_BACKEND',
@@ -110,10 +164,15 @@ export const SETTINGS = {
     meaning: 'Where further language packs are',
     expected: 'a folder',
     shownDefault: "da-mcp/tessdata in the user's data folder",
-    schema: z
-      .string()
-      .optional()
-      .transform((folder) => resolve(folder ?? join(userFolders().data, 'tessdata'))),
+    schema: fullPath.prefault(() => join(userFolders().data, 'tessdata')),
+  },
+  tessdataUrl: {
+    variable: 'DA_MCP_TESSDATA_URL',
+    flag: '--tessdata-url <address>',
+    meaning: 'Where install-tesseract gets language packs',
+    expected: 'an HTTPS address',
+    shownDefault: 'tessdata_fast 4.1.0 on GitHub',
+    schema: z.url().default('https://raw.githubusercontent.com/tesseract-ocr/tessdata_fast/4.1.0'),
   },
   disabledTools: {
     variable: 'DA_MCP_DISABLED_TOOLS',
@@ -132,22 +191,65 @@ export const SETTINGS = {
   fileRoots: {
     variable: 'DA_MCP_FILE_ROOTS',
     flag: '--file-roots <folders>',
-    meaning: 'The only folders that screenshots may be saved in',
-    ...listOf(delimiter, 'folders, separated as in PATH'),
+    meaning: 'Turns the file tools on for these folders, and keeps saved screenshots inside them',
+    ...folders,
+    schema: folders.schema.transform((roots) => roots.map((root) => fullPath.parse(root))),
+  },
+  updateUrl: {
+    variable: 'DA_MCP_UPDATE_URL',
+    flag: '--update-url <address>',
+    meaning: 'The GitHub-style "latest release" address that upgrade asks',
+    expected: 'an HTTPS address',
+    shownDefault: 'set at build time',
+    schema: z
+      .url()
+      .optional()
+      .transform((address) => address ?? BUILD.updateUrl),
+  },
+  stallSeconds: {
+    variable: 'DA_MCP_STALL_SECONDS',
+    flag: '--stall-seconds <number>',
+    meaning: 'How long a download may stay silent',
+    expected: 'a number from 1 to 3600',
+    shownDefault: '30',
+    schema: z.coerce.number<string>().min(1).max(3600).default(30),
   },
 } satisfies Record<string, Setting>;
 
 export type Settings = { readonly [Key in keyof typeof SETTINGS]: z.output<(typeof SETTINGS)[Key]['schema']> };
 
+type Flags = Readonly<Record<string, unknown>>;
+
 /** A flag beats its variable, and an empty variable counts as not set. */
-export function readSettings(environment: NodeJS.ProcessEnv, flags: Readonly<Record<string, unknown>> = {}): Settings {
+function givenText(
+  key: string,
+  { variable }: Setting,
+  environment: NodeJS.ProcessEnv,
+  flags: Flags,
+): string | undefined {
+  return (flags[key] === undefined ? environment[variable] : String(flags[key]))?.trim() || undefined;
+}
+
+export function readSettings(environment: NodeJS.ProcessEnv, flags: Flags = {}): Settings {
   const entries = Object.entries<Setting>(SETTINGS).map(([key, setting]) => {
-    const isFlag = flags[key] !== undefined;
-    const text = (isFlag ? String(flags[key]) : environment[setting.variable])?.trim() || undefined;
+    const text = givenText(key, setting, environment, flags);
     const parsed = setting.schema.safeParse(text);
     if (parsed.success) return [key, parsed.data];
-    const source = isFlag ? `${setting.flag.split(' ')[0]} (${setting.variable})` : setting.variable;
+    const source = flags[key] === undefined ? setting.variable : `${setting.flag.split(' ')[0]} (${setting.variable})`;
     throw new UsageError(`${source} is ${quote(text ?? '')}. It must be ${setting.expected}.`);
   });
   return Object.fromEntries(entries) as Settings;
+}
+
+/** Flags that give a server which starts elsewhere the settings that were given here, the transport aside. */
+export function flagsFor(environment: NodeJS.ProcessEnv, flags: Flags): string[] {
+  const settings: Flags = readSettings(environment, flags);
+  return Object.entries<Setting>(SETTINGS).flatMap(([key, setting]) => {
+    const [text, value] = [givenText(key, setting, environment, flags), settings[key]];
+    const [name, placeholder] = setting.flag.split(' ');
+    if (text === undefined || key === 'transport') return [];
+    if (!placeholder) return value ? name : [];
+    // The parsed value has full paths.
+    return `${name}=${key === 'fileRoots' ? (value as string[]).join(delimiter) : typeof value === 'string' ? value : text}`;
+  });
 }

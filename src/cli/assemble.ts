@@ -1,3 +1,4 @@
+// Wires the parts together. The engine and the reader load on first use, so that the tool list comes quickly.
 import type { ReadAsset } from '../base/assets.ts';
 import type { Log } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
@@ -6,20 +7,32 @@ import { Desktop } from '../desktop/desktop.ts';
 import { TextFinder } from '../desktop/text-finder.ts';
 import { Pipeline } from '../server/pipeline.ts';
 import { TOOLS } from '../tools/list.ts';
+import type { Services } from '../tools/tool.ts';
+import type { ScreenReader } from '../vision/reader.ts';
 
-/** Wires the parts together. The engine and the reader load on first use, so that the tool list comes quickly. */
-export function assemble(settings: Settings, readAsset: ReadAsset, log: Log): Pipeline {
+export async function loadReader(settings: Settings, readAsset: ReadAsset, log: Log): Promise<ScreenReader> {
+  const [{ ScreenReader }, { findTesseract, languagePacks }] = await Promise.all([
+    import('../vision/reader.ts'),
+    import('../install/tesseract/locate.ts'),
+  ]);
+  const program =
+    settings.ocrBackend === 'cli' ? ((await findTesseract(settings)) ?? settings.tesseractBin) : undefined;
+  return new ScreenReader({ readAsset, packs: languagePacks(settings), program, log });
+}
+
+export function createServices(settings: Settings, readAsset: ReadAsset, log: Log): Services {
   const desktop = new Desktop(
     async () => (await import('../engines/system.ts')).connectSystem(settings, log),
     settings.scale,
   );
-  const text = new TextFinder(desktop, async () => {
-    const [{ ScreenReader }, { languagePacks, tesseractProgram }] = await Promise.all([
-      import('../vision/reader.ts'),
-      import('../install/tesseract.ts'),
-    ]);
-    const program = settings.ocrBackend === 'cli' ? await tesseractProgram(settings) : undefined;
-    return new ScreenReader({ readAsset, packs: languagePacks(settings), program, log });
-  });
-  return new Pipeline(TOOLS, { settings, desktop, text, captures: new Captures() }, log);
+  return {
+    settings,
+    desktop,
+    text: new TextFinder(desktop, () => loadReader(settings, readAsset, log)),
+    captures: new Captures(),
+  };
+}
+
+export function assemble(settings: Settings, readAsset: ReadAsset, log: Log): Pipeline {
+  return new Pipeline(TOOLS, createServices(settings, readAsset, log), log);
 }

@@ -28,8 +28,10 @@ export function parseToolArguments(words: readonly string[], { properties = {} }
   return Object.fromEntries(args);
 }
 
-async function printable(result: ToolResult): Promise<Data> {
+async function printable(result: ToolResult, { readOnly }: Settings): Promise<Data> {
   if ('data' in result) return result.data;
+  if (readOnly)
+    throw new DaError('DISABLED', 'the user made this server read-only, so it saves no image', 'Use da_ocr.');
   const { format, data } = result.image;
   const file = join(await mkdtemp(join(tmpdir(), 'da-mcp-')), `screenshot.${format}`);
   await writeFile(file, data);
@@ -55,7 +57,7 @@ export async function call(
         'Give the point in shared coordinates.',
       );
     }
-    console.log(JSON.stringify(await printable(await pipeline.call(name, args))));
+    console.log(JSON.stringify(await printable(await pipeline.call(name, args), settings)));
     return 0;
   } catch (error) {
     if (!(error instanceof DaError)) throw error;

@@ -9,7 +9,9 @@ export async function serve(settings: Settings, readAsset: ReadAsset): Promise<n
   const log = createLog(settings.log);
   const pipeline = assemble(settings, readAsset, log);
   closeBeforeExit(pipeline, log);
-  await serveOverStdio(pipeline, log);
+  await (settings.transport === 'http'
+    ? (await import('../server/http.ts')).serveOverHttp(pipeline, settings, log)
+    : serveOverStdio(pipeline, log));
   await pipeline.close();
   return 0;
 }

@@ -95,6 +95,11 @@ export interface Programs {
   ancestors(): readonly number[];
 }
 
+export interface Accessibility {
+  /** Tries the system's accessibility service, and says what answered. */
+  describe(): Promise<string>;
+}
+
 /** A capability that the system lacks is absent. */
 export interface Capabilities {
   readonly screen: Screen;
@@ -102,6 +107,7 @@ export interface Capabilities {
   readonly keyboard?: Keyboard;
   readonly windows?: Windows;
   readonly programs?: Programs;
+  readonly accessibility?: Accessibility;
 }
 
 export interface Engine extends Capabilities {
@@ -109,6 +115,8 @@ export interface Engine extends Capabilities {
   readonly id: string;
   /** False once the desktop has gone; the next call then connects anew. */
   isAlive(): boolean;
+  /** Throws PERMISSION_DENIED if the system would refuse capture or input now, and otherwise says why it would not. */
+  checkPermissions?(): string;
   close(): Promise<void>;
 }
 

@@ -1,53 +1,22 @@
-import { lstat, realpath, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
+// The files that clients name, kept inside the folders that the user allows.
+
+import { lstat, mkdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
+import { expandHome } from '../base/folders.ts';
 
-/** Models write `~/…`, and there is no shell to expand it. */
-export function expandHome(path: string): string {
-  return /^~($|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : path;
-}
-
-/** The path with every link resolved. Only its last part may be missing. */
+/** The path with every link resolved. Its last parts may be missing, but a link to nothing is an error. */
 async function realTarget(path: string): Promise<string> {
-  const exists = await lstat(path).then(
-    () => true,
-    () => false,
-  );
-  return exists ? realpath(path) : join(await realpath(dirname(path)), basename(path));
+  const exists = dirname(path) === path || (await lstat(path).catch(() => undefined));
+  return exists ? realpath(path) : join(await realTarget(dirname(path)), basename(path));
 }
 
 async function isInside(root: string, path: string): Promise<boolean> {
-  const way = relative(await realpath(expandHome(root)).catch(() => root), path);
+  const way = relative(await realpath(root).catch(() => root), path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-/** Writes a file for a client, inside `roots` if there are any, and returns its real path. */
-export async function saveFile(
-  path: string,
-  data: Uint8Array,
-  roots: readonly string[],
-  overwrite: boolean,
-): Promise<string> {
-  try {
-    const target = await realTarget(resolve(expandHome(path)));
-    const allowed = await Promise.all(roots.map((root) => isInside(root, target)));
-    if (roots.length > 0 && !allowed.includes(true)) {
-      throw new DaError(
-        'PERMISSION_DENIED',
-        `${quote(path)} is outside DA_MCP_FILE_ROOTS`,
-        `Use a path inside ${roots.join(' or ')}.`,
-      );
-    }
-    const { default: writeFileAtomic } = await import('write-file-atomic');
-    await (overwrite ? writeFileAtomic(target, Buffer.from(data)) : writeFile(target, data, { flag: 'wx' }));
-    return target;
-  } catch (error) {
-    throw error instanceof DaError ? error : saveFailure(path, error);
-  }
-}
-
-function saveFailure(path: string, error: unknown): DaError {
+function failure(path: string, error: unknown): DaError {
   switch (systemCodeOf(error)) {
     case 'EEXIST':
       return new DaError(
@@ -57,12 +26,45 @@ function saveFailure(path: string, error: unknown): DaError {
       );
     case 'ENOENT':
     case 'ENOTDIR':
-      return new DaError('NOT_FOUND', `the folder of ${quote(path)} does not exist`, 'Use a folder that does.');
+      return new DaError('NOT_FOUND', `${quote(path)} leads to no such file or folder`, 'Check the path.');
     default:
       return new DaError(
         'PERMISSION_DENIED',
-        `${quote(path)} cannot be written (${messageOf(error)})`,
+        `${quote(path)} cannot be used (${messageOf(error)})`,
         'Choose another path.',
       );
   }
+}
+
+/** Hands on the real path, if there are no roots or it is inside one. A relative path starts at the first root. */
+export async function withAllowedPath<T>(
+  path: string,
+  roots: readonly string[],
+  use: (real: string) => Promise<T>,
+): Promise<T> {
+  try {
+    const real = await realTarget(resolve(roots[0] ?? '.', expandHome(path)));
+    if (roots.length > 0 && !(await Promise.all(roots.map((root) => isInside(root, real)))).includes(true)) {
+      throw new DaError(
+        'PERMISSION_DENIED',
+        `${quote(path)} is outside DA_MCP_FILE_ROOTS`,
+        `Use a path inside ${roots.join(' or ')}.`,
+      );
+    }
+    return await use(real);
+  } catch (error) {
+    throw error instanceof DaError ? error : failure(path, error);
+  }
+}
+
+/** The file appears whole or not at all. Returns its real path. */
+export function saveFile(path: string, data: Buffer, roots: readonly string[], overwrite: boolean): Promise<string> {
+  return withAllowedPath(path, roots, async (real) => {
+    if ((await lstat(real).catch(() => undefined))?.isFile() === false)
+      throw new DaError('INVALID_ARGUMENT', `${quote(path)} is not a plain file`, 'Choose another name.');
+    await mkdir(dirname(real), { recursive: true });
+    if (overwrite) await (await import('write-file-atomic')).default(real, data);
+    else await (await import('../base/whole-file.ts')).createWholeFile(real, data);
+    return real;
+  });
 }

@@ -60,6 +60,7 @@ export async function glide(
   }
 }
 
+/** The pointer is at the start of the path. */
 export async function dragAlong(
   pointer: Pointer,
   path: readonly Point[],
@@ -67,7 +68,6 @@ export async function dragAlong(
   durationMs: number,
   signal: AbortSignal,
 ): Promise<void> {
-  await pointer.move(path[0]);
   const release = await pointer.press(button);
   try {
     await glide(pointer, path, durationMs, signal);

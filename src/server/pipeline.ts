@@ -36,7 +36,12 @@ export class Pipeline {
       throw new UsageError(
         `DA_MCP_DISABLED_TOOLS names ${quote(unknown)}, which is not a tool. The tools are ${namesOf(tools)}.`,
       );
-    this.tools = tools.filter(({ name, effect }) => !disabledTools.includes(name) && (effect === 'reads' || !readOnly));
+    this.tools = tools.filter(
+      (tool) =>
+        !disabledTools.includes(tool.name) &&
+        (tool.effect === 'reads' || !readOnly) &&
+        tool.isOffered?.(services.settings) !== false,
+    );
     this.#all = tools;
     this.#services = services;
     this.#log = log;

@@ -1,3 +1,4 @@
+import { listDirectory, readFile, writeFile } from './files.ts';
 import { key, type } from './keyboard.ts';
 import { verifyPixels } from './pixels.ts';
 import { click, doubleClick, drag, drawPath, getMousePosition, moveMouse, scroll } from './pointer.ts';
@@ -29,4 +30,7 @@ export const TOOLS: readonly Tool[] = [
   waitForWindow,
   waitForText,
   verifyPixels,
+  readFile,
+  writeFile,
+  listDirectory,
 ];

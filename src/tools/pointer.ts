@@ -55,6 +55,7 @@ async function dragThrough(
 ): Promise<ToolResult> {
   const keys = parseModifiers(args.modifiers);
   const { layout, pointer, pixels } = await aim(context, points, args.image);
+  await pointer.move(pixels[0]);
   await whileHolding(context.desktop, keys, () =>
     dragAlong(pointer, pixels, args.button, args.durationMs, context.signal),
   );

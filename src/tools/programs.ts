@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
-import { expandHome } from '../desktop/files.ts';
+import { expandHome } from '../base/folders.ts';
 import { duration, path } from './arguments.ts';
 import { defineTool } from './tool.ts';
 

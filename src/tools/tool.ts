@@ -31,6 +31,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   readonly description: string;
   readonly effect: Effect;
   readonly schema: Schema;
+  /** For a tool that exists only under some settings. */
+  isOffered?(settings: Settings): boolean;
   /** The time that the arguments ask for, which is added to the call's deadline. */
   durationMs?(args: z.output<Schema>): number;
   run(args: z.output<Schema>, context: Context): Promise<ToolResult>;

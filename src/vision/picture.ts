@@ -41,7 +41,10 @@ export async function sizeOfFile(file: Uint8Array): Promise<Size> {
 }
 
 export async function decodePicture(file: Uint8Array): Promise<Picture> {
-  const image = (await open(file, {})).removeAlpha().toColourspace('srgb').raw({ depth: 'uchar' });
+  const image = (await open(file, { autoOrient: true }))
+    .flatten({ background: '#fff' })
+    .toColourspace('srgb')
+    .raw({ depth: 'uchar' });
   const { data, info } = await image.toBuffer({ resolveWithObject: true });
   return { width: info.width, height: info.height, rgb: data };
 }

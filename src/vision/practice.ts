@@ -3,6 +3,7 @@ import type { Frame } from '../base/frame.ts';
 
 /** The width of practice.png, a piece of a generated page that the build embeds as one byte a pixel. */
 const TILE_WIDTH = 480;
+export const PRACTICE_TEXT = 'Default comment';
 const WIDTH = 1920;
 
 /** The piece over and over, so that there is much to detect and little to recognise. */

@@ -12,7 +12,7 @@ import { ENGLISH, findLanguages, type PackSource } from './ocr/languages.ts';
 import { WorkerPool } from './ocr/pool.ts';
 import { type ReadOrder, Transcriber } from './ocr/transcriber.ts';
 import { Page } from './page.ts';
-import { practiceFrame } from './practice.ts';
+import { PRACTICE_TEXT, practiceFrame } from './practice.ts';
 
 const PRACTICE_ROUNDS = 4;
 const IDLE_MS = 120_000;
@@ -104,7 +104,7 @@ export class ScreenReader {
         const page = new Page(frame.area, this.#pool, transcriber);
         page.show(frame);
         await page.read(order);
-        findMatches(page.elements, parseQuery('Default comment'));
+        findMatches(page.elements, parseQuery(PRACTICE_TEXT));
       }
     };
     rehearse().catch(() => undefined);

@@ -32,7 +32,7 @@ test.for([
   [['call', 'da_click', '--z', '1'], {}, /unknown argument "z"/],
   [['call', 'da_click', '--x', '1', '--y', '1', '--image', 'img1-0000'], {}, /does not outlive/],
   [[], { DA_MCP_SCALE: '0.5' }, /DA_MCP_SCALE is "0.5". It must be fit/],
-  [['serve', '--headless', 'huge'], {}, /--headless \(DA_MCP_HEADLESS\) is "huge"/],
+  [['serve', '--headless', '9x9'], {}, /--headless \(DA_MCP_HEADLESS\) is "9x9"/],
   [[], { DA_MCP_DISABLED_TOOLS: 'da_clik' }, /DA_MCP_DISABLED_TOOLS names "da_clik"/],
 ])('%j with %j is a usage error', ([args, env, message]) => {
   expect(run(args, env)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { type CallToolResult, Client } from '@modelcontextprotocol/client';
+import { type CallToolResult, Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { assetName } from '../../src/base/product.ts';
@@ -52,6 +52,16 @@ export class Agent {
     });
     await agent.client.connect(transport);
     agent.pid = transport.pid ?? 0;
+    return agent;
+  }
+
+  static async overHttp(
+    url: string,
+    headers: Record<string, string> = {},
+    client: StartOptions['client'] = {},
+  ): Promise<Agent> {
+    const agent = new Agent(client);
+    await agent.client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
     return agent;
   }
 

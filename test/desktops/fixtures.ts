@@ -1,5 +1,6 @@
 // Desktops, servers and folders that end with the test that asked for them.
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
@@ -53,4 +54,39 @@ export async function locateColour(bytes, [red, green, blue]) {
     size: [info.width, info.height],
     box: { x: left, y: top, width: right - left + 1, height: bottom - top + 1 },
   };
+}
+
+export function certificateFor(host) {
+  const folder = scratchFolder();
+  const [cert, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
+  const subject = ['-subj', `/CN=${host}`, '-addext', `subjectAltName=DNS:${host}`];
+  execFileSync(
+    'openssl',
+    [
+      'req',
+      '-x509',
+      '-newkey',
+      'ec',
+      '-pkeyopt',
+      'ec_paramgen_curve:P-256',
+      '-nodes',
+      ...subject,
+      '-out',
+      cert,
+      '-keyout',
+      key,
+    ],
+    { stdio: 'ignore' },
+  );
+  return { cert, key };
+}
+
+/** A folder of shell scripts that stand in for programs, each noting how it was called. */
+export function standIns(scripts) {
+  const folder = scratchFolder();
+  const log = join(folder, 'calls');
+  writeFileSync(log, '');
+  for (const [name, script] of Object.entries(scripts))
+    writeFileSync(join(folder, name), `#!/bin/sh\necho "${name} $*" >> '${log}'\n${script}\n`, { mode: 0o755 });
+  return { folder, calls: () => readFileSync(log, 'utf8').split('\n').slice(0, -1) };
 }

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { CHROMIUM_FLAGS, chromiumPath } from './chromium.ts';
 import { until } from './processes.ts';
-import { windowsPath } from './windows.ts';
+import { IS_WINE, windowsPath } from './windows.ts';
 
 export const PAD = { colour: [200, 30, 90], width: 300, height: 150 };
 export const TITLE = 'Witness';
@@ -82,7 +82,12 @@ export async function openChromiumWitness(desktop) {
 
 export function openWin32Witness(desktop) {
   const [program, witness] = [join(desktop.folder, 'witness.exe'), new Witness(join(desktop.folder, 'win32-events'))];
-  execFileSync('x86_64-w64-mingw32-gcc', ['-mwindows', '-o', program, join(import.meta.dirname, 'witness-win32.c')]);
+  execFileSync(IS_WINE ? 'x86_64-w64-mingw32-gcc' : 'gcc', [
+    '-mwindows',
+    '-o',
+    program,
+    join(import.meta.dirname, 'witness-win32.c'),
+  ]);
   desktop.open([windowsPath(program), windowsPath(witness.file)]);
   return witness.ready();
 }

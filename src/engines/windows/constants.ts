@@ -92,6 +92,7 @@ export const Win = {
   SW_HIDE: 0,
   SW_SHOWNORMAL: 1,
   SW_RESTORE: 9,
+  OBJID_CLIENT: 0xfffffffc,
   WM_NULL: 0,
   SMTO_ABORTIFHUNG: 0x2,
 

@@ -1,5 +1,6 @@
 import type { Engine } from '../../desktop/engine.ts';
 import { Access } from './access.ts';
+import { windowsAccessibility } from './accessibility.ts';
 import { Handles, Win } from './constants.ts';
 import { createKeyboard } from './keyboard.ts';
 import { createPointer } from './pointer.ts';
@@ -20,6 +21,11 @@ export function connectWindows(api: Win32): Engine {
     keyboard: createKeyboard(api, access),
     windows: createWindows(api, access),
     programs: windowsPrograms(api),
+    accessibility: windowsAccessibility(api),
+    checkPermissions() {
+      access.checkInput(api.GetForegroundWindow());
+      return `session ${access.session} is unlocked, and the window in front takes our input`;
+    },
     isAlive: () => true,
     close: async () => undefined,
   };

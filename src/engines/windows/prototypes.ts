@@ -25,6 +25,7 @@ export const PROTOTYPES = {
     InternalGetWindowText: 'int(handle,bytes,int)',
     GetClassNameW: 'int(handle,bytes,int)',
     GetWindowThreadProcessId: 'uint(handle,bytes)',
+    GetDesktopWindow: 'handle()',
     GetForegroundWindow: 'handle()',
     SetForegroundWindow: 'int(handle)',
     BringWindowToTop: 'int(handle)',
@@ -75,5 +76,6 @@ export const PROTOTYPES = {
   'dwmapi.dll': { DwmGetWindowAttribute: 'int(handle,uint,bytes,uint)' },
   'wtsapi32.dll': { WTSQuerySessionInformationW: 'int(handle,uint,int,bytes,bytes)', WTSFreeMemory: 'void(handle)' },
   'shell32.dll': { ShellExecuteExW: 'int(bytes)' },
+  'oleacc.dll': { AccessibleObjectFromWindow: 'int(handle,uint,bytes,bytes)' },
   'ole32.dll': { CoInitializeEx: 'int(bytes,uint)' },
 } as const;

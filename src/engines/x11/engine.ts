@@ -1,5 +1,6 @@
 import { DaError } from '../../base/errors.ts';
 import type { Engine } from '../../desktop/engine.ts';
+import { linuxAccessibility } from '../linux/accessibility.ts';
 import { linuxPrograms } from '../linux/programs.ts';
 import { Children } from '../posix/children.ts';
 import { Capturer } from './capture.ts';
@@ -50,6 +51,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     windows,
     hasManager: () => windows.hasManager(),
     programs: linuxPrograms(environment, children),
+    accessibility: linuxAccessibility(environment),
     isAlive: () => x.isAlive,
     close() {
       children.close();

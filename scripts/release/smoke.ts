@@ -1,0 +1,18 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import manifest from '../../package.json' with { type: 'json' };
+import { Agent } from '../../test/desktops/client.ts';
+
+/** Checks all that needs no desktop: the version, MCP, the OCR workers and the image library. */
+export async function smokeTest(binary: string): Promise<void> {
+  const run = (...args: string[]): string => spawnSync(binary, args, { encoding: 'utf8' }).stdout;
+  assert.equal(run('--version').trim(), manifest.version);
+  const { checks }: { checks: { name: string; status: string }[] } = JSON.parse(run('doctor', '--json'));
+  assert.equal(checks.find(({ name }) => name === 'ocr')?.status, 'ok');
+  const agent = await Agent.start({ argv: [binary, '--file-roots', 'src/vision'] });
+  try {
+    assert.ok((await agent.call('da_read_file', { path: 'practice.png' })).image);
+  } finally {
+    await agent.stop();
+  }
+}

@@ -1,0 +1,14 @@
+import type { Settings } from '../base/settings.ts';
+import { originOf } from '../server/address.ts';
+import { TokenFile } from '../server/token.ts';
+
+/** Only the address goes to stdout, for scripts. */
+export async function token(regenerates: boolean, settings: Settings): Promise<number> {
+  const file = new TokenFile(settings.tokenPath);
+  console.log(`${originOf(settings)}/${regenerates ? file.regenerate() : await file.obtain()}`);
+  if (regenerates)
+    console.error(
+      'The old token has stopped working. Run `da-mcp install --http` to update the clients here, and give others the address above.',
+    );
+  return 0;
+}

@@ -1,0 +1,110 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { homedir, userInfo } from 'node:os';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { appsFolder, userFolders } from '../../base/folders.ts';
+import { capture, succeeds } from '../commands.ts';
+import { launchdPlist, logonTask, SERVICE_NAME, systemdUnit } from './definitions.ts';
+
+type Commands = readonly (readonly string[])[];
+
+interface ServiceManager {
+  /** Exists for as long as the service is installed. */
+  readonly file: string;
+  define(argv: readonly string[]): Buffer;
+  readonly register: Commands;
+  /** May fail, as when it is not running. */
+  readonly stop: Commands;
+  readonly start: Commands;
+  readonly unregister: Commands;
+}
+
+function systemd(): ServiceManager {
+  const unit = `${SERVICE_NAME}.service`;
+  const systemctl = (...args: string[]): string[] => ['systemctl', '--user', ...args];
+  return {
+    file: join(appsFolder(), 'systemd/user', unit),
+    define: (argv) => Buffer.from(systemdUnit(argv)),
+    register: [systemctl('daemon-reload'), systemctl('enable', unit)],
+    stop: [systemctl('stop', unit)],
+    start: [systemctl('start', unit)],
+    unregister: [systemctl('disable', unit)],
+  };
+}
+
+function launchd(): ServiceManager {
+  const [domain, file] = [
+    `gui/${process.getuid?.()}`,
+    join(homedir(), 'Library/LaunchAgents', `${SERVICE_NAME}.plist`),
+  ];
+  return {
+    file,
+    define: (argv) => Buffer.from(launchdPlist(argv)),
+    register: [],
+    stop: [['launchctl', 'bootout', domain, file]],
+    start: [['launchctl', 'bootstrap', domain, file]],
+    unregister: [],
+  };
+}
+
+function taskScheduler(): ServiceManager {
+  // Task names are shared by all users of a machine.
+  const { username } = userInfo();
+  const schtasks = (verb: string, ...args: string[]): string[] => [
+    'schtasks',
+    verb,
+    '/tn',
+    `${SERVICE_NAME} for ${username}`,
+    ...args,
+  ];
+  const file = join(userFolders().config, 'logon-task.xml');
+  return {
+    file,
+    define: (argv) =>
+      Buffer.from(`\ufeff${logonTask(argv, `${process.env.USERDOMAIN ?? '.'}\\${username}`)}`, 'utf16le'),
+    register: [schtasks('/create', '/xml', file, '/f')],
+    stop: [schtasks('/end')],
+    start: [schtasks('/run')],
+    unregister: [schtasks('/delete', '/f')],
+  };
+}
+
+/** The HTTP server as something that starts at login, in the user's own session. */
+export class Service {
+  readonly #manager =
+    process.platform === 'win32' ? taskScheduler() : process.platform === 'darwin' ? launchd() : systemd();
+
+  get file(): string {
+    return this.#manager.file;
+  }
+
+  get isInstalled(): boolean {
+    return existsSync(this.file);
+  }
+
+  install(argv: readonly string[]): void {
+    const { file, define, register } = this.#manager;
+    const before = this.isInstalled ? readFileSync(file) : undefined;
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, define(argv));
+    try {
+      for (const command of register) capture(command);
+    } catch (error) {
+      if (before) writeFileAtomic.sync(file, before);
+      else rmSync(file);
+      throw error;
+    }
+    this.restart();
+  }
+
+  restart(): void {
+    for (const command of this.#manager.stop) succeeds(command);
+    for (const command of this.#manager.start) capture(command);
+  }
+
+  uninstall(): void {
+    for (const command of this.#manager.stop) succeeds(command);
+    for (const command of this.#manager.unregister) capture(command);
+    rmSync(this.file);
+  }
+}

@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BINARY } from './client.ts';
+import { until } from './processes.ts';
+import type { X11Desktop } from './x11.ts';
+
+export interface HttpServer {
+  readonly origin: string;
+  readonly token: string;
+  readonly tokenFile: string;
+  log(): string;
+}
+
+/** Starts the binary on a free port. It ends with the desktop. */
+export async function startHttpServer(desktop: X11Desktop, ...flags: string[]): Promise<HttpServer> {
+  let log = '';
+  desktop
+    .open([BINARY, '--http', '--port', '0', ...flags], { stdio: ['ignore', 'ignore', 'pipe'] })
+    .stderr?.on('data', (chunk) => {
+      log += chunk;
+    });
+  const [, origin] = await until('the server to listen', () => /Listening on (\S+)\/mcp/.exec(log));
+  const tokenFile = join(desktop.home, '.config/da-mcp/token');
+  return { origin, tokenFile, token: readFileSync(tokenFile, 'utf8'), log: () => log };
+}

@@ -1,0 +1,120 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/windows.ts';
+
+let [desktop, agent] = [];
+beforeAll(async () => {
+  desktop = await WindowsDesktop.start();
+  agent = await desktop.startAgent();
+});
+afterAll(async () => {
+  await agent?.stop();
+  await desktop?.stop();
+});
+
+const launch = async (argv, more) => (await agent.call('da_launch', { argv, timeoutMs: 60_000, ...more })).data;
+const PRINT_ARGUMENTS = 'console.log(JSON.stringify(process.argv.slice(2)))';
+
+function write(name, text) {
+  writeFileSync(join(desktop.folder, name), text);
+  return windowsPath(join(desktop.folder, name));
+}
+
+test('writes and saves a note in Notepad, through its menu', async () => {
+  const text = 'Grüße, Привет, 東京 😀';
+  await launch(['notepad', write('note.txt', '\ufeff')], { timeoutMs: 0, detached: false });
+  expect((await agent.call('da_wait_for_window', { title: 'note.txt', timeoutMs: 60_000 })).data.app).toMatch(
+    /^notepad$/i,
+  );
+  await agent.call('da_type', { text, window: 'note.txt' });
+  await agent.call('da_click_text', { text: 'File', window: 'note.txt' });
+  await agent.call('da_wait_for_text', { text: 'Save as' });
+  expect((await sharp((await agent.call('da_screenshot', { window: 'note.txt' })).image.bytes).stats()).isOpaque).toBe(
+    true,
+  );
+  await agent.call('da_click_text', { text: 'Save' });
+  await expect.poll(() => readFileSync(join(desktop.folder, 'note.txt'), 'utf8')).toBe(`\ufeff${text}`);
+});
+
+test('restores and focuses a window', async () => {
+  await launch(['cmd', '/c', 'start', '/min', 'notepad', write('first.txt', '')], { detached: false });
+  await launch([write('second.txt', '')]);
+  await agent.call('da_wait_for_window', { title: 'second.txt', timeoutMs: 60_000 });
+  expect((await agent.call('da_wait_for_window', { title: 'first.txt' })).data.isVisible).toBe(false);
+  for (const title of ['first.txt', 'second.txt']) {
+    await agent.call('da_window_focus', { title });
+    expect((await agent.call('da_window_list')).data.windows[0]).toMatchObject({
+      title: expect.stringContaining(title),
+      isFocused: true,
+      isVisible: true,
+    });
+  }
+});
+
+test('arguments reach a program as they were, with its folder, environment and exit code', async () => {
+  const args = ['', 'two words', 'quote"d', 'back\\', 'a b\\', '\\\\"', '%PATH%', '&calc', 'é東'];
+  expect(JSON.parse((await launch([desktop.node, write('print.js', PRINT_ARGUMENTS), ...args])).output)).toEqual(args);
+  const script = 'console.error(process.env.WHO, process.cwd()); process.exitCode = 3';
+  const cwd = windowsPath(desktop.folder);
+  expect(await launch([desktop.node, '-e', script], { cwd, env: { who: 'me' } })).toMatchObject({
+    exitCode: 3,
+    output: expect.stringContaining(`me ${cwd}`),
+  });
+});
+
+test('a batch file is found by PATH and PATHEXT, and its arguments stay text', async () => {
+  write('forward.cmd', `@"${desktop.node}" "${write('print.js', PRINT_ARGUMENTS)}" %*\r\n`);
+  const args = [
+    'a&b',
+    'x | y',
+    '> out.txt',
+    '" & echo pwned > out.txt & "',
+    '(1)',
+    ...(IS_WINE ? [] : ['%PATH%', '^']),
+  ];
+  const options = { cwd: windowsPath(desktop.folder), env: { PATH: windowsPath(desktop.folder) } };
+  expect(JSON.parse((await launch(['forward', ...args], options)).output)).toEqual(args);
+  expect((await agent.try('da_launch', { argv: ['forward', 'two\nlines'], ...options })).text).toMatch(
+    /^INVALID_ARGUMENT/,
+  );
+  expect(existsSync(join(desktop.folder, 'out.txt'))).toBe(false);
+});
+
+test.runIf(IS_WINE)('finds a registered app, and opens a URL with its handler', async () => {
+  const register = (key, ...value) => launch(['reg', 'add', key, ...value, '/f']);
+  await register(
+    'HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\App Paths\\scribe.exe',
+    '/ve',
+    '/d',
+    desktop.node,
+  );
+  expect((await launch(['scribe', '-p', '6*7'])).output.trim()).toBe('42');
+  await register('HKCR\\testlink', '/v', 'URL Protocol');
+  await register(
+    'HKCR\\testlink\\shell\\open\\command',
+    '/ve',
+    '/d',
+    `"${desktop.node}" "${write('link.js', "require('fs').writeFileSync(__dirname + '/link', process.argv[2])")}" "%1"`,
+  );
+  await launch(['testlink://a?b=1&c=2']);
+  await expect.poll(() => readFileSync(join(desktop.folder, 'link'), 'utf8')).toBe('testlink://a?b=1&c=2');
+  expect((await agent.try('da_launch', { argv: ['no-such-program'] })).text).toMatch(/^NOT_FOUND/);
+});
+
+test('a program outlives the server, unless it is tied to it', async () => {
+  const other = await desktop.startAgent();
+  for (const detached of [true, false])
+    await other.call('da_launch', { argv: ['notepad', write(`detached-${detached}.txt`, '')], detached });
+  for (const title of ['detached-true', 'detached-false'])
+    await agent.call('da_wait_for_window', { title, timeoutMs: 60_000 });
+  await other.stop();
+  await agent.call('da_wait_for_window', { title: 'detached-false', gone: true });
+  expect((await agent.try('da_wait_for_window', { title: 'detached-true', timeoutMs: 0 })).isError).toBe(false);
+});
+
+test('doctor finds all in order', async () => {
+  const { status, output } = await desktop.run([windowsPath(EXE), 'doctor', '--json']);
+  expect([status, JSON.parse(output).checks.filter((check) => check.status !== 'ok')]).toEqual([0, []]);
+});

@@ -1,0 +1,193 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parse as parseToml } from '@decimalturn/toml-patch';
+import * as fc from 'fast-check';
+import { parse as parseJson } from 'jsonc-parser';
+import { expect, test } from 'vitest';
+import { JSON_FORMAT } from '../../src/install/clients/json-format.ts';
+import { BINARY } from '../desktops/client.ts';
+import { scratchFolder, startAgent } from '../desktops/fixtures.ts';
+import { runProgram } from '../desktops/windows.ts';
+
+const URL_WITH_HEADER = { url: 'http://127.0.0.1:3000/mcp', headers: { Authorization: 'Bearer TOKEN' } };
+const [TYPED, SERVER_URL] = [
+  { type: 'http', ...URL_WITH_HEADER },
+  { serverUrl: URL_WITH_HEADER.url, headers: URL_WITH_HEADER.headers },
+];
+const [STORAGE, TOKEN_URL] = ['.config/Code/User/globalStorage', 'http://127.0.0.1:3000/TOKEN'];
+const CLIENTS = [
+  ['claude-code', '.claude.json', 'mcpServers', TYPED],
+  ['claude-desktop', '.config/Claude/claude_desktop_config.json', 'mcpServers', undefined],
+  ['codex', '.codex/config.toml', 'mcp_servers', { url: URL_WITH_HEADER.url, http_headers: URL_WITH_HEADER.headers }],
+  ['grok', '.grok/config.toml', 'mcp_servers', URL_WITH_HEADER],
+  ['vscode', '.config/Code/User/mcp.json', 'servers', TYPED],
+  ['copilot-cli', '.copilot/mcp-config.json', 'mcpServers', { ...TYPED, tools: ['*'] }],
+  ['cursor', '.cursor/mcp.json', 'mcpServers', URL_WITH_HEADER],
+  [
+    'cline',
+    `${STORAGE}/saoudrizwan.claude-dev/settings/cline_mcp_settings.json`,
+    'mcpServers',
+    { type: 'streamableHttp', url: TOKEN_URL },
+  ],
+  [
+    'roo-code',
+    `${STORAGE}/rooveterinaryinc.roo-cline/settings/mcp_settings.json`,
+    'mcpServers',
+    { type: 'streamable-http', url: TOKEN_URL },
+  ],
+  ['windsurf', '.codeium/windsurf/mcp_config.json', 'mcpServers', SERVER_URL],
+  ['antigravity', '.gemini/antigravity/mcp_config.json', 'mcpServers', SERVER_URL],
+  ['gemini-cli', '.gemini/settings.json', 'mcpServers', { httpUrl: TOKEN_URL }],
+  ['opencode', '.config/opencode/opencode.jsonc', 'mcp', { ...URL_WITH_HEADER, type: 'remote' }],
+];
+
+const sampleFor = (path, container) =>
+  path.endsWith('.toml')
+    ? `# Mine\r\nmodel = "x"   # why\r\n\r\n[${container}.other]\r\ncommand = 'y'\r\n`
+    : `\ufeff// Mine\r\n{\r\n\t"theme": "dark", /* why */\r\n\t"${container}": {\r\n\t\t// First\r\n\t\t"other": { "command": "y" }, // last\r\n\t},\r\n}`;
+
+function homeWith(path, content) {
+  const home = scratchFolder();
+  const file = join(home, path);
+  mkdirSync(dirname(file), { recursive: true });
+  if (content !== undefined) writeFileSync(file, content);
+  const text = () => readFileSync(file, 'utf8');
+  const token = () => readFileSync(join(home, '.config/da-mcp/token'), 'utf8');
+  const entry = (container = 'mcpServers') =>
+    JSON.parse(
+      JSON.stringify(
+        (path.endsWith('.toml') ? parseToml : parseJson)(text().replace(/^\ufeff/, ''))[container]['da-mcp'],
+      ),
+    );
+  return { home, file, text, token, entry, run: (...args) => runProgram([BINARY, ...args], { HOME: home }) };
+}
+
+test.for(CLIENTS)(
+  '%s gets a working entry, and its file comes back byte for byte',
+  async ([id, path, container, httpEntry]) => {
+    const original = sampleFor(path, container);
+    const { run, text, entry, token } = homeWith(path, original);
+    expect([(await run('install', id, '--dry-run')).output, text()]).toEqual([
+      expect.stringMatching(/^\+.*da-mcp/m),
+      original,
+    ]);
+    expect((await run('install', id)).status).toBe(0);
+    const installed = text();
+    expect(installed).not.toMatch(/[^\r]\n/);
+    expect([(await run('install', id)).output, text()]).toEqual([
+      expect.stringContaining('nothing to change'),
+      installed,
+    ]);
+    const { command, args = [] } = entry(container);
+    expect(
+      (await (await startAgent({ argv: ['env', '-i', command, args].flat() })).client.listTools()).tools.length,
+    ).toBeGreaterThan(0);
+    expect([(await run('uninstall', id)).status, text()]).toEqual([0, original]);
+
+    const overHttp = await run('install', '--http', id);
+    if (httpEntry) expect(entry(container)).toEqual(JSON.parse(JSON.stringify(httpEntry).replace('TOKEN', token())));
+    else expect(overHttp).toEqual({ status: 1, output: expect.stringContaining('only stdio') });
+    expect([(await run('uninstall', id)).status, text()]).toEqual([0, original]);
+  },
+);
+
+test.for([
+  [
+    'cursor',
+    '.cursor/mcp.json',
+    'mcpServers',
+    '{"mcpServers": {"da-mcp": {\n  "command": "/old/da-mcp", // moved\n  "args": ["--scale", "1", "--read-only"],\n  "env": {"DISPLAY": ":1"}\n}}}',
+  ],
+  [
+    'grok',
+    '.grok/config.toml',
+    'mcp_servers',
+    '[mcp_servers.da-mcp]\ncommand = "/old/da-mcp"\nargs = ["--scale", "1", "--read-only"]\n\n[mcp_servers.da-mcp.env]\nDISPLAY = ":1" # moved\n\n[other]\na = 1\n',
+  ],
+])("refreshes %s's path, address and token, and keeps what the user added", async ([id, path, container, content]) => {
+  const { run, text, entry, token } = homeWith(path, content);
+  await run('install', id, '--scale=2');
+  expect(entry(container)).toEqual({ command: BINARY, args: ['--read-only', '--scale=2'], env: { DISPLAY: ':1' } });
+  expect(text()).toContain('moved');
+  await run('install', '--http', id);
+  await run('token', 'regenerate');
+  await run('install', '--http', '--port=4100', id);
+  expect(entry(container)).toEqual({
+    url: 'http://127.0.0.1:4100/mcp',
+    headers: { Authorization: `Bearer ${token()}` },
+    env: { DISPLAY: ':1' },
+  });
+  expect([(await run('uninstall', id)).status, text()]).toEqual([0, expect.not.stringContaining('da-mcp')]);
+});
+
+test('keeps a link and the mode, and makes a new file private', async () => {
+  const { home, file, run, entry } = homeWith('.cursor/mcp.json');
+  writeFileSync(join(home, 'real.json'), '{}');
+  chmodSync(join(home, 'real.json'), 0o664);
+  symlinkSync(join(home, 'real.json'), file);
+  await run('install', 'cursor', 'gemini');
+  expect([entry().command, lstatSync(file).isSymbolicLink(), statSync(file).mode & 0o777]).toEqual([
+    BINARY,
+    true,
+    0o664,
+  ]);
+  expect(statSync(join(home, '.gemini/settings.json')).mode & 0o777).toBe(0o600);
+});
+
+test.for([
+  ['cursor', '.cursor/mcp.json', '{\n  "a": 1\n  "b": 2\n}', /line 3: comma expected/],
+  ['cursor', '.cursor/mcp.json', '{"mcpServers": []}', /mcpServers is not an object/],
+  ['cursor', '.cursor/mcp.json', '{"mcpServers": {}, "mcpServers": {}}', /twice/],
+  ['cursor', '.cursor/mcp.json', Buffer.from('\ufeff{}', 'utf16le'), /UTF-8/],
+  ['codex', '.codex/config.toml', 'a = 1\nb = "open\n', /line 2/],
+])('leaves a broken file of %s alone, and goes on to the next client (%#)', async ([id, path, content, cause]) => {
+  const { home, file, run } = homeWith(path, content);
+  expect(await run('install', id, 'vscode')).toEqual({ status: 1, output: expect.stringMatching(cause) });
+  expect([readFileSync(file), existsSync(join(home, '.config/Code/User/mcp.json'))]).toEqual([
+    Buffer.from(content),
+    true,
+  ]);
+});
+
+test('with no names, offers the clients that it finds', async () => {
+  const { home, run, entry } = homeWith('.cursor/mcp.json');
+  await run('install', 'gemini-cli');
+  expect(await run('install')).toEqual({
+    status: 2,
+    output: expect.stringContaining('Found: cursor, gemini-cli (set up)'),
+  });
+  const keys = `(until grep -qs 'set up' screen; do sleep 0.05; done; printf ' \\r'; until grep -qs Restart screen; do sleep 0.05; done)`;
+  await runProgram(
+    ['sh', '-c', `${keys} | script -qfec 'stty cols 100 rows 30; "$SELF" install' screen`],
+    { HOME: home, SELF: BINARY, PATH: process.env.PATH },
+    home,
+  );
+  expect(entry().command).toBe(BINARY);
+});
+
+test('adding and removing an entry gives back any layout of JSON', () => {
+  const gap = fc
+    .array(fc.constantFrom(' ', '\t', '\n', '\r\n', '/* , } */', '// {,\n'), { maxLength: 3 })
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(
+      fc.array(gap, { minLength: 8, maxLength: 8 }),
+      fc.constantFrom('', '"a":1', '"a":{},"b":[2],'),
+      (gaps, members) => {
+        const original = ['{', '"s"', ':', '{', members, '}', '}', ''].map((token, at) => gaps[at] + token).join('');
+        const added = JSON_FORMAT.set(original, ['s', 'x'], { k: ['v'] });
+        expect(JSON_FORMAT.parse(added).s.x.k).toEqual(['v']);
+        expect(JSON_FORMAT.set(added, ['s', 'x'], undefined)).toBe(original);
+      },
+    ),
+  );
+});

@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, copyFileSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Random } from '../../scripts/screens/random.ts';
+import { Agent } from '../desktops/client.ts';
+import { certificateFor, scratchFolder } from '../desktops/fixtures.ts';
+import { sleep } from '../desktops/processes.ts';
+import { runProgram } from '../desktops/windows.ts';
+import { listen, releaseHandler, serveRelease } from './release-server.ts';
+import { NEW, OLD, upgradeSuite } from './upgrade-suite.ts';
+
+const run = (file, args, env) => runProgram([file, ...args], { PATH: process.env.PATH, HOME: scratchFolder(), ...env });
+const { install, name, newer } = upgradeSuite({
+  target: `${process.platform}-${process.arch}`,
+  run,
+  startAgent: (file) => Agent.start({ argv: [file, '--headless'], env: { HOME: scratchFolder() } }),
+});
+
+test('follows a link, keeps the mode, and shows a bar on a terminal', async () => {
+  const [{ file, version }, link] = [install(), join(scratchFolder(), 'link')];
+  symlinkSync(file, link);
+  chmodSync(file, 0o750);
+  const { output } = await run('script', ['-qec', 'stty cols 100; "$LINK" upgrade', '/dev/null'], {
+    LINK: link,
+    DA_MCP_UPDATE_URL: await serveRelease(name, newer),
+  });
+  expect(output).toContain('Downloaded');
+  expect([await version(), lstatSync(link).isSymbolicLink(), statSync(file).mode & 0o777]).toEqual([NEW, true, 0o750]);
+});
+
+test("goes through a proxy, and trusts the system's certificates and no others", async () => {
+  const { cert, key } = certificateFor('releases.invalid');
+  const port = await listen(
+    createSecureServer({ cert: readFileSync(cert), key: readFileSync(key) }, releaseHandler(name, newer)),
+  );
+  const proxy = createServer().on('connect', (_, client) => {
+    const server = connect(port, '127.0.0.1', () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
+    for (const socket of [client, server]) socket.on('error', () => undefined);
+    client.pipe(server).pipe(client);
+  });
+  const [{ file, version }, env] = [
+    install(),
+    { DA_MCP_UPDATE_URL: 'https://releases.invalid/latest', HTTPS_PROXY: `http://127.0.0.1:${await listen(proxy)}` },
+  ];
+  expect(await run(file, ['upgrade'], env)).toEqual({ status: 1, output: expect.stringContaining('self-signed') });
+  expect((await run(file, ['upgrade'], { ...env, SSL_CERT_FILE: cert })).status).toBe(0);
+  expect(await version()).toBe(NEW);
+});
+
+test('killed at 50 random moments, it leaves a working binary, and the next upgrade succeeds', {
+  timeout: 400_000,
+}, async () => {
+  const [{ file, upgrade, version, files }, address, random] = [
+    install(),
+    await serveRelease(name, newer),
+    new Random(5),
+  ];
+  const began = performance.now();
+  await upgrade(address);
+  const wholeMs = performance.now() - began;
+  for (let round = 0; round < 50; round++) {
+    rmSync(file);
+    copyFileSync(`build/older/${name}`, file);
+    const child = spawn(file, ['upgrade'], {
+      env: { DA_MCP_UPDATE_URL: address, HOME: scratchFolder() },
+      stdio: 'ignore',
+    });
+    const ended = once(child, 'exit');
+    await sleep((wholeMs * random.int(5, 110)) / 100);
+    child.kill('SIGKILL');
+    await ended;
+    expect([OLD, NEW]).toContain(await version());
+    expect([(await upgrade(address)).status, await version()]).toEqual([0, NEW]);
+  }
+  await upgrade(address, '--force');
+  expect(files()).toEqual(['da-mcp', 'da-mcp.previous']);
+});

@@ -1,0 +1,64 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { scratchFolder } from '../../desktops/fixtures.ts';
+import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/windows.ts';
+
+// On real Windows these would raise a prompt, and change the machine.
+describe.runIf(IS_WINE)('under Wine', () => {
+  let desktop;
+  beforeAll(async () => {
+    desktop = await WindowsDesktop.start();
+  });
+  afterAll(() => desktop?.stop());
+
+  /** A stand-in package manager, and a Program Files that only an elevated run is meant to fill. */
+  function machineWith(manager, script) {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, `${manager}.cmd`), `@echo off\r\necho ${manager} got %*\r\n${script}\r\n`);
+    const env = {
+      PATH: `${windowsPath(folder)};C:\\windows\\system32`,
+      ProgramFiles: 'Q:\\closed',
+      LOCALAPPDATA: windowsPath(folder),
+    };
+    return (...flags) => desktop.run([windowsPath(EXE), 'install-tesseract', ...flags], env);
+  }
+
+  test('install-tesseract runs winget elevated, and finds the result off the PATH', async () => {
+    const home = '%LOCALAPPDATA%\\Programs\\Tesseract-OCR';
+    const run = machineWith('winget', `mkdir "${home}"\r\necho x> "${home}\\tesseract.exe"`);
+    expect(await run('--dry-run')).toEqual({
+      status: 0,
+      output: expect.stringMatching(/^Would run:\s+winget install --id UB-Mannheim\.TesseractOCR[^\n]*\n$/),
+    });
+    expect(await run()).toEqual({
+      status: 0,
+      output: expect.stringMatching(
+        /administrator rights.*winget got "install".*Tesseract-OCR\\tesseract\.exe.*DA_MCP_OCR_BACKEND=cli/s,
+      ),
+    });
+    expect(await run()).toEqual({ status: 0, output: expect.stringMatching(/^Tesseract is installed/) });
+  });
+
+  test("install-tesseract reports the elevated run's output and exit code", async () => {
+    expect(await machineWith('choco', 'echo no such package 1>&2\r\nexit 7')()).toEqual({
+      status: 7,
+      output: expect.stringMatching(/choco got "install" "tesseract".*no such package.*exit code 7/s),
+    });
+  });
+
+  test('the logon task registers, from an odd folder, and is removed again', async () => {
+    const folder = join(scratchFolder(), 'My <Tools> & Co'.replace(/[<>]/g, "'"));
+    mkdirSync(folder);
+    copyFileSync(EXE, join(folder, 'da-mcp.exe'));
+    const run = (...args) => desktop.run([windowsPath(join(folder, 'da-mcp.exe')), ...args]);
+    const tasks = join(desktop.folder, 'prefix/drive_c/windows/system32/Tasks');
+    const registered = () => (existsSync(tasks) ? readdirSync(tasks).filter((name) => name.startsWith('da-mcp')) : []);
+    expect(await run('install-service', '--port', '4100')).toMatchObject({ status: 0 });
+    expect(readFileSync(join(tasks, registered()[0]), 'utf8')).toMatch(
+      /InteractiveToken.*conhost\.exe.*--headless .*My 'Tools' .*da-mcp\.exe.* serve --port=4100 --http/s,
+    );
+    expect(await run('uninstall-service')).toMatchObject({ status: 0 });
+    expect(registered()).toEqual([]);
+  });
+});
