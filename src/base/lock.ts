@@ -1,37 +1,37 @@
 // A lock between a user's processes that the system frees when its holder dies.
-import { closeSync, constants, openSync } from 'node:fs';
+import { userFolders } from './folders.ts';
+import { closeSync, constants, mkdirSync, openSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { systemCodeOf } from './errors.ts';
 
 export type Unlock = () => void;
 
 const LONGEST_NAME = 90;
-/** macOS: take an exclusive lock while opening. */
-const O_EXLOCK = 0x20;
+/** The flag that opens a file for one process alone: libuv's on Windows, and the system's on macOS. */
+const O_EXLOCK = process.platform === 'win32' ? 0x10000000 : 0x20;
 
 function lockFile(name: string): Unlock {
-  const fd = openSync(join(tmpdir(), name), constants.O_CREAT | constants.O_NONBLOCK | O_EXLOCK, 0o600);
+  // Clients do not pass on the temporary folder, so two servers could see different ones.
+  const { cache } = userFolders();
+  mkdirSync(cache, { recursive: true, mode: 0o700 });
+  const fd = openSync(join(cache, `${name}.lock`), constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK, 0o600);
   return () => closeSync(fd);
 }
 
-/** The name of an abstract socket or a named pipe belongs to its one listener. */
-function lockAddress(path: string): Promise<Unlock> {
+/** An abstract socket's name belongs to its one listener, and needs no writable folder. */
+function lockSocket(name: string): Promise<Unlock> {
   const server = createServer((socket) => socket.destroy());
-  return new Promise((resolve, reject) =>
-    server.once('error', reject).listen({ path, exclusive: true }, () => resolve(() => server.close())),
-  );
+  return new Promise((resolve, reject) => server.once('error', reject).listen({ path: `\0${name}`, exclusive: true }, () => resolve(() => server.close())));
 }
 
 /** Undefined if another process holds it. */
 export async function tryLock(subject: string): Promise<Unlock | undefined> {
   const name = `da-mcp-${process.getuid?.() ?? ''}-${subject.replace(/\W/g, '_')}`.slice(0, LONGEST_NAME);
   try {
-    if (process.platform === 'darwin') return lockFile(name);
-    return await lockAddress(process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : `\0${name}`);
+    return process.platform === 'linux' ? await lockSocket(name) : lockFile(name);
   } catch (error) {
-    if (['EADDRINUSE', 'EAGAIN'].includes(systemCodeOf(error) ?? '')) return undefined;
+    if (['EADDRINUSE', 'EAGAIN', 'EBUSY'].includes(systemCodeOf(error) ?? '')) return undefined;
     throw error;
   }
 }

@@ -13,6 +13,8 @@ import { STRUCTS, Struct, toWide } from './structs.ts';
 import type { Handle, Win32 } from './win32.ts';
 
 const LONGEST_COMMAND_LINE = 32_766;
+/** From the Windows SDK's winerror.h; MinGW's lacks it. */
+const ERROR_ELEVATION_REQUIRED = 740;
 const SHARE_ALL = Win.FILE_SHARE_READ | Win.FILE_SHARE_WRITE | Win.FILE_SHARE_DELETE;
 
 function commandLineOf({ argv: [program, ...args], cwd, env }: Command): string {
@@ -43,7 +45,7 @@ function environmentBlock(env: NodeJS.ProcessEnv): Buffer {
 }
 
 function startFailure(program: string, error: number): DaError {
-  if (error === Win.ERROR_ELEVATION_REQUIRED)
+  if (error === ERROR_ELEVATION_REQUIRED)
     return new DaError(
       'PERMISSION_DENIED',
       `${quote(program)} needs administrator rights`,

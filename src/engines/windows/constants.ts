@@ -129,7 +129,6 @@ export const Win = {
   RRF_RT_REG_SZ: 0x2,
 
   ERROR_ACCESS_DENIED: 5,
-  ERROR_ELEVATION_REQUIRED: 740,
   ERROR_CANCELLED: 1223,
 } as const;
 

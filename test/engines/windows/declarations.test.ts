@@ -14,6 +14,7 @@ const HEADERS = ['windows', 'tlhelp32', 'shellscalingapi', 'dwmapi', 'wtsapi32',
 const SIZES = { void: 0, short: 2, ushort: 2, int: 4, uint: 4, handle: 8, point: 8, text: 8, bytes: 8 };
 /** Spells a function's shape as one digit for the size of its result and of each parameter. */
 const SHAPE = `template <class T> constexpr int width = sizeof(T); template <> constexpr int width<void> = 0;
+  template <class T> constexpr int width<T &> = 8;
   template <class R, class... A> constexpr long long shape(R (*)(A...)) { long long s = 10 + width<R>; ((s = s * 10 + width<A>), ...); return s; }`;
 
 test('structures, constants and functions are as the Windows headers have them', () => {

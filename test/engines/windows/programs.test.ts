@@ -40,6 +40,7 @@ test('writes and saves a note in Notepad, through its menu', async () => {
 
 test('restores and focuses a window', async () => {
   await launch(['cmd', '/c', 'start', '/min', 'notepad', write('first.txt', '')], { detached: false });
+  if (IS_WINE) await launch(['reg', 'add', 'HKCR\\.txt', '/ve', '/d', 'txtfile', '/f']);
   await launch([write('second.txt', '')]);
   await agent.call('da_wait_for_window', { title: 'second.txt', timeoutMs: 60_000 });
   expect((await agent.call('da_wait_for_window', { title: 'first.txt' })).data.isVisible).toBe(false);

@@ -32,7 +32,7 @@ function fakeWindows({
     OpenProcess: (_rights, _inherit, pid) => pid,
     OpenProcessToken: (pid, _, out) => out.writeInt32LE(pid),
     GetTokenInformation: (pid, _class, label, _size, length) =>
-      length.writeInt32LE(label.writeInt32LE(pid === OTHER_PID ? targetLevel : MEDIUM, 24)),
+      length.writeInt32LE(label.writeInt32LE(Number(pid) === OTHER_PID ? targetLevel : MEDIUM, 24)),
     QueryFullProcessImageNameW: (_process, _flags, out) => out.write('C:\\Windows\\regedit.exe', 'utf16le'),
     GetSystemMetrics: (index) => Number(index === Win.SM_SWAPBUTTON && isSwapped),
     SendInput: (count, events) => sent.push(events.readInt32LE(STRUCTS.INPUT['mi.dwFlags'])) && count,

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scratchFolder } from '../../desktops/fixtures.ts';
@@ -6,19 +6,21 @@ import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/window
 
 // On real Windows these would raise a prompt, and change the machine.
 describe.runIf(IS_WINE)('under Wine', () => {
-  let desktop;
+  let [desktop] = [];
   beforeAll(async () => {
     desktop = await WindowsDesktop.start();
+// Wine lets everyone write everywhere, but not into a folder that is gone.
+rmSync(join(desktop.folder, 'prefix/drive_c/Program Files'), { recursive: true });
   });
   afterAll(() => desktop?.stop());
 
-  /** A stand-in package manager, and a Program Files that only an elevated run is meant to fill. */
+  /** With a stand-in package manager. */
   function machineWith(manager, script) {
     const folder = scratchFolder();
     writeFileSync(join(folder, `${manager}.cmd`), `@echo off\r\necho ${manager} got %*\r\n${script}\r\n`);
     const env = {
       PATH: `${windowsPath(folder)};C:\\windows\\system32`,
-      ProgramFiles: 'Q:\\closed',
+      
       LOCALAPPDATA: windowsPath(folder),
     };
     return (...flags) => desktop.run([windowsPath(EXE), 'install-tesseract', ...flags], env);
@@ -48,11 +50,11 @@ describe.runIf(IS_WINE)('under Wine', () => {
   });
 
   test('the logon task registers, from an odd folder, and is removed again', async () => {
-    const folder = join(scratchFolder(), 'My <Tools> & Co'.replace(/[<>]/g, "'"));
+    const folder = join(scratchFolder(), "My 'Tools' & Co");
     mkdirSync(folder);
     copyFileSync(EXE, join(folder, 'da-mcp.exe'));
     const run = (...args) => desktop.run([windowsPath(join(folder, 'da-mcp.exe')), ...args]);
-    const tasks = join(desktop.folder, 'prefix/drive_c/windows/system32/Tasks');
+    const tasks = join(desktop.folder, 'prefix/drive_c/windows/system32/tasks');
     const registered = () => (existsSync(tasks) ? readdirSync(tasks).filter((name) => name.startsWith('da-mcp')) : []);
     expect(await run('install-service', '--port', '4100')).toMatchObject({ status: 0 });
     expect(readFileSync(join(tasks, registered()[0]), 'utf8')).toMatch(

@@ -2,7 +2,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { WindowsDesktop, windowsPath } from '../../desktops/windows.ts';
 import { upgradeSuite } from '../upgrade-suite.ts';
 
-let desktop;
+let [desktop] = [];
 beforeAll(async () => {
   desktop = await WindowsDesktop.start();
 });
