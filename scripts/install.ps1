@@ -30,6 +30,7 @@
             if (Test-Path -LiteralPath "$staged.old") { [IO.File]::Move("$staged.old", $target) }
             throw
         }
+        Remove-Item -LiteralPath "$staged.old" -Force -ErrorAction SilentlyContinue
     }
     finally {
         Remove-Item -LiteralPath $staged -Force -ErrorAction SilentlyContinue

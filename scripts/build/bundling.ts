@@ -1,4 +1,15 @@
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+
+/** The x11 package also holds an X server, GL and 3D bindings, which would only lengthen every start. */
+const withoutXServer: Plugin = {
+  name: 'without-x-server',
+  setup(bundler) {
+    bundler.onLoad(
+      { filter: /x11[\\/]lib[\\/](xserver[\\/]|fdpass-bun|ext[\\/](glx|render|xv|dri3|present|apple-wm))/ },
+      () => ({ contents: '' }),
+    );
+  },
+};
 
 /** Bundles, and returns the files that went in. */
 export async function bundle(options: BuildOptions): Promise<string[]> {
@@ -15,6 +26,7 @@ export async function bundle(options: BuildOptions): Promise<string[]> {
     logLevel: 'warning',
     alias: { '@modelcontextprotocol/server/_shims': './scripts/build/sdk-shims.ts' },
     ...options,
+    plugins: [withoutXServer, ...(options.plugins ?? [])],
     metafile: true,
   });
   return Object.values(metafile.outputs).flatMap(({ inputs }) =>

@@ -1,9 +1,10 @@
 // A lock between a user's processes that the system frees when its holder dies.
-import { userFolders } from './folders.ts';
+
 import { closeSync, constants, mkdirSync, openSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { systemCodeOf } from './errors.ts';
+import { userFolders } from './folders.ts';
 
 export type Unlock = () => void;
 
@@ -15,14 +16,20 @@ function lockFile(name: string): Unlock {
   // Clients do not pass on the temporary folder, so two servers could see different ones.
   const { cache } = userFolders();
   mkdirSync(cache, { recursive: true, mode: 0o700 });
-  const fd = openSync(join(cache, `${name}.lock`), constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK, 0o600);
+  const fd = openSync(
+    join(cache, `${name}.lock`),
+    constants.O_CREAT | constants.O_RDWR | constants.O_NONBLOCK | O_EXLOCK,
+    0o600,
+  );
   return () => closeSync(fd);
 }
 
 /** An abstract socket's name belongs to its one listener, and needs no writable folder. */
 function lockSocket(name: string): Promise<Unlock> {
   const server = createServer((socket) => socket.destroy());
-  return new Promise((resolve, reject) => server.once('error', reject).listen({ path: `\0${name}`, exclusive: true }, () => resolve(() => server.close())));
+  return new Promise((resolve, reject) =>
+    server.once('error', reject).listen({ path: `\0${name}`, exclusive: true }, () => resolve(() => server.close())),
+  );
 }
 
 /** Undefined if another process holds it. */

@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { hostHeaderValidation, originValidation, toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler } from '@modelcontextprotocol/server';
+import { createMcpHandler, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { messageOf, systemCodeOf, UsageError } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import { NAME, VERSION } from '../base/product.ts';
@@ -56,7 +57,18 @@ function createHandler(pipeline: Pipeline, settings: Settings, tokens: TokenFile
     // Nothing past this point sees the token, so nothing can log it.
     request.url = '/mcp';
     delete request.headers.authorization;
-    void serveMcp(request, response);
+    // The SDK reads a body through web streams, which takes longer than a click. It still gets those that it must limit.
+    const isSmall = Number(request.headers['content-length']) <= LARGEST_BODY_BYTES && request.method === 'POST';
+    if (!isSmall) return void serveMcp(request, response);
+    json(request).then(
+      (body) => serveMcp(request, response, body),
+      () =>
+        answer(response, 400, {
+          jsonrpc: '2.0',
+          id: null,
+          error: { code: PARSE_ERROR, message: 'The body is not JSON.' },
+        }),
+    );
   };
 }
 

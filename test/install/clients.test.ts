@@ -129,6 +129,16 @@ test.for([
   expect([(await run('uninstall', id)).status, text()]).toEqual([0, expect.not.stringContaining('da-mcp')]);
 });
 
+test.for(['', 'a = 1', 'a = 1\n\n\n', 'a = 1  \r\nb = 2\n', '# Only a comment'])(
+  'TOML that is %j comes back after both kinds of entry',
+  async (original) => {
+    const { run, text } = homeWith('.codex/config.toml', original);
+    for (const args of [['install'], ['install', '--http'], ['uninstall']])
+      expect((await run(...args, 'codex')).status).toBe(0);
+    expect(text()).toBe(original);
+  },
+);
+
 test('keeps a link and the mode, and makes a new file private', async () => {
   const { home, file, run, entry } = homeWith('.cursor/mcp.json');
   writeFileSync(join(home, 'real.json'), '{}');

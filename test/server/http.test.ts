@@ -145,7 +145,13 @@ test('serves TLS under an allowed name', async () => {
 
 test('passes the MCP conformance scenarios that apply to any server', async () => {
   const { desktop, origin, token } = await start();
-  for (const scenario of ['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection']) {
+  for (const scenario of [
+    'server-initialize',
+    'ping',
+    'tools-list',
+    'dns-rebinding-protection',
+    'http-header-validation',
+  ]) {
     const argv = [
       process.execPath,
       `${process.cwd()}/node_modules/.bin/conformance`,
@@ -157,7 +163,7 @@ test('passes the MCP conformance scenarios that apply to any server', async () =
     ];
     expect(await runProgram(argv, desktop.env, desktop.home)).toEqual({
       status: 0,
-      output: expect.stringMatching(/Passed: ([1-9])\/\1, 0 failed/),
+      output: expect.stringMatching(/Passed: ([1-9]\d*)\/\1, 0 failed/),
     });
   }
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { parse, patch, stringify } from '@decimalturn/toml-patch';
 import { messageOf } from '../../base/errors.ts';
 import { type ConfigFormat, isTable, lineEndOf, type Table, withValue } from './formats.ts';
@@ -25,6 +26,18 @@ function parses(text: string): boolean {
   }
 }
 
+/** The text before a table, that table with those inside it, and the rest, which keeps the comments that lead up to it. */
+function splitAround(text: string, path: readonly string[]): [string, string, string] {
+  const headers = [...text.matchAll(/^[ \t]*\[+([^\]\n]+)\]/gm)];
+  const isOwn = ([, name]: RegExpExecArray): boolean =>
+    `${name.replace(/["'\s]/g, '')}.`.startsWith(`${path.join('.')}.`);
+  const start = headers.find(isOwn)?.index ?? text.length;
+  const next = headers.find((header) => header.index > start && !isOwn(header))?.index ?? text.length;
+  const lines = text.slice(start, next).split(/(?<=\n)/);
+  const own = lines.slice(0, lines.findLastIndex((line) => /^\s*[^\s#]/.test(line)) + 1).join('');
+  return [text.slice(0, start), own, text.slice(start + own.length)];
+}
+
 export const TOML_FORMAT: ConfigFormat = {
   parse(text) {
     try {
@@ -35,18 +48,17 @@ export const TOML_FORMAT: ConfigFormat = {
     }
   },
 
+  // The library's patches tidy white space and line ends all over a file, so they get only the entry's own tables where they can.
   set(text, path, value) {
     const data = parse(text);
-    const old = valueAt(data, path);
-    // The library's patches move blank lines about, so a whole entry is added and taken away as plain text where it can be.
-    if (old === undefined && isTable(value) && path.length === 2 && parses(text + appendix(text, path, value)))
+    const entryPath = path.slice(0, 2);
+    const entry = valueAt(data, entryPath);
+    if (entry === undefined && isTable(value) && parses(text + appendix(text, path, value)))
       return text + appendix(text, path, value);
-    const header = text.lastIndexOf(`[${path.join('.')}]`);
-    if (value === undefined && isTable(old) && header >= 0) {
-      const rests = [0, 1, 2].map((breaks) => text.slice(0, Math.max(0, header - breaks * lineEndOf(text).length)));
-      const rest = rests.find((candidate) => candidate + appendix(candidate, path, old) === text);
-      if (rest !== undefined) return rest;
-    }
-    return patch(text, withValue(data, path, value));
+    const [before, own, after] = splitAround(text, entryPath);
+    const isApart = parses(own) && isDeepStrictEqual(valueAt(parse(own), entryPath), entry);
+    if (!isApart) return patch(text, withValue(data, path, value));
+    if (value !== undefined || path.length > 2) return before + patch(own, withValue(parse(own), path, value)) + after;
+    return before.replace(own.endsWith('\n') ? /(?<=\n)\r?\n$/ : /(\r?\n){1,2}$/, '') + after;
   },
 };

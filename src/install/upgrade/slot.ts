@@ -8,6 +8,7 @@ import {
   copyFileSync,
   existsSync,
   fsyncSync,
+  mkdtempSync,
   openSync,
   readdirSync,
   renameSync,
@@ -15,6 +16,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
 
@@ -68,11 +70,15 @@ export class Slot {
     const { mode, uid, gid } = statSync(this.#file);
     if (process.getuid?.() === 0) chownSync(staged, uid, gid);
     chmodSync(staged, mode);
+    // The system hands a file that is no program to sh, which must find nothing to damage.
+    const cwd = mkdtempSync(join(tmpdir(), 'da-mcp-'));
     const { status, signal, error, stdout } = spawnSync(staged, ['--version'], {
+      cwd,
       encoding: 'utf8',
       timeout: START_LIMIT_MS,
       windowsHide: true,
     });
+    rmSync(cwd, { recursive: true, force: true });
     if (status === 0) return stdout.trim();
     throw new Error(
       `The new binary does not start (${error ? messageOf(error) : `it ended with ${signal ?? `code ${status}`}`}).`,

@@ -1,4 +1,5 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scratchFolder } from '../../desktops/fixtures.ts';
@@ -9,8 +10,8 @@ describe.runIf(IS_WINE)('under Wine', () => {
   let [desktop] = [];
   beforeAll(async () => {
     desktop = await WindowsDesktop.start();
-// Wine lets everyone write everywhere, but not into a folder that is gone.
-rmSync(join(desktop.folder, 'prefix/drive_c/Program Files'), { recursive: true });
+    // Wine lets everyone write everywhere, but not into a folder that is gone.
+    rmSync(join(desktop.folder, 'prefix/drive_c/Program Files'), { recursive: true });
   });
   afterAll(() => desktop?.stop());
 
@@ -20,7 +21,7 @@ rmSync(join(desktop.folder, 'prefix/drive_c/Program Files'), { recursive: true }
     writeFileSync(join(folder, `${manager}.cmd`), `@echo off\r\necho ${manager} got %*\r\n${script}\r\n`);
     const env = {
       PATH: `${windowsPath(folder)};C:\\windows\\system32`,
-      
+
       LOCALAPPDATA: windowsPath(folder),
     };
     return (...flags) => desktop.run([windowsPath(EXE), 'install-tesseract', ...flags], env);
@@ -57,8 +58,16 @@ rmSync(join(desktop.folder, 'prefix/drive_c/Program Files'), { recursive: true }
     const tasks = join(desktop.folder, 'prefix/drive_c/windows/system32/tasks');
     const registered = () => (existsSync(tasks) ? readdirSync(tasks).filter((name) => name.startsWith('da-mcp')) : []);
     expect(await run('install-service', '--port', '4100')).toMatchObject({ status: 0 });
-    expect(readFileSync(join(tasks, registered()[0]), 'utf8')).toMatch(
-      /InteractiveToken.*conhost\.exe.*--headless .*My 'Tools' .*da-mcp\.exe.* serve --port=4100 --http/s,
+    expect(registered()).toHaveLength(1);
+    // Wine keeps only a part of what it was given.
+    const definition = join(
+      desktop.folder,
+      'prefix/drive_c/users',
+      userInfo().username,
+      'AppData/Roaming/da-mcp/logon-task.xml',
+    );
+    expect(readFileSync(definition, 'utf16le')).toMatch(
+      /InteractiveToken.*conhost\.exe.*--headless &#34;.*My 'Tools' &#38; Co.da-mcp\.exe&#34; serve --port=4100 --http/s,
     );
     expect(await run('uninstall-service')).toMatchObject({ status: 0 });
     expect(registered()).toEqual([]);
