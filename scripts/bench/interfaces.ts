@@ -6,7 +6,7 @@ import { X11Desktop } from '../../test/desktops/x11.ts';
 import { race } from './timing.ts';
 
 const STEPS = [
-  { step: 'Click', name: 'da_click', args: { x: 900, y: 700 }, runs: 101 },
+  { step: 'Click', name: 'da_click', args: { x: 900, y: 700 }, runs: 301 },
   { step: 'List windows', name: 'da_window_list', args: {}, runs: 31 },
   { step: 'Screenshot of 1920x1080', name: 'da_screenshot', args: {}, runs: 11 },
 ];

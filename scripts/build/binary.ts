@@ -123,19 +123,30 @@ async function buildBlob(work: string, { target, info, packageInputs }: BinaryOr
     entryPoints: ['sea/entry.ts'],
     outfile: main,
     format: 'cjs',
+    // The source stays in memory for as long as the server runs.
+    minifyIdentifiers: true,
     plugins: [embeddedAddons],
     supported: { 'dynamic-import': false },
     define,
   });
+  // esbuild leaves regular expressions as they are, and one wide character doubles the memory that the whole source takes.
+  writeFileSync(
+    main,
+    readFileSync(main, 'utf8').replace(
+      /[^\0-\x7f]/g,
+      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    ),
+  );
   const assets = { ...seaConfig.assets, ...addonsFor(work, target), 'notices.txt': `${work}/notices.txt` };
   writeFileSync(
     assets['notices.txt'],
     noticesFor([...packageInputs, ...inputs, ...Object.values(assets)], EMBEDDED_LICENCES),
   );
-  // Compiled code serves only the platform that made it.
+  // Compiled code and snapshots serve only the platform that made them, and a snapshot has been tried only on Linux.
+  const useSnapshot = target === HOST && process.platform === 'linux';
   writeFileSync(
     `${work}/config.json`,
-    JSON.stringify({ ...seaConfig, main, output, assets, useCodeCache: seaConfig.useCodeCache && target === HOST }),
+    JSON.stringify({ ...seaConfig, main, output, assets, useSnapshot, useCodeCache: target === HOST && !useSnapshot }),
   );
   execFileSync(process.execPath, ['--experimental-sea-config', `${work}/config.json`], { stdio: 'pipe' });
   return readFileSync(output);

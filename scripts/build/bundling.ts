@@ -19,7 +19,7 @@ export async function bundle(options: BuildOptions): Promise<string[]> {
     // jsonc-parser's main entry loads its parts in a way that no bundler can follow.
     mainFields: ['module', 'main'],
     target: 'node22',
-    // Less to parse at start-up. Names stay, for readable stack traces.
+    // Less to parse at start-up.
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'none',
