@@ -18,6 +18,8 @@ export interface Screen {
   displays(): Promise<Display[]>;
   /** Fills the frame with what its area shows now. The area lies within the rectangle around all displays. */
   capture(frame: Frame): Promise<void>;
+  /** Throws if any way of capturing would get a blank picture now. */
+  checkAccess?(): void;
   /** A hint that pixels have changed. It may miss changes, so waits also look now and then. */
   watch?(onChange: (area: Rect) => void): StopWatching;
 }

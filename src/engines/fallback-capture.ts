@@ -7,6 +7,7 @@ import type { Engine } from '../desktop/engine.ts';
 import { decodePicture, toFrame } from '../vision/picture.ts';
 
 async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
+  engine.screen.checkAccess?.();
   const { default: screenshot } = await import('screenshot-desktop');
   // The package's helper programs inherit this process's environment.
   for (const name of ['DISPLAY', 'XAUTHORITY']) {

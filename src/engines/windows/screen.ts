@@ -56,6 +56,7 @@ export function createScreen(api: Win32, access: Access): Screen {
       access.checkDesktop();
       throw new DaError('NO_DISPLAY', 'Windows reports no monitor', 'Connect or switch on a display.');
     },
+    checkAccess: () => access.checkDesktop(),
     async capture(frame) {
       access.checkDesktop();
       copyScreen(api, frame);
