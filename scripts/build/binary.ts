@@ -19,6 +19,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Bundle } from '../../sea/unpack.ts';
 import seaConfig from '../../sea-config.json' with { type: 'json' };
 import type { BuildInfo } from '../../src/base/product.ts';
+import { Agent } from '../../test/desktops/client.ts';
 import { bundle } from './bundling.ts';
 import { forwardingDll } from './forwarding-dll.ts';
 import { noticesFor } from './notices.ts';
@@ -116,38 +117,54 @@ export function nodeFor(target: string): string {
   return `${platformPackage(name, manifest.devDependencies.node)}/bin/node${target.startsWith('win32') ? '.exe' : ''}`;
 }
 
-async function buildBlob(work: string, { target, info, packageInputs }: BinaryOrder): Promise<Buffer> {
-  const [main, output] = [`${work}/${seaConfig.main}`, `${work}/${seaConfig.output}`];
-  const define = { BUILD_INFO: JSON.stringify(info) };
+async function bundleProgram(file: string, info: BuildInfo): Promise<string[]> {
   const inputs = await bundle({
     entryPoints: ['sea/entry.ts'],
-    outfile: main,
+    outfile: file,
     format: 'cjs',
+    banner: { js: '(require=>{' },
+    footer: { js: '})' },
     // The source stays in memory for as long as the server runs.
     minifyIdentifiers: true,
     plugins: [embeddedAddons],
     supported: { 'dynamic-import': false },
-    define,
+    define: { BUILD_INFO: JSON.stringify(info) },
   });
-  // esbuild leaves regular expressions as they are, and one wide character doubles the memory that the whole source takes.
+  // esbuild leaves regular expressions as they are, and one wide character would double that memory.
   writeFileSync(
-    main,
-    readFileSync(main, 'utf8').replace(
-      /[^\0-\x7f]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    file,
+    readFileSync(file, 'utf8').replace(/[^\p{ASCII}]/gu, (wide) =>
+      wide
+        .split('')
+        .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+        .join(''),
     ),
   );
-  const assets = { ...seaConfig.assets, ...addonsFor(work, target), 'notices.txt': `${work}/notices.txt` };
+  return inputs;
+}
+
+async function makeCodeCache(program: string, cache: string): Promise<void> {
+  const agent = await Agent.start({ argv: [process.execPath, 'scripts/build/code-cache.ts', program, cache] });
+  await agent.client.listTools();
+  await agent.stop();
+}
+
+async function buildBlob(work: string, { target, info, packageInputs }: BinaryOrder): Promise<Buffer> {
+  const [main, output] = [`${work}/${seaConfig.main}`, `${work}/${seaConfig.output}`];
+  const made = Object.fromEntries(
+    ['program.cjs', 'program.cache', 'notices.txt'].map((name) => [name, `${work}/${name}`]),
+  );
+  const assets = { ...seaConfig.assets, ...addonsFor(work, target), ...made };
+  const inputs = await bundleProgram(made['program.cjs'], info);
+  await bundle({ entryPoints: ['sea/loader.ts'], outfile: main, format: 'cjs' });
+  // Compiled code serves only the platform that made it.
+  if (target === HOST) await makeCodeCache(made['program.cjs'], made['program.cache']);
+  else writeFileSync(made['program.cache'], 'none');
   writeFileSync(
-    assets['notices.txt'],
+    made['notices.txt'],
     noticesFor([...packageInputs, ...inputs, ...Object.values(assets)], EMBEDDED_LICENCES),
   );
-  // Compiled code and snapshots serve only the platform that made them, and a snapshot has been tried only on Linux.
-  const useSnapshot = target === HOST && process.platform === 'linux';
-  writeFileSync(
-    `${work}/config.json`,
-    JSON.stringify({ ...seaConfig, main, output, assets, useSnapshot, useCodeCache: target === HOST && !useSnapshot }),
-  );
+  writeFileSync(`${work}/config.json`, JSON.stringify({ ...seaConfig, main, output, assets }));
   execFileSync(process.execPath, ['--experimental-sea-config', `${work}/config.json`], { stdio: 'pipe' });
   return readFileSync(output);
 }
