@@ -28,7 +28,8 @@ const KINDS: Partial<Record<string, string>> = {
   'table cell': 'other',
   'table column header': 'other',
 };
-const [SHOWING, CHECKED] = [1 << 25, 1 << 4];
+/** Bits of the two words of a state. */
+const [SHOWING, CHECKED, INDETERMINATE] = [1 << 25, 1 << 4, 1 << 0];
 
 type Node = readonly [bus: string, path: string];
 type Ask = <T>(node: Node, method: string, signature?: string, ...body: unknown[]) => Promise<T>;
@@ -37,7 +38,7 @@ const holds = ([x, y, width, height]: readonly number[], box: readonly number[])
   box[0] >= x && box[1] >= y && box[0] + box[2] <= x + width && box[1] + box[3] <= y + height;
 
 async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], parentRole: string): Promise<Target[]> {
-  const [[state], role, text, box, children] = await Promise.all([
+  const [[state, moreState], role, text, box, children] = await Promise.all([
     ask<number[]>(node, 'org.a11y.atspi.Accessible.GetState'),
     ask<string>(node, 'org.a11y.atspi.Accessible.GetRoleName'),
     ask<string>(node, 'org.freedesktop.DBus.Properties.Get', 'ss', 'org.a11y.atspi.Accessible', 'Name'),
@@ -59,7 +60,10 @@ async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], paren
       text: text.trim(),
       box,
       kind,
-      checked: kind === 'checkbox' || kind === 'radio' ? Boolean(state & CHECKED) : undefined,
+      checked:
+        (kind === 'checkbox' || kind === 'radio') && !(moreState & INDETERMINATE)
+          ? Boolean(state & CHECKED)
+          : undefined,
     },
     ...below,
   ];

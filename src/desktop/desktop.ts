@@ -4,6 +4,8 @@ import { type Rect, sameRect } from '../base/geometry.ts';
 import type { Capabilities, ConnectEngine, Engine } from './engine.ts';
 import { Layout, type ScaleSetting } from './layout.ts';
 
+const SPARE_FRAME_MS = 60_000;
+
 /** The way to the engine. It connects on first use, and again after the desktop has gone. */
 export class Desktop {
   readonly #connect: ConnectEngine;
@@ -11,7 +13,10 @@ export class Desktop {
   #engine: Engine | undefined;
   #connecting: Promise<Engine> | undefined;
   // Fresh memory for each frame would cost more than the capture itself.
-  #spare: WeakRef<ArrayBuffer> | undefined;
+  #spare: ArrayBuffer | undefined;
+  readonly #spareTimer = setTimeout(() => {
+    this.#spare = undefined;
+  }, SPARE_FRAME_MS).unref();
 
   constructor(connect: ConnectEngine, scale: ScaleSetting) {
     this.#connect = connect;
@@ -40,7 +45,7 @@ export class Desktop {
   async withFrame<T>(layout: Layout, area: Rect, use: (frame: Frame) => T | Promise<T>): Promise<T> {
     const screen = await this.need('screen');
     const count = area.width * area.height;
-    const spare = this.#spare?.deref();
+    const spare = this.#spare;
     const memory = spare && spare.byteLength >= count * 4 ? spare : new ArrayBuffer(count * 4);
     this.#spare = undefined;
     const frame = { area, pixels: new Uint32Array(memory, 0, count) };
@@ -56,7 +61,8 @@ export class Desktop {
       }
     }
     const result = await use(frame);
-    this.#spare = new WeakRef(memory);
+    this.#spare = memory;
+    this.#spareTimer.refresh();
     return result;
   }
 
