@@ -122,7 +122,7 @@ async function bundleProgram(file: string, info: BuildInfo): Promise<string[]> {
     entryPoints: ['sea/entry.ts'],
     outfile: file,
     format: 'cjs',
-    banner: { js: '(require=>{' },
+    banner: { js: '((require,__filename,__dirname)=>{' },
     footer: { js: '})' },
     // The source stays in memory for as long as the server runs.
     minifyIdentifiers: true,
