@@ -9,9 +9,13 @@ const BUTTON_NUMBERS: Record<Button, number> = { left: 1, middle: 2, right: 3, b
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 
 export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointer {
+  const askMapping = (): Promise<number[]> => x.ask((callback) => x.client.GetPointerMapping(callback));
+  /** Known for the rest of the tick in which a move ends, which saves a click one round trip. */
+  let freshMapping: number[] | undefined;
+
   /** Finds the physical button for a meaning, which differs for left-handed users and reversed scrolling. */
   async function physicalButtons(): Promise<(logical: number) => number> {
-    const mapping = await x.ask<number[]>((callback) => x.client.GetPointerMapping(callback));
+    const mapping = freshMapping ?? (await askMapping());
     return (logical) => mapping.indexOf(logical) + 1 || logical;
   }
 
@@ -22,9 +26,13 @@ export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointe
       );
       return { x: rootX, y: rootY };
     },
-    move(to) {
+    async move(to) {
       xtest.FakeInput(MOTION, 0, 0, x.root, to.x, to.y);
-      return x.sync();
+      // Any answer shows that the move is done.
+      freshMapping = await askMapping();
+      setImmediate(() => {
+        freshMapping = undefined;
+      });
     },
     async press(button) {
       const physical = (await physicalButtons())(BUTTON_NUMBERS[button]);
