@@ -130,6 +130,13 @@ export function engineContract(name, start) {
       await expect.poll(() => witness.text(), { timeout: 60_000 }).toBe(text);
     });
 
+    test('after characters outside the layout, a key does not overtake a click', async () => {
+      await agent.call('da_type', { text: 'Привет', window: TITLE });
+      await agent.call('da_click', on(150, 130));
+      await agent.call('da_key', { key: 'F2' });
+      await expect.poll(() => witness.events('down', 'key').slice(-2)).toMatchObject([{ type: 'down' }, { key: 'F2' }]);
+    });
+
     test('each kind of line end is one Enter', async () => {
       await clearField();
       await agent.call('da_type', { text: 'a\r\nb\nc\rd', perCharDelayMs: 1 });

@@ -8,6 +8,7 @@ import { CatchUp } from './catch-up.ts';
 import { Connection } from './connection.ts';
 import { watchDamage } from './damage.ts';
 import { X11Keyboard } from './keyboard.ts';
+import { ManagerBacklog } from './manager-backlog.ts';
 import { monitorReader, openRandr } from './monitors.ts';
 import { createPointer } from './pointer.ts';
 import { WindowEvents } from './window-events.ts';
@@ -38,6 +39,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const capturer = new Capturer(x);
   const tree = new WindowTree(x, resources);
   const events = new WindowEvents(x);
+  const backlog = new ManagerBacklog(x, events);
   const windows = new X11Windows(x, tree, events);
   return {
     id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,
@@ -46,8 +48,8 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
       capture: (frame) => capturer.capture(frame),
       watch: damage && ((onChange) => watchDamage(x, damage, onChange)),
     },
-    pointer: xtest && createPointer(x, xtest),
-    keyboard: xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events)),
+    pointer: xtest && createPointer(x, xtest, backlog),
+    keyboard: xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events), backlog),
     windows,
     hasManager: () => windows.hasManager(),
     programs: linuxPrograms(environment, children),

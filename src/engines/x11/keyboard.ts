@@ -6,6 +6,7 @@ import { keysymsOfCharacter, keysymsOfKey } from '../linux/keysyms.ts';
 import type { CatchUp } from './catch-up.ts';
 import type { Connection } from './connection.ts';
 import { CORE_KEYBOARD, Keymap, type Stroke } from './keymap.ts';
+import type { ManagerBacklog } from './manager-backlog.ts';
 import { SpareKeys } from './spare-keys.ts';
 
 const KEY_PRESS = 2;
@@ -25,13 +26,21 @@ export class X11Keyboard implements Keyboard {
   readonly #xtest: Extensions['xtest'];
   readonly #xkb: Extensions['xkb'];
   readonly #catchUp: CatchUp;
+  readonly #backlog: ManagerBacklog;
   #down: readonly number[] = [];
 
-  constructor(x: Connection, xtest: Extensions['xtest'], xkb: Extensions['xkb'], catchUp: CatchUp) {
+  constructor(
+    x: Connection,
+    xtest: Extensions['xtest'],
+    xkb: Extensions['xkb'],
+    catchUp: CatchUp,
+    backlog: ManagerBacklog,
+  ) {
     this.#x = x;
     this.#xtest = xtest;
     this.#xkb = xkb;
     this.#catchUp = catchUp;
+    this.#backlog = backlog;
   }
 
   async hold(keys: readonly Key[]): Promise<Release> {
@@ -110,7 +119,11 @@ export class X11Keyboard implements Keyboard {
       Keymap.read(this.#x, this.#xkb),
       this.#x.ask<XkbState>((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback)),
     ]);
-    return { keymap, state, spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#catchUp.wait()) };
+    return {
+      keymap,
+      state,
+      spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#catchUp.wait(), this.#backlog),
+    };
   }
 
   /** They are not pressed again: the person may have let go by then, and the key would stick. */

@@ -2,13 +2,15 @@ import type { Extensions } from 'x11';
 import type { Button, Pointer } from '../../desktop/engine.ts';
 import type { Connection } from './connection.ts';
 
+import type { ManagerBacklog } from './manager-backlog.ts';
+
 const BUTTON_PRESS = 4;
 const BUTTON_RELEASE = 5;
 const MOTION = 6;
 const BUTTON_NUMBERS: Record<Button, number> = { left: 1, middle: 2, right: 3, back: 8, forward: 9 };
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 
-export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointer {
+export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog: ManagerBacklog): Pointer {
   const askMapping = (): Promise<number[]> => x.ask((callback) => x.client.GetPointerMapping(callback));
   /** Known for the rest of the tick in which a move ends, which saves a click one round trip. */
   let freshMapping: number[] | undefined;
@@ -27,6 +29,8 @@ export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointe
       return { x: rootX, y: rootY };
     },
     async move(to) {
+      // Waiting between the move and its click would give a person time to move the pointer.
+      await backlog.untilCleared();
       xtest.FakeInput(MOTION, 0, 0, x.root, to.x, to.y);
       // Any answer shows that the move is done.
       freshMapping = await askMapping();
@@ -35,6 +39,7 @@ export function createPointer(x: Connection, xtest: Extensions['xtest']): Pointe
       });
     },
     async press(button) {
+      await backlog.untilCleared();
       const physical = (await physicalButtons())(BUTTON_NUMBERS[button]);
       xtest.FakeInput(BUTTON_PRESS, physical, 0, x.root, 0, 0);
       return () => {

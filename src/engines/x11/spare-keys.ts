@@ -1,6 +1,7 @@
 import type { Extensions } from 'x11';
 import type { Connection } from './connection.ts';
 import { announceKeymap, type Keymap, type Stroke } from './keymap.ts';
+import type { ManagerBacklog } from './manager-backlog.ts';
 
 /**
  * Lends meanings to unused keys, for characters that the layout lacks.
@@ -12,15 +13,23 @@ export class SpareKeys {
   readonly #keycodes: readonly number[];
   readonly #shift: number | undefined;
   readonly #untilCaughtUp: () => Promise<void>;
+  readonly #backlog: ManagerBacklog;
   readonly #lent = new Map<number, Stroke>();
   readonly #touched = new Set<number>();
 
-  constructor(x: Connection, xkb: Extensions['xkb'], keymap: Keymap, untilCaughtUp: () => Promise<void>) {
+  constructor(
+    x: Connection,
+    xkb: Extensions['xkb'],
+    keymap: Keymap,
+    untilCaughtUp: () => Promise<void>,
+    backlog: ManagerBacklog,
+  ) {
     this.#x = x;
     this.#xkb = xkb;
     this.#keycodes = keymap.spareKeycodes;
     this.#shift = keymap.shiftKeycode;
     this.#untilCaughtUp = untilCaughtUp;
+    this.#backlog = backlog;
   }
 
   /** How many meanings can be lent at once. */
@@ -61,6 +70,7 @@ export class SpareKeys {
     } finally {
       for (const keycode of this.#touched) this.#x.client.ChangeKeyboardMapping(keycode, 2, [0, 0]);
       announceKeymap(this.#x, this.#xkb);
+      this.#backlog.noteKeymapChange();
       await this.#x.sync();
     }
   }

@@ -148,6 +148,9 @@ declare module 'x11' {
     GetPointerMapping(callback: Callback<number[]>): void;
     GetInputFocus(callback: Callback<{ focus: number }>): void;
     SetInputFocus(window: number, revertTo: number): void;
+    CreateWindow(window: number, parent: number, x: number, y: number, width: number, height: number): void;
+    ResizeWindow(window: number, width: number, height: number): void;
+    DestroyWindow(window: number): void;
     MapWindow(window: number): void;
     RaiseWindow(window: number): void;
     QueryKeymap(callback: Callback<Buffer>): void;
