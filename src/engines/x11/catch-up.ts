@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { XEvent } from 'x11';
 import { within } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import { sleepMark } from '../linux/processes.ts';
@@ -41,21 +42,15 @@ export class CatchUp {
   async #ping(window: number): Promise<void> {
     const [protocols, ping] = await Promise.all([this.#x.atom('WM_PROTOCOLS'), this.#x.atom('_NET_WM_PING')]);
     const serial = ++this.#pings;
-    let stopListening = (): void => undefined;
-    const answered = new Promise<true>((resolve) => {
-      stopListening = this.#events.listen(({ name, wid, data }) => {
-        const isAnswer = name === 'ClientMessage' && data?.[0] === ping && data[1] === serial;
-        if (isAnswer || name === 'Closed' || (name === 'DestroyNotify' && wid === window)) resolve(true);
-      });
-    });
-    try {
+    const endsPing = ({ name, wid, data }: XEvent): boolean =>
+      (name === 'ClientMessage' && data?.[0] === ping && data[1] === serial) ||
+      (name === 'DestroyNotify' && wid === window);
+    await this.#events.listenFor(endsPing, async (answered) => {
       this.#events.include(window);
       this.#x.client.SendClientMessage(window, window, protocols, 32, [ping, serial, window], 0);
       const isThere = await this.#tree.attributes(window).catch(unlessRefused);
       if (isThere && !(await within(PATIENCE_MS, answered))) throw notResponding();
-    } finally {
-      stopListening();
-    }
+    });
   }
 
   /** Without pings: a program that sleeps through several round trips to the server has nothing left to read. */

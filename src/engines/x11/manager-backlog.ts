@@ -33,17 +33,15 @@ export class ManagerBacklog {
     if (!this.#x.isAlive) return;
     const { client, root } = this.#x;
     const marker = client.AllocID();
-    let stopListening = (): void => undefined;
-    const resized = new Promise<void>((resolve) => {
-      stopListening = this.#events.listen(({ name, wid }) => {
-        if (name === 'Closed' || (name === 'ConfigureNotify' && wid === marker)) resolve();
-      });
-    });
-    client.CreateWindow(marker, root, 0, 0, 1, 1);
-    this.#events.include(marker);
-    client.ResizeWindow(marker, 2, 2);
-    await within(PATIENCE_MS, resized);
-    stopListening();
+    await this.#events.listenFor(
+      ({ name, wid }) => name === 'ConfigureNotify' && wid === marker,
+      async (resized) => {
+        client.CreateWindow(marker, root, 0, 0, 1, 1);
+        this.#events.include(marker);
+        client.ResizeWindow(marker, 2, 2);
+        await within(PATIENCE_MS, resized);
+      },
+    );
     if (this.#x.isAlive) client.DestroyWindow(marker);
   }
 }
