@@ -7,12 +7,14 @@ static FILE *log_file;
 static HWND field, check, status;
 static WNDPROC field_procedure;
 static const RECT PAD = {20, 20, 320, 170};
+/* Follows the key messages in their order. Under Wine, GetKeyState can run ahead of the message in hand. */
+static BOOL is_down[256];
 enum { FIELD = 1, PRESS, CHECK };
 
 static void report(const char *type, const char *details) {
   const char *held[] = {"", ",\"alt\"", ",\"ctrl\"", ",\"shift\""};
   char modifiers[40];
-  sprintf(modifiers, "%s%s%s", held[GetKeyState(VK_MENU) < 0], held[2 * (GetKeyState(VK_CONTROL) < 0)], held[3 * (GetKeyState(VK_SHIFT) < 0)]);
+  sprintf(modifiers, "%s%s%s", held[is_down[VK_MENU]], held[2 * is_down[VK_CONTROL]], held[3 * is_down[VK_SHIFT]]);
   fprintf(log_file, "{\"type\":\"%s\",\"modifiers\":[%s]%s}\n", type, modifiers + (modifiers[0] != 0), details);
   fflush(log_file);
 }
@@ -40,7 +42,7 @@ static LRESULT CALLBACK on_field(HWND window, UINT message, WPARAM key, LPARAM f
     const char *name = key == VK_RETURN ? "Enter" : key == VK_LEFT ? "ArrowLeft" : key == VK_NEXT ? "PageDown" : key == VK_F2 ? "F2" : key == ' ' || isupper(key) ? letter : "";
     sprintf(details, ",\"key\":\"%s\",\"scanCode\":%d,\"isExtended\":%d", name, (int)(flags >> 16) & 0xff, (int)(flags >> 24) & 1);
     report("key", details);
-    if (key == 'A' && GetKeyState(VK_CONTROL) < 0) SendMessageW(window, EM_SETSEL, 0, -1);
+    if (key == 'A' && is_down[VK_CONTROL]) SendMessageW(window, EM_SETSEL, 0, -1);
   }
   return CallWindowProcW(field_procedure, window, message, key, flags);
 }
@@ -78,6 +80,7 @@ static LRESULT CALLBACK on_window(HWND window, UINT message, WPARAM w, LPARAM l)
     if (w == CHECK || w == PRESS) SetFocus(field);
     return 0;
   case WM_TIMER: KillTimer(window, FIELD); report_text(); return 0;
+  case WM_ACTIVATEAPP: ZeroMemory(is_down, sizeof is_down); return 0;
   case WM_SETFOCUS: SetFocus(field); return 0;
   case WM_PAINT:
     BeginPaint(window, &paint);
@@ -108,6 +111,8 @@ int main(int count, char **arguments) {
   status = add(window, L"STATIC", L"Nothing yet", 0, 355, 200, 24, 0);
   ShowWindow(window, SW_SHOW);
   for (MSG message; GetMessageW(&message, NULL, 0, 0);) {
+    if (message.message == WM_KEYDOWN || message.message == WM_SYSKEYDOWN) is_down[LOBYTE(message.wParam)] = TRUE;
+    if (message.message == WM_KEYUP || message.message == WM_SYSKEYUP) is_down[LOBYTE(message.wParam)] = FALSE;
     /* The wheel goes to the focus, and the field would keep it. */
     if (message.message == WM_MOUSEWHEEL || message.message == WM_MOUSEHWHEEL) message.hwnd = window;
     TranslateMessage(&message);
