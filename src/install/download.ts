@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { createHash, type Hash } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { text } from 'node:stream/consumers';
 import { getCACertificates } from 'node:tls';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
 import { NAME, VERSION } from '../base/product.ts';
@@ -69,14 +68,13 @@ function causeOf(error: unknown): string {
   return code === 'ECONNRESET' ? 'the connection was cut' : messageOf(error) || String(code);
 }
 
-/** Returns the SHA-256 of what it wrote. */
-async function fetchInto(
+async function fetchInto<T>(
   address: string,
-  openSink: () => Writable,
+  consume: (chunks: AsyncIterable<Buffer>) => Promise<T>,
   mostBytes: number,
   { stallMs, onProgress }: Transfer,
-): Promise<string> {
-  const hash = createHash('sha256');
+  hash?: Hash,
+): Promise<T> {
   try {
     const response = await open(address, stallMs);
     const total = Number(response.headers['content-length'] ?? 0);
@@ -85,13 +83,12 @@ async function fetchInto(
       for await (const chunk of chunks) {
         bytes += chunk.length;
         if (Math.max(bytes, total) > mostBytes) throw new Error(`it is larger than ${mostBytes} bytes`);
-        hash.update(chunk);
+        hash?.update(chunk);
         onProgress?.(bytes, total);
         yield chunk;
       }
     }
-    await pipeline(response, counted, openSink());
-    return hash.digest('hex');
+    return await consume(counted(response)).finally(() => response.destroy());
   } catch (error) {
     // A URL may hold a password.
     throw new Error(`Could not get ${address.replace(/\/\/[^/]*@/, '//')}: ${causeOf(error)}.`);
@@ -99,13 +96,18 @@ async function fetchInto(
 }
 
 /** Returns the file's SHA-256, once it is on the disk. */
-export function downloadFile(address: string, file: string, mostBytes: number, transfer: Transfer): Promise<string> {
-  return fetchInto(address, () => createWriteStream(file, { flush: true }), mostBytes, transfer);
+export async function downloadFile(
+  address: string,
+  file: string,
+  mostBytes: number,
+  transfer: Transfer,
+): Promise<string> {
+  const hash = createHash('sha256');
+  // Unlike a write stream, this cannot still create the file after a failure has been cleaned up.
+  await fetchInto(address, (chunks) => writeFile(file, chunks, { flush: true }), mostBytes, transfer, hash);
+  return hash.digest('hex');
 }
 
-export async function downloadText(address: string, { stallMs }: Transfer): Promise<string> {
-  const chunks: Buffer[] = [];
-  const sink = new Writable({ write: (chunk, _, done) => done(void chunks.push(chunk)) });
-  await fetchInto(address, () => sink, LONGEST_TEXT_BYTES, { stallMs });
-  return Buffer.concat(chunks).toString();
+export function downloadText(address: string, { stallMs }: Transfer): Promise<string> {
+  return fetchInto(address, text, LONGEST_TEXT_BYTES, { stallMs });
 }
