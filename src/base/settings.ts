@@ -195,6 +195,14 @@ export const SETTINGS = {
     ...folders,
     schema: folders.schema.transform((roots) => roots.map((root) => fullPath.parse(root))),
   },
+  trace: {
+    variable: 'DA_MCP_TRACE',
+    flag: '--trace <folder>',
+    meaning: 'Record each call there, with pictures, as JSON Lines and an HTML timeline',
+    expected: 'a folder',
+    shownDefault: 'off',
+    schema: fullPath.optional(),
+  },
   updateUrl: {
     variable: 'DA_MCP_UPDATE_URL',
     flag: '--update-url <address>',

@@ -1,6 +1,7 @@
 // What an engine provides: primitives in physical pixels. Everything composite is built once, above them.
 import type { Frame } from '../base/frame.ts';
 import type { Point, Rect } from '../base/geometry.ts';
+import type { Accessibility } from './accessibility.ts';
 import type { Key } from './keys.ts';
 
 export interface Display {
@@ -53,6 +54,7 @@ export interface WindowInfo {
   readonly area: Rect;
   readonly isVisible: boolean;
   readonly isFocused: boolean;
+  readonly isMaximized?: boolean;
   /** A panel or the wallpaper. */
   readonly isShell: boolean;
 }
@@ -62,6 +64,9 @@ export interface Popup {
   readonly area: Rect;
 }
 
+/** `restore` undoes both `minimize` and `maximize`. `close` asks as the close button does, so the program may refuse. */
+export type WindowChange = 'minimize' | 'maximize' | 'restore' | 'close';
+
 export interface Windows {
   /** Topmost first. */
   list(): Promise<WindowInfo[]>;
@@ -69,6 +74,12 @@ export interface Windows {
   popups(): Promise<Popup[]>;
   /** Asks for the window to be restored, raised and focused. The caller checks the outcome. */
   activate(id: number): Promise<void>;
+  /** Asks for this `area`, frame included, for a restored window. The caller checks the outcome. */
+  place?(id: number, area: Rect): Promise<void>;
+  /** The caller checks the outcome. */
+  change?(id: number, change: WindowChange): Promise<void>;
+  /** The window that has the focus. Typing asks often, so this is for where `list` is slow. */
+  focused?(): Promise<number | undefined>;
   watch?(onChange: () => void): StopWatching;
 }
 
@@ -97,9 +108,10 @@ export interface Programs {
   ancestors(): readonly number[];
 }
 
-export interface Accessibility {
-  /** Tries the system's accessibility service, and says what answered. */
-  describe(): Promise<string>;
+export interface Clipboard {
+  /** Undefined when it holds no text. */
+  read(): Promise<string | undefined>;
+  write(text: string): Promise<void>;
 }
 
 /** A capability that the system lacks is absent. */
@@ -109,6 +121,7 @@ export interface Capabilities {
   readonly keyboard?: Keyboard;
   readonly windows?: Windows;
   readonly programs?: Programs;
+  readonly clipboard?: Clipboard;
   readonly accessibility?: Accessibility;
 }
 

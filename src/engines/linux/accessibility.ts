@@ -1,5 +1,5 @@
 import { DaError, messageOf } from '../../base/errors.ts';
-import type { Accessibility } from '../../desktop/engine.ts';
+import type { Accessibility } from '../../desktop/accessibility.ts';
 
 const ANSWER_LIMIT_MS = 5000;
 

@@ -1,5 +1,5 @@
 import { DaError } from '../../base/errors.ts';
-import type { Accessibility } from '../../desktop/engine.ts';
+import type { Accessibility } from '../../desktop/accessibility.ts';
 import { Win } from './constants.ts';
 import { outValue, type Win32 } from './win32.ts';
 

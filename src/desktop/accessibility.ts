@@ -1,0 +1,77 @@
+// What an engine tells of the controls in a window, in the same words on every system.
+import type { Point, Rect } from '../base/geometry.ts';
+import type { WindowInfo } from './engine.ts';
+
+/** A `password` never has a value. A `group` is any container that has a name or can hide part of its content. */
+export type Role =
+  | 'button'
+  | 'toggle'
+  | 'checkbox'
+  | 'radio'
+  | 'input'
+  | 'password'
+  | 'select'
+  | 'slider'
+  | 'progress'
+  | 'link'
+  | 'tab'
+  | 'menu'
+  | 'menu-item'
+  | 'item'
+  | 'cell'
+  | 'label'
+  | 'heading'
+  | 'icon'
+  | 'canvas'
+  | 'dialog'
+  | 'group';
+
+/** A pressed toggle is `checked`. */
+export type State = 'focused' | 'disabled' | 'checked' | 'mixed' | 'selected' | 'expanded' | 'collapsed' | 'readonly';
+
+/** `read` cuts names and values to this many characters. */
+export const LONGEST_PREVIEW = 500;
+/** `inspect` cuts a value to this many. */
+export const LONGEST_VALUE = 65_536;
+/** `read` gives no more controls than this. */
+export const MOST_CONTROLS = 2000;
+
+export interface Control {
+  /** The same for as long as the element lives, and never that of another in its window. */
+  readonly id: string;
+  readonly role: Role;
+  readonly name: string;
+  readonly value?: string;
+  readonly states: readonly State[];
+  /** All of it, in physical pixels of the screen. */
+  readonly area: Rect;
+  /** What its scrolling containers leave of that. Absent when it is hidden or scrolled out of view. */
+  readonly shown?: Rect;
+  /** Part of an open menu or list, which lies above all windows. */
+  readonly isInPopup?: boolean;
+}
+
+export interface Tree {
+  /** Those that show, in the document's order. */
+  readonly controls: readonly Control[];
+  /** Why some are missing, if so: there are too many, or the program did not answer in time. */
+  readonly gap?: 'cut' | 'silent';
+}
+
+export type ControlAction = 'press' | 'focus' | 'select' | 'scrollIntoView';
+
+/** No call may block the event loop, or take more than about a second when the program hangs. */
+export interface Accessibility {
+  /** Tries the system's accessibility service, and says what answered. */
+  describe(): Promise<string>;
+  /** The controls of a window and of its open menus: none where the program or the system offers no tree. */
+  read?(window: WindowInfo): Promise<Tree>;
+  /** A control as it is now, whether or not it shows. Undefined once it is gone; `TIMEOUT` if the program hangs. */
+  inspect?(window: WindowInfo, id: string): Promise<Control | undefined>;
+  /** True only if the program says that something else in the window lies over the control at this point. */
+  isCovered?(window: WindowInfo, id: string, point: Point): Promise<boolean>;
+  /** False if nothing was done, so that real input can be used instead. The caller checks the outcome. */
+  perform?(window: WindowInfo, id: string, action: ControlAction): Promise<boolean>;
+  /** Replaces a field's text or a slider's number, or chooses a select's option by name. False as for `perform`. */
+  setValue?(window: WindowInfo, id: string, value: string): Promise<boolean>;
+}
