@@ -7,8 +7,20 @@ export const ASCII = String.fromCharCode(...Array.from({ length: 95 }, (_, index
 /** More different characters than a keyboard has spare keys. */
 export const FOREIGN = `ÀÉÑÜß Привет Ελλάδα 😀👍🏽 e\u0301 ${String.fromCodePoint(...Array.from({ length: 90 }, (_, index) => 0x4e00 + index * 7))}`;
 
-/** `start` gives `{ agent, witness }`, and passes what must be stopped afterwards through its argument. */
-export function engineContract(name, start) {
+/**
+ * `start` gives `{ agent, witness }`, and passes what must be stopped afterwards through its argument.
+ *
+ * `lacks` names what the system really cannot do. Where a tool would need it, the refusal is tested instead:
+ * - `side buttons`: back and forward
+ * - `foreign text`: characters outside the layout
+ * - `windows`: listing and focusing, so `start` must leave the focus on the witness
+ * - `window areas`, `pids`: windows are listed without these
+ */
+export function engineContract(name, start, { lacks = [] } = {}) {
+  const has = (ability) => !lacks.includes(ability);
+  const inWindow = has('windows') ? { window: TITLE } : {};
+  const hasAreas = has('windows') && has('window areas');
+
   describe(name, () => {
     let [agent, witness, pad] = [];
     const started = [];
@@ -19,17 +31,20 @@ export function engineContract(name, start) {
       y: expect.toSatisfy((value) => Math.abs(value - y) <= 2),
     });
     const received = (...types) => expect.poll(() => witness.events(...types));
+    const refused = async (tool, args) => expect((await agent.try(tool, args)).text).toMatch(/^UNSUPPORTED/);
 
     async function clearField() {
-      await agent.call('da_key', { key: 'Ctrl+A', window: TITLE });
+      await agent.call('da_key', { key: 'Ctrl+A', ...inWindow });
       await agent.call('da_key', { key: 'Backspace' });
       await expect.poll(() => witness.text()).toBe('');
     }
 
     beforeAll(async () => {
       ({ agent, witness } = await start((thing) => started[started.push(thing) - 1]));
-      await agent.call('da_wait_for_window', { title: TITLE, timeoutMs: 60_000 });
-      await agent.call('da_window_focus', { title: TITLE });
+      if (has('windows')) {
+        await agent.call('da_wait_for_window', { title: TITLE, timeoutMs: 60_000 });
+        await agent.call('da_window_focus', { title: TITLE });
+      }
       await agent.call('da_wait_for_text', { text: 'Nothing yet', timeoutMs: 60_000 });
       pad = (await locateColour((await agent.call('da_screenshot', { format: 'png' })).image.bytes, PAD.colour)).box;
     });
@@ -47,8 +62,10 @@ export function engineContract(name, start) {
     });
 
     test('lists the window, focused, around what it shows', async () => {
+      if (!has('windows')) return refused('da_window_list');
       const window = (await agent.call('da_window_list')).data.windows.find(({ title }) => title === TITLE);
-      expect(window).toMatchObject({ isVisible: true, isFocused: true, pid: expect.any(Number) });
+      expect(window).toMatchObject({ isVisible: true, isFocused: true, pid: has('pids') ? expect.any(Number) : null });
+      if (!hasAreas) return;
       expect(pad.x - window.rect.x).toSatisfy((inset) => inset > 0 && inset < 40);
       expect(pad.y - window.rect.y).toSatisfy((inset) => inset > 0 && inset < 80);
     });
@@ -56,6 +73,8 @@ export function engineContract(name, start) {
     test.for(['left', 'right', 'middle', 'back', 'forward'])(
       'a %s click lands where the screenshot showed',
       async (button) => {
+        if (!has('side buttons') && ['back', 'forward'].includes(button))
+          return refused('da_click', { ...on(40, 100), button });
         await agent.call('da_click', { ...on(40, 100), button });
         await received('down', 'up').toMatchObject([
           { type: 'down', button, ...near(40, 100) },
@@ -122,7 +141,7 @@ export function engineContract(name, start) {
 
     test.for([
       ['ASCII', `${ASCII}\tend`],
-      ['characters outside the layout', `${FOREIGN} ${FOREIGN}`],
+      ...(has('foreign text') ? [['characters outside the layout', `${FOREIGN} ${FOREIGN}`]] : []),
       ['a long text', 'Sphinx of black quartz, JUDGE my vow 0123456789. '.repeat(12)],
     ])('types %s exactly', async ([, text]) => {
       await clearField();
@@ -130,8 +149,16 @@ export function engineContract(name, start) {
       await expect.poll(() => witness.text(), { timeout: 60_000 }).toBe(text);
     });
 
-    test('after characters outside the layout, a key does not overtake a click', async () => {
-      await agent.call('da_type', { text: 'Привет', window: TITLE });
+    if (!has('foreign text'))
+      test('refuses characters outside the layout, and types none of the text', async () => {
+        await clearField();
+        await refused('da_type', { text: `before ${FOREIGN}` });
+        await agent.call('da_type', { text: 'after' });
+        await expect.poll(() => witness.text()).toBe('after');
+      });
+
+    test('after typing, a key does not overtake a click', async () => {
+      await agent.call('da_type', { text: has('foreign text') ? 'Привет' : 'Hello', ...inWindow });
       await agent.call('da_click', on(150, 130));
       await agent.call('da_key', { key: 'F2' });
       await expect.poll(() => witness.events('down', 'key').slice(-2)).toMatchObject([{ type: 'down' }, { key: 'F2' }]);
@@ -151,7 +178,7 @@ export function engineContract(name, start) {
       ['Ctrl+B', 'b', ['ctrl']],
       ['space', ' ', []],
     ])('presses %s', async ([chord, key, modifiers]) => {
-      await agent.call('da_key', { key: chord, window: TITLE });
+      await agent.call('da_key', { key: chord, ...inWindow });
       await expect.poll(() => witness.events('key').at(-1)).toMatchObject({ key, modifiers });
     });
 
@@ -176,7 +203,10 @@ export function engineContract(name, start) {
 
     test('counts the pixels of a colour', async () => {
       const { count } = (
-        await agent.call('da_verify_pixels', { predicate: { kind: 'color', rgb: PAD.colour }, window: TITLE })
+        await agent.call('da_verify_pixels', {
+          predicate: { kind: 'color', rgb: PAD.colour },
+          ...(hasAreas && inWindow),
+        })
       ).data;
       expect(count).toBeGreaterThanOrEqual(0.98 * PAD.width * PAD.height);
     });
