@@ -30,12 +30,18 @@ export function parseToolArguments(words: readonly string[], { properties = {} }
 
 async function printable(result: ToolResult, { readOnly }: Settings): Promise<Data> {
   if ('data' in result) return result.data;
+  if (!result.images?.length) return { text: result.text };
   if (readOnly)
     throw new DaError('DISABLED', 'the user made this server read-only, so it saves no image', 'Use da_ocr.');
-  const { format, data } = result.image;
-  const file = join(await mkdtemp(join(tmpdir(), 'da-mcp-')), `screenshot.${format}`);
-  await writeFile(file, data);
-  return { file, mimeType: `image/${format}`, caption: result.text };
+  const folder = await mkdtemp(join(tmpdir(), 'da-mcp-'));
+  const saved = await Promise.all(
+    result.images.map(async ({ format, data }, index) => {
+      const file = join(folder, `screenshot${index || ''}.${format}`);
+      await writeFile(file, data);
+      return { file, mimeType: `image/${format}` };
+    }),
+  );
+  return { ...saved[0], ...(saved.length > 1 && { files: saved.map(({ file }) => file) }), caption: result.text };
 }
 
 export async function call(

@@ -26,8 +26,9 @@ export type Role =
   | 'dialog'
   | 'group';
 
-/** A pressed toggle is `checked`. */
-export type State = 'focused' | 'disabled' | 'checked' | 'mixed' | 'selected' | 'expanded' | 'collapsed' | 'readonly';
+/** A pressed toggle is `checked`. Enter adds a line to a `multiline` input, and may submit any other. */
+export type State =
+  'focused' | 'disabled' | 'checked' | 'mixed' | 'selected' | 'expanded' | 'collapsed' | 'readonly' | 'multiline';
 
 /** `read` cuts names and values to this many characters. */
 export const LONGEST_PREVIEW = 500;

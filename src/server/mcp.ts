@@ -12,13 +12,12 @@ function toMcp(result: ToolResult): CallToolResult {
       content: [{ type: 'text', text: result.text ?? JSON.stringify(result.data) }],
       structuredContent: result.data,
     };
-  const { format, data } = result.image;
-  return {
-    content: [
-      { type: 'image', mimeType: `image/${format}`, data: data.toString('base64') },
-      { type: 'text', text: result.text },
-    ],
-  };
+  const images = (result.images ?? []).map(({ format, data }) => ({
+    type: 'image' as const,
+    mimeType: `image/${format}`,
+    data: data.toString('base64'),
+  }));
+  return { content: [...images, { type: 'text', text: result.text }] };
 }
 
 /** Holds no state of its own. It is the SDK's plain server, because the pipeline checks the arguments. */

@@ -33,7 +33,7 @@ async function readImage(file: string, size: number): Promise<ToolResult> {
     Math.max(1, Math.round(side / fitScale(picture))),
   );
   return {
-    image: await encodeWithinBudget(picture, { width, height }),
+    images: [await encodeWithinBudget(picture, { width, height })],
     text: `${file}, ${picture.width}x${picture.height}, shown at ${width}x${height}.`,
   };
 }

@@ -86,7 +86,7 @@ export const screenshot = defineTool({
       ? 'the primary display. Its pixels are the shared coordinates.'
       : `${window ? `${quote(window.title)}, ` : ''}${describeRect(layout.rectToShared(area))}. To point at its pixels, pass image: "${name}".`;
     const notes = `${window ? await coverNote(context, window.id) : ''}${saved ? ` Saved to ${saved}.` : ''}`;
-    return { image, text: `Capture ${name} (${size.width}x${size.height}) shows ${shows}${notes}` };
+    return { images: [image], text: `Capture ${name} (${size.width}x${size.height}) shows ${shows}${notes}` };
   },
 });
 

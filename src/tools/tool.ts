@@ -22,9 +22,10 @@ export interface Context extends Services {
 
 export type Data = Readonly<Record<string, unknown>>;
 
-/** Data or an image, never both: several clients drop the image when there is structured content. */
+/** Data, or else text with any images, never both: several clients drop the content when there is structured content. */
 export type ToolResult =
-  { readonly data: Data; readonly text?: string } | { readonly image: EncodedImage; readonly text: string };
+  | { readonly data: Data; readonly text?: string }
+  | { readonly text: string; readonly images?: readonly EncodedImage[] };
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   readonly name: string;
