@@ -16,6 +16,17 @@ export async function buildPackage(): Promise<string[]> {
   const inputs = await Promise.all([
     bundle({ entryPoints: ['src/vision/ocr/worker.ts'], outfile: `${PACKAGE_FOLDER}/ocr-worker.cjs`, format: 'cjs' }),
     bundle({
+      entryPoints: ['src/engines/page/script/main.ts'],
+      outfile: `${PACKAGE_FOLDER}/page-script.js`,
+      format: 'iife',
+      platform: 'browser',
+      target: 'safari15',
+      minify: true,
+      // A function's body, called with a name and a list of arguments.
+      globalName: 'page',
+      footer: { js: 'return page.script[arguments[0][0]](...arguments[0][1]);' },
+    }),
+    bundle({
       entryPoints: { 'da-mcp': 'src/bin.ts' },
       outdir: PACKAGE_FOLDER,
       format: 'esm',

@@ -1,0 +1,36 @@
+// What can be asked of the script that runs in a page. Areas are physical pixels of the viewport.
+import type { Point, Size } from '../../base/geometry.ts';
+import type { Control, ControlAction, Tree } from '../../desktop/accessibility.ts';
+import type { Match, Matches, Query, Selection } from '../../desktop/webview.ts';
+
+export interface View extends Size {
+  /** Physical pixels in one CSS pixel. */
+  readonly scale: number;
+  readonly title: string;
+  readonly url: string;
+}
+
+export interface Refusal {
+  readonly refusal: 'invalid' | 'missing' | 'hidden' | 'several' | 'disabled' | 'covered' | 'uneditable';
+  readonly detail?: string;
+}
+
+export interface PageScript {
+  view(): View;
+  read(withValues: boolean): Tree;
+  inspect(id: string): Control | null;
+  isCovered(id: string, point: Point): boolean;
+  perform(id: string, action: ControlAction): boolean;
+  setValue(id: string, value: string): boolean;
+  /** Puts text in at the caret. False if the focus is on nothing that takes it. */
+  insert(text: string): boolean;
+  query(query: Query): Matches | Refusal;
+  /** Brings the element into view, and checks that a click would reach it. */
+  reach(selection: Selection): Match | Refusal;
+  edit(selection: Selection, clear: boolean): Match | Refusal;
+}
+
+export type Ask = <Name extends keyof PageScript>(
+  name: Name,
+  ...args: Parameters<PageScript[Name]>
+) => Promise<ReturnType<PageScript[Name]>>;
