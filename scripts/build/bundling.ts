@@ -24,6 +24,8 @@ export async function bundle(options: BuildOptions): Promise<string[]> {
     minifySyntax: true,
     legalComments: 'none',
     logLevel: 'warning',
+    // Only the npm package looks for optional packages beside itself.
+    logOverride: { 'empty-import-meta': 'silent' },
     alias: { '@modelcontextprotocol/server/_shims': './scripts/build/sdk-shims.ts' },
     ...options,
     plugins: [withoutXServer, ...(options.plugins ?? [])],

@@ -1,6 +1,6 @@
 // An element's role, name, value and states, in the words that every engine uses.
 import { LONGEST_PREVIEW, type Role, type State } from '../../../desktop/accessibility.ts';
-import { childrenOf, focusedElement, is, isEditable, isElement, isHtml } from './nodes.ts';
+import { childrenOf, focusedElement, is, isEditable, isElement, textOf } from './nodes.ts';
 
 function byWord(words: Partial<Record<Role, string>>): Map<string, Role> {
   return new Map(Object.entries(words).flatMap(([role, list]) => list.split(' ').map((word) => [word, role as Role])));
@@ -119,7 +119,7 @@ export function contentOf(element: Element): string | undefined {
   if (is(element, 'select')) return [...element.selectedOptions].map(({ label }) => label).join(', ');
   if ('value' in element) return String(element.value);
   const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
-  return declared ?? (isHtml(element) ? element.innerText : undefined);
+  return declared ?? textOf(element);
 }
 
 export function statesOf(element: Element): State[] {
@@ -136,6 +136,7 @@ export function statesOf(element: Element): State[] {
     expanded: expanded === 'true',
     collapsed: expanded === 'false',
     readonly: element.hasAttribute('readonly') || aria('readonly') === 'true',
+    multiline: is(element, 'textarea') || (isEditable(element) && aria('multiline') !== 'false'),
   };
   return (Object.keys(states) as State[]).filter((state) => states[state]);
 }

@@ -12,6 +12,12 @@ export const isHtml = (element: Element): element is HTMLElement => 'innerText' 
 
 export const isEditable = (element: Element): boolean => isHtml(element) && element.isContentEditable;
 
+/** As it is shown: with its line breaks, and without what is hidden. */
+export function textOf(element: Element): string {
+  const { innerText = element.textContent } = element as Partial<HTMLElement>;
+  return innerText ?? '';
+}
+
 export function childrenOf(element: Element): Node[] {
   if (is(element, 'iframe')) return element.contentDocument?.body ? [element.contentDocument.body] : [];
   if (is(element, 'slot') && element.assignedNodes().length > 0) return element.assignedNodes();

@@ -4,7 +4,7 @@ import type { Match, Matches, Query, Selection } from '../../../desktop/webview.
 import type { Refusal } from '../requests.ts';
 import { focus, insert, reveal, selectContent, takesText } from './actions.ts';
 import { contentOf, roleOf, statesOf, tidy } from './meaning.ts';
-import { is, isHtml } from './nodes.ts';
+import { is, textOf } from './nodes.ts';
 import { boxOf, coverOf, isDrawn, shownPart } from './places.ts';
 
 const MOST_MATCHES = 20;
@@ -16,7 +16,6 @@ interface Found {
   readonly index: number;
 }
 
-const textOf = (element: Element): string => (isHtml(element) ? element.innerText : element.textContent) ?? '';
 const hint = (element: Element): string =>
   `<${element.localName}> ${JSON.stringify(tidy(textOf(element)).slice(0, LONGEST_HINT))}`;
 
