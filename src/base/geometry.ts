@@ -54,3 +54,9 @@ export const sharedRows = (a: Rect, b: Rect): number => Math.min(bottom(a), bott
 export const sharedColumns = (a: Rect, b: Rect): number => Math.min(right(a), right(b)) - Math.max(a.x, b.x);
 
 export const describeRect = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
+
+export const areaOf = ({ width, height }: Size): number => width * height;
+
+export function grown(rect: Rect, by: number): Rect {
+  return fromEdges(rect.x - by, rect.y - by, right(rect) + by, bottom(rect) + by);
+}

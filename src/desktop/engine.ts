@@ -78,7 +78,7 @@ export interface Windows {
   place?(id: number, area: Rect): Promise<void>;
   /** The caller checks the outcome. */
   change?(id: number, change: WindowChange): Promise<void>;
-  /** The window that has the focus. Typing asks often, so this is for where `list` is slow. */
+  /** The window, or the part of one, that has the focus. Typing asks often, and calls `list` only after a change. */
   focused?(): Promise<number | undefined>;
   watch?(onChange: () => void): StopWatching;
 }

@@ -1,36 +1,37 @@
-import { DaError, messageOf } from '../../base/errors.ts';
 import type { Accessibility } from '../../desktop/accessibility.ts';
+import type { AtSpi } from './atspi/service.ts';
+import type { Place } from './atspi/toplevels.ts';
 
-const ANSWER_LIMIT_MS = 5000;
-
-async function askOnce<T>(busAddress: string, destination: string, path: string, method: string): Promise<T> {
-  const { default: dbus } = await import('dbus-native');
-  const bus = dbus.createClient({ busAddress, timeout: ANSWER_LIMIT_MS });
-  const failed = new Promise<never>((_, reject) => bus.connection.on('error', reject));
-  const message = { destination, path, interface: method.replace(/\.\w+$/, ''), member: method.split('.').at(-1) };
-  return Promise.race([bus.invoke<T>(message), failed]).finally(() => bus.connection.end());
+/** Chromium, Qt and Firefox offer their trees only if they are told to as they start. */
+export function withAccessibilityOn({ NO_AT_BRIDGE, GTK_A11Y, ...environment }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return {
+    ...environment,
+    ACCESSIBILITY_ENABLED: '1',
+    QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+    GNOME_ACCESSIBILITY: '1',
+  };
 }
 
-export function linuxAccessibility({ DBUS_SESSION_BUS_ADDRESS: session }: NodeJS.ProcessEnv): Accessibility {
+export interface LinuxAccessibility extends Required<Accessibility> {
+  service(): Promise<AtSpi>;
+  close(): void;
+}
+
+/** AT-SPI, loaded on first use. */
+export function linuxAccessibility(environment: NodeJS.ProcessEnv, place?: Place): LinuxAccessibility {
+  let loading: Promise<AtSpi> | undefined;
+  const service = (): Promise<AtSpi> => {
+    loading ??= import('./atspi/service.ts').then(({ AtSpi }) => new AtSpi(environment, place));
+    return loading;
+  };
   return {
-    async describe() {
-      try {
-        if (!session) throw new Error('there is no session bus');
-        const address = await askOnce<string>(session, 'org.a11y.Bus', '/org/a11y/bus', 'org.a11y.Bus.GetAddress');
-        const programs = await askOnce<unknown[]>(
-          address,
-          'org.a11y.atspi.Registry',
-          '/org/a11y/atspi/accessible/root',
-          'org.a11y.atspi.Accessible.GetChildren',
-        );
-        return `AT-SPI lists ${programs.length} programs`;
-      } catch (error) {
-        throw new DaError(
-          'UNSUPPORTED',
-          `AT-SPI does not answer (${messageOf(error)})`,
-          'Install at-spi2-core, and log in again.',
-        );
-      }
-    },
+    service,
+    describe: async () => (await service()).describe(),
+    read: async (...args) => (await service()).read(...args),
+    inspect: async (...args) => (await service()).inspect(...args),
+    isCovered: async (...args) => (await service()).isCovered(...args),
+    perform: async (...args) => (await service()).perform(...args),
+    setValue: async (...args) => (await service()).setValue(...args),
+    close: () => void loading?.then(({ registry }) => registry.close()),
   };
 }

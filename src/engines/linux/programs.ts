@@ -5,6 +5,7 @@ import { DaError } from '../../base/errors.ts';
 import type { Command, Programs } from '../../desktop/engine.ts';
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import type { Children } from '../posix/children.ts';
+import { withAccessibilityOn } from './accessibility.ts';
 import { expandExec, findAppCommand } from './desktop-entries.ts';
 import { ancestorPids } from './processes.ts';
 
@@ -32,7 +33,7 @@ async function resolveArgv({ argv: [name, ...args], cwd, env }: Command): Promis
 export function linuxPrograms(environment: NodeJS.ProcessEnv, children: Children): Programs {
   const ancestors = ancestorPids();
   return {
-    environment,
+    environment: withAccessibilityOn(environment),
     launch: async (command, options) => children.launch({ ...command, argv: await resolveArgv(command) }, options),
     ancestors: () => ancestors,
   };

@@ -5,6 +5,7 @@ import { linuxPrograms } from '../linux/programs.ts';
 import { Children } from '../posix/children.ts';
 import { Capturer } from './capture.ts';
 import { CatchUp } from './catch-up.ts';
+import { X11Clipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
 import { watchDamage } from './damage.ts';
 import { X11Keyboard } from './keyboard.ts';
@@ -41,6 +42,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const events = new WindowEvents(x);
   const backlog = new ManagerBacklog(x, events);
   const windows = new X11Windows(x, tree, events);
+  const accessibility = linuxAccessibility(environment);
   return {
     id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,
     screen: {
@@ -53,10 +55,12 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     windows,
     hasManager: () => windows.hasManager(),
     programs: linuxPrograms(environment, children),
-    accessibility: linuxAccessibility(environment),
+    clipboard: new X11Clipboard(x),
+    accessibility,
     isAlive: () => x.isAlive,
     close() {
       children.close();
+      accessibility.close();
       x.close();
       return capturer.close();
     },

@@ -1,14 +1,13 @@
 import { bottom, fromEdges, type Rect, right } from '../../base/geometry.ts';
-import type { Popup, StopWatching, WindowInfo, Windows } from '../../desktop/engine.ts';
+import type { Popup, StopWatching, WindowChange, WindowInfo, Windows } from '../../desktop/engine.ts';
 import { type Connection, unlessRefused } from './connection.ts';
+import { changeWindow, FROM_PAGER, placeWindow } from './window-changes.ts';
 import type { WindowEvents } from './window-events.ts';
 import type { WindowTree } from './window-tree.ts';
 
 const VIEWABLE = 2;
 const INPUT_OUTPUT = 1;
 const REVERT_TO_POINTER_ROOT = 1;
-/** A request from a pager is the user's own wish, which focus-stealing prevention lets through. */
-const FROM_PAGER = 2;
 const ALL_DESKTOPS = 0xffffffff;
 const STRING = 31;
 
@@ -76,6 +75,22 @@ export class X11Windows implements Windows {
     await x.sync();
   }
 
+  async place(id: number, area: Rect): Promise<void> {
+    const inner = grown(
+      area,
+      (await this.#margins(id)).map((margin) => -margin),
+    );
+    await placeWindow(this.#x, id, inner, await this.hasManager());
+  }
+
+  async change(id: number, change: WindowChange): Promise<void> {
+    await changeWindow(this.#x, id, change, await this.hasManager());
+  }
+
+  async focused(): Promise<number | undefined> {
+    return (await this.#x.ask<{ focus: number }>((callback) => this.#x.client.GetInputFocus(callback))).focus;
+  }
+
   watch(onChange: () => void): StopWatching {
     return this.#events.listen(({ name }) => name !== 'DamageNotify' && onChange());
   }
@@ -114,32 +129,43 @@ export class X11Windows implements Windows {
   async #describe(id: number, isFocused: boolean): Promise<WindowInfo> {
     const x = this.#x;
     this.#events.include(id);
-    const [title, oldTitle, names, pid, area, frame, shadow, { mapState }, isHidden, isShell] = await Promise.all([
+    const [title, oldTitle, names, pid, area, margins, { mapState }, state, isShell] = await Promise.all([
       x.property(id, '_NET_WM_NAME'),
       x.property(id, 'WM_NAME'),
       x.property(id, 'WM_CLASS'),
       this.#pid(id),
       this.#tree.area(id),
-      x.numbers(id, '_NET_FRAME_EXTENTS'),
-      x.numbers(id, '_GTK_FRAME_EXTENTS'),
+      this.#margins(id),
       this.#tree.attributes(id),
-      x.lists(id, '_NET_WM_STATE', '_NET_WM_STATE_HIDDEN'),
+      x.numbers(id, '_NET_WM_STATE'),
       x.lists(id, '_NET_WM_WINDOW_TYPE', '_NET_WM_WINDOW_TYPE_DESKTOP', '_NET_WM_WINDOW_TYPE_DOCK'),
     ]);
+    const [isHidden, isTall, isWide] = await Promise.all(
+      ['_NET_WM_STATE_HIDDEN', '_NET_WM_STATE_MAXIMIZED_VERT', '_NET_WM_STATE_MAXIMIZED_HORZ'].map(async (flag) =>
+        state.includes(await x.atom(flag)),
+      ),
+    );
     const name = title.data.length > 0 ? title : oldTitle;
     return {
       id,
       pid,
       app: names.data.toString().split('\0')[1] ?? '',
       title: name.data.toString(name.type === STRING ? 'latin1' : 'utf8'),
-      area: grown(
-        grown(area, frame),
-        shadow.map((extent) => -extent),
-      ),
+      area: grown(area, margins),
       isVisible: mapState === VIEWABLE && !isHidden,
       isFocused,
+      isMaximized: isTall && isWide,
       isShell,
     };
+  }
+
+  /** What the frame adds to each side, less the shadow that the program draws itself. */
+  async #margins(id: number): Promise<number[]> {
+    const [frame, shadow] = await Promise.all([
+      this.#x.numbers(id, '_NET_FRAME_EXTENTS'),
+      this.#x.numbers(id, '_GTK_FRAME_EXTENTS'),
+    ]);
+    return [0, 1, 2, 3].map((side) => (frame[side] ?? 0) - (shadow[side] ?? 0));
   }
 
   async #pid(id: number): Promise<number | undefined> {

@@ -12,6 +12,13 @@ declare module 'x11' {
     wid?: number;
     damage?: number;
     data?: number[];
+    atom?: number;
+    state?: number;
+    time?: number;
+    requestor?: number;
+    selection?: number;
+    target?: number;
+    property?: number;
     area?: { x: number; y: number; w: number; h: number };
   }
 
@@ -150,6 +157,18 @@ declare module 'x11' {
     SetInputFocus(window: number, revertTo: number): void;
     CreateWindow(window: number, parent: number, x: number, y: number, width: number, height: number): void;
     ResizeWindow(window: number, width: number, height: number): void;
+    MoveResizeWindow(window: number, x: number, y: number, width: number, height: number): void;
+    ChangeProperty(
+      mode: number,
+      window: number,
+      name: number,
+      type: number,
+      bits: 8 | 32,
+      data: Buffer | number[],
+    ): void;
+    SetSelectionOwner(owner: number, selection: number): void;
+    ConvertSelection(requestor: number, selection: number, target: number, property: number): void;
+    SendEvent(destination: number, propagate: 0, eventMask: number, event: XEvent): void;
     DestroyWindow(window: number): void;
     MapWindow(window: number): void;
     RaiseWindow(window: number): void;

@@ -1,0 +1,128 @@
+import dbus, { type MessageBus } from 'dbus-native';
+import type { Point, Rect } from '../../../base/geometry.ts';
+
+/** An object as AT-SPI names it: its program's name on the bus, and its path. */
+export type Address = readonly [string, string];
+
+export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
+const NULL_PATH = '/org/a11y/atspi/null';
+const [ON_SCREEN, IN_WINDOW] = [0, 1];
+
+/** One D-Bus connection. Its calls have no time limits of their own, as a timer for each would slow a walk. */
+export class Line {
+  readonly #bus: MessageBus;
+  #isOpen = true;
+
+  constructor(busAddress: string, isDirect = false) {
+    this.#bus = dbus.createClient({ busAddress, direct: isDirect, timeout: 0, plainValues: true });
+    this.#bus.connection.on('error', () => this.close()).on('close', () => this.close());
+  }
+
+  get isOpen(): boolean {
+    return this.#isOpen;
+  }
+
+  /** `method` has its interface in front. */
+  ask<T>([destination, path]: Address, method: string, signature?: string, ...body: unknown[]): Promise<T> {
+    const dot = method.lastIndexOf('.');
+    const message = { destination, path, interface: method.slice(0, dot), member: method.slice(dot + 1) };
+    return new Promise((resolve, reject) =>
+      this.#bus.invoke({ ...message, ...(signature && { signature, body }) }, (error, reply) =>
+        error ? reject(error) : resolve(reply as T),
+      ),
+    );
+  }
+
+  close(): void {
+    this.#isOpen = false;
+    this.#bus.connection.stream.destroy();
+  }
+}
+
+/** How the objects of one program are reached. */
+export interface Route {
+  lineTo(busName: string): Line;
+  /** GTK 4 knows no place on the screen. */
+  readonly isWindowRelative: boolean;
+}
+
+/** An object in a program's tree. One that has gone, or lacks an interface, answers with undefined or nothing. */
+export class Accessible {
+  readonly route: Route;
+  readonly address: Address;
+
+  constructor(route: Route, address: Address) {
+    this.route = route;
+    this.address = address;
+  }
+
+  get key(): string {
+    return `${this.address[0]} ${this.address[1]}`;
+  }
+
+  ask<T>(method: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
+    return this.#send(`org.a11y.atspi.${method}`, signature, ...body);
+  }
+
+  property<T>(name: string): Promise<T | undefined> {
+    const [owner, property] = name.split('.');
+    return this.#send('org.freedesktop.DBus.Properties.Get', 'ss', `org.a11y.atspi.${owner}`, property);
+  }
+
+  setNumber(value: number): Promise<unknown> {
+    return this.#send('org.freedesktop.DBus.Properties.Set', 'ssv', 'org.a11y.atspi.Value', 'CurrentValue', [
+      'd',
+      value,
+    ]);
+  }
+
+  /** The object that a call answers with. */
+  async related(answer: Promise<Address | undefined>): Promise<Accessible | undefined> {
+    const address = await answer;
+    return address && address[1] !== NULL_PATH ? new Accessible(this.route, address) : undefined;
+  }
+
+  async children(): Promise<Accessible[]> {
+    const addresses = (await this.ask<Address[]>('Accessible.GetChildren')) ?? [];
+    return addresses.flatMap((address) => (address[1] === NULL_PATH ? [] : new Accessible(this.route, address)));
+  }
+
+  parent(): Promise<Accessible | undefined> {
+    return this.related(this.property('Accessible.Parent'));
+  }
+
+  async name(): Promise<string> {
+    return (await this.property<string>('Accessible.Name')) ?? '';
+  }
+
+  async extents(): Promise<Rect> {
+    const [x, y, width, height] = (await this.ask<number[]>('Component.GetExtents', 'u', this.#space)) ?? [0, 0, 0, 0];
+    return { x, y, width, height };
+  }
+
+  childAt({ x, y }: Point): Promise<Accessible | undefined> {
+    return this.related(this.ask('Component.GetAccessibleAtPoint', 'iiu', Math.floor(x), Math.floor(y), this.#space));
+  }
+
+  cellAt(row: number, column: number): Promise<Accessible | undefined> {
+    return this.related(this.ask('Table.GetAccessibleAt', 'ii', row, column));
+  }
+
+  async text(longest: number): Promise<string | undefined> {
+    // LibreOffice gives nothing for a range that runs past the end.
+    const count = await this.property<number>('Text.CharacterCount');
+    if (!count) return count === 0 ? '' : undefined;
+    return this.ask('Text.GetText', 'ii', 0, Math.min(count, longest));
+  }
+
+  get #space(): number {
+    return this.route.isWindowRelative ? IN_WINDOW : ON_SCREEN;
+  }
+
+  #send<T>(method: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
+    return this.route
+      .lineTo(this.address[0])
+      .ask<T>(this.address, method, signature, ...body)
+      .catch(() => undefined);
+  }
+}

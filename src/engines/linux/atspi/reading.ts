@@ -1,0 +1,108 @@
+// Turns a window's tree into controls.
+import { within } from '../../../base/async.ts';
+import { centerOf, intersection, type Point, type Rect } from '../../../base/geometry.ts';
+import {
+  type Control,
+  LONGEST_PREVIEW,
+  LONGEST_VALUE,
+  MOST_CONTROLS,
+  type Role,
+  type Tree,
+} from '../../../desktop/accessibility.ts';
+import { coveredInPages, isCoveredInPage, overlaysAmong } from './covers.ts';
+import { lineageOf, type Node, nodeOf, objectWithId } from './node.ts';
+import { fromScreen, type Toplevel, toScreen } from './toplevels.ts';
+import { AtRole, has, roleOf, statesOf } from './vocabulary.ts';
+import { type Branch, inOrder, viewInside, Walk } from './walk.ts';
+import { type Wording, wordingOf } from './wording.ts';
+
+const WALK_LIMIT_MS = 1000;
+const COVERS_LIMIT_MS = 400;
+
+function controlOf(
+  { placement }: Toplevel,
+  node: Node,
+  role: Role,
+  wording: Wording,
+  shown: Rect | undefined,
+): Control {
+  return {
+    id: node.id,
+    role,
+    ...wording,
+    states: statesOf(role, node.states),
+    area: toScreen(placement, node.extents),
+    shown: shown && toScreen(placement, shown),
+  };
+}
+
+export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise<Tree> {
+  // Chromium builds its full tree only for a client that asks this.
+  void toplevel.node.object.ask('Accessible.GetAttributes');
+  const controls = new Map<Branch, Control>();
+  const walk = new Walk(async (branch) => {
+    const { parent, shown, isInPopup } = branch;
+    const role = roleOf(branch.role, branch.states);
+    if (!role || !shown || !parent) return;
+    const wording = await wordingOf(branch, role, LONGEST_PREVIEW);
+    controls.set(branch, { ...controlOf(toplevel, branch, role, wording, shown), isInPopup });
+  });
+  const finished = walk.run(toplevel.node, withPopups ? toplevel.popups : []).then(() => true);
+  const isWhole = await within(WALK_LIMIT_MS, finished);
+  walk.stop();
+
+  const branches = inOrder(walk.roots);
+  const isOverlaid = overlaysAmong(branches);
+  const open = branches.filter(
+    (branch) => controls.has(branch) && branch.shown && !isOverlaid(branch, centerOf(branch.shown)),
+  );
+  const covered = isWhole ? await within(COVERS_LIMIT_MS, coveredInPages(open, branches)) : undefined;
+  const listed = open.flatMap((branch) => (covered?.has(branch) ? [] : (controls.get(branch) ?? [])));
+  const isCut = !isWhole || walk.isCut || listed.length > MOST_CONTROLS;
+  return { controls: listed.slice(0, MOST_CONTROLS), gap: isCut ? 'cut' : undefined };
+}
+
+/** The object with its ancestors, outermost first. Empty once it has gone. */
+export async function pathTo({ program }: Toplevel, id: string): Promise<Node[]> {
+  const object = await objectWithId(program, id);
+  const lineage = object ? await lineageOf(object) : [];
+  if (!lineage.some(({ key }) => key === program.root.key)) return [];
+  const below = lineage.slice(
+    0,
+    lineage.findIndex(({ key }) => key === program.root.key),
+  );
+  const nodes = await Promise.all(below.map((member, depth) => nodeOf(member, depth === 0 ? id : undefined)));
+  return nodes.some(({ states }) => has(states, 'defunct')) ? [] : nodes.reverse();
+}
+
+const pageIn = (path: readonly Node[]): Node | undefined => path.find(({ role }) => role === AtRole.documentWeb);
+
+export async function inspectControl(toplevel: Toplevel, id: string): Promise<Control | undefined> {
+  const path = await pathTo(toplevel, id);
+  const node = path.at(-1);
+  const role = node && roleOf(node.role, node.states);
+  if (!node || !role) return undefined;
+  const [ancestors, page] = [path.slice(0, -1), pageIn(path)];
+  const pageDepth = page ? path.indexOf(page) : path.length;
+  const view = ancestors.reduce(
+    (outer, ancestor, depth) => viewInside(ancestor, outer, depth >= pageDepth),
+    path[0].extents,
+  );
+  const shown = has(node.states, 'showing') ? intersection(view, node.extents) : undefined;
+  const isInPopup =
+    path[0].id !== toplevel.node.id ||
+    (!page && ancestors.some(({ role: kind }) => kind === AtRole.menu || kind === AtRole.popupMenu));
+  return { ...controlOf(toplevel, node, role, await wordingOf(node, role, LONGEST_VALUE), shown), isInPopup };
+}
+
+export async function isControlCovered(toplevel: Toplevel, id: string, onScreen: Point): Promise<boolean> {
+  const point = fromScreen(toplevel.placement, onScreen);
+  const path = await pathTo(toplevel, id);
+  const page = pageIn(path);
+  if (page) return isCoveredInPage(page, path[path.length - 1], point);
+  const walk = new Walk(() => undefined, { ...point, width: 1, height: 1 });
+  await walk.run(toplevel.node, []);
+  const branches = inOrder(walk.roots);
+  const own = branches.find((branch) => branch.id === id);
+  return own !== undefined && overlaysAmong(branches)(own, point);
+}

@@ -1,0 +1,136 @@
+// AT-SPI's numbers for roles and states (atspi-constants.h), and what they mean here.
+import type { Role, State } from '../../../desktop/accessibility.ts';
+
+export const AtRole = {
+  alert: 2,
+  canvas: 6,
+  checkBox: 7,
+  checkMenuItem: 8,
+  columnHeader: 10,
+  comboBox: 11,
+  desktopIcon: 13,
+  dial: 15,
+  dialog: 16,
+  drawingArea: 18,
+  frame: 23,
+  icon: 26,
+  image: 27,
+  label: 29,
+  list: 31,
+  listItem: 32,
+  menu: 33,
+  menuItem: 35,
+  pageTab: 37,
+  passwordText: 40,
+  popupMenu: 41,
+  progressBar: 42,
+  pushButton: 43,
+  radioButton: 44,
+  radioMenuItem: 45,
+  rowHeader: 47,
+  slider: 51,
+  spinButton: 52,
+  table: 55,
+  tableCell: 56,
+  tableColumnHeader: 57,
+  tableRowHeader: 58,
+  terminal: 60,
+  text: 61,
+  toggleButton: 62,
+  toolTip: 64,
+  tree: 65,
+  treeTable: 66,
+  window: 69,
+  paragraph: 73,
+  entry: 79,
+  caption: 81,
+  heading: 83,
+  link: 88,
+  treeItem: 91,
+  documentWeb: 95,
+  notification: 101,
+  levelBar: 103,
+  static: 116,
+  pushButtonMenu: 129,
+  switch: 130,
+} as const;
+
+export const AtState = {
+  active: 1,
+  checked: 4,
+  defunct: 6,
+  editable: 7,
+  enabled: 8,
+  expandable: 9,
+  expanded: 10,
+  focusable: 11,
+  focused: 12,
+  modal: 16,
+  multiLine: 17,
+  pressed: 20,
+  selectable: 22,
+  selected: 23,
+  sensitive: 24,
+  showing: 25,
+  managesDescendants: 31,
+  indeterminate: 32,
+  readOnly: 43,
+} as const;
+
+/** Two words of bits. */
+export type StateSet = readonly number[];
+type RoleName = keyof typeof AtRole;
+
+export const has = (states: StateSet, name: keyof typeof AtState): boolean =>
+  ((states[AtState[name] >> 5] >>> (AtState[name] & 31)) & 1) === 1;
+
+export const roleSet = (...names: RoleName[]): ReadonlySet<number> => new Set(names.map((name) => AtRole[name]));
+
+const MEANINGS: Partial<Record<Role, RoleName[]>> = {
+  button: ['pushButton', 'pushButtonMenu'],
+  toggle: ['toggleButton', 'switch'],
+  checkbox: ['checkBox'],
+  radio: ['radioButton'],
+  input: ['entry', 'text', 'spinButton'],
+  password: ['passwordText'],
+  select: ['comboBox'],
+  slider: ['slider', 'dial'],
+  progress: ['progressBar', 'levelBar'],
+  link: ['link'],
+  tab: ['pageTab'],
+  menu: ['menu'],
+  'menu-item': ['menuItem', 'checkMenuItem', 'radioMenuItem'],
+  item: ['listItem', 'treeItem', 'desktopIcon'],
+  cell: ['tableCell', 'columnHeader', 'rowHeader', 'tableColumnHeader', 'tableRowHeader'],
+  label: ['label', 'static', 'caption', 'toolTip'],
+  heading: ['heading'],
+  icon: ['icon', 'image'],
+  canvas: ['canvas', 'drawingArea', 'terminal'],
+  dialog: ['dialog', 'alert'],
+};
+const ROLES = new Map<number, Role>(
+  Object.entries(MEANINGS).flatMap(([role, names]) => names.map((name) => [AtRole[name], role as Role] as const)),
+);
+
+/** Undefined for what only arranges other things. */
+export function roleOf(role: number, states: StateSet): Role | undefined {
+  const meaning = ROLES.get(role);
+  if (meaning) return meaning;
+  return has(states, 'editable') && has(states, 'focusable') ? 'input' : undefined;
+}
+
+export function statesOf(role: Role, states: StateSet): State[] {
+  const isOn = has(states, 'checked') || (role === 'toggle' && has(states, 'pressed'));
+  const holds: Record<State, boolean> = {
+    focused: has(states, 'focused'),
+    disabled: !has(states, 'enabled') && !has(states, 'sensitive'),
+    checked: isOn,
+    mixed: has(states, 'indeterminate'),
+    selected: has(states, 'selected'),
+    expanded: has(states, 'expanded'),
+    collapsed: has(states, 'expandable') && !has(states, 'expanded') && role !== 'select' && role !== 'menu',
+    readonly: role === 'input' && (has(states, 'readOnly') || !has(states, 'editable')),
+    multiline: role === 'input' && has(states, 'multiLine'),
+  };
+  return (Object.keys(holds) as State[]).filter((state) => holds[state]);
+}
