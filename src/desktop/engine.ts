@@ -31,6 +31,8 @@ export type Button = (typeof BUTTONS)[number];
 export type Release = () => Promise<void>;
 
 export interface Pointer {
+  /** The system hides the pointer, so `position` is where this server last put it, and `UNSUPPORTED` before that. */
+  readonly isHidden?: boolean;
   position(): Promise<Point>;
   move(to: Point): Promise<void>;
   press(button: Button): Promise<Release>;
@@ -52,6 +54,10 @@ export interface WindowInfo {
   readonly title: string;
   /** With its frame, without its shadow. */
   readonly area: Rect;
+  /** The system hides where it is. Its `area` is then the whole desktop, any part of which it may cover. */
+  readonly isUnplaced?: boolean;
+  /** For a program that cannot know its own place: what it draws, less any shadow, and the pixels in one of its units. */
+  readonly content?: { readonly area: Rect; readonly scale: number };
   readonly isVisible: boolean;
   readonly isFocused: boolean;
   readonly isMaximized?: boolean;
@@ -68,6 +74,8 @@ export interface Popup {
 export type WindowChange = 'minimize' | 'maximize' | 'restore' | 'close';
 
 export interface Windows {
+  /** Which windows the list lacks, where the system hides some. */
+  readonly gap?: string;
   /** Topmost first. */
   list(): Promise<WindowInfo[]>;
   /** Open menus and tooltips, which lie above all windows. */

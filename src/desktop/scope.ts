@@ -19,6 +19,15 @@ export interface Scope {
   readonly window?: WindowInfo;
 }
 
+export function requirePlace({ title, isUnplaced }: WindowInfo): void {
+  if (!isUnplaced) return;
+  throw new DaError(
+    'UNSUPPORTED',
+    `this desktop does not tell where ${quote(title)} is`,
+    'Raise it with da_window_focus, then look at the whole screen or at a region.',
+  );
+}
+
 export async function resolveScope(
   desktop: Desktop,
   { displayId, region, window: name }: ScopeArguments,
@@ -38,6 +47,7 @@ export async function resolveScope(
       'Show it with da_window_focus.',
     );
   }
+  requirePlace(window);
   return { layout, window, area: layout.clip(window.area, `the window ${quote(window.title)}`) };
 }
 
@@ -55,6 +65,11 @@ export async function sightOf(desktop: Desktop, { window: target }: Scope): Prom
   const visible = all.filter((window) => window.isVisible);
   const own = clientWindows(engine, all).filter((window) => window.isVisible);
   if (!target && own.length === 0) return { includes: () => true };
+  if (!target && own.some((window) => window.isUnplaced))
+    return {
+      includes: () => true,
+      note: "This desktop hides the client's own window's place, so its text is included.",
+    };
 
   const popups = (await engine.windows?.popups()) ?? [];
   const shows = (point: Point, window: WindowInfo): boolean => {

@@ -11,6 +11,7 @@ import { type Context, defineTool, type ToolResult } from './tool.ts';
 const MOST_POINTS = 10_000;
 const MOST_NOTCHES = 1000;
 const USUAL_DRAG_MS = 100;
+const HIDDEN_NOTE = 'This desktop does not tell where the pointer is.';
 
 const optionalPoint = { x: z.number().optional(), y: z.number().optional(), image };
 
@@ -45,6 +46,7 @@ async function actAt(
   const { layout, pointer, pixels } = await aim(context, points, imageName);
   if (pixels[0]) await pointer.move(pixels[0]);
   await act(pointer);
+  if (pixels.length === 0 && pointer.isHidden) return { data: { note: HIDDEN_NOTE } };
   return { data: { ...layout.toShared(pixels[0] ?? (await pointer.position())) } };
 }
 
@@ -69,7 +71,8 @@ export const getMousePosition = defineTool({
   schema: z.strictObject({}),
   async run(_, context) {
     const { layout, pointer } = await aim(context, [], undefined);
-    return { data: { ...layout.toShared(await pointer.position()) } };
+    const note = pointer.isHidden && { note: `${HIDDEN_NOTE} This is where the server last put it.` };
+    return { data: { ...layout.toShared(await pointer.position()), ...note } };
   },
 });
 
@@ -81,9 +84,9 @@ export const moveMouse = defineTool({
   durationMs: ({ durationMs }) => durationMs,
   async run({ x, y, image: imageName, durationMs }, context) {
     const { layout, pointer, pixels } = await aim(context, [{ x, y }], imageName);
-    await (durationMs > 0
-      ? glide(pointer, [await pointer.position(), pixels[0]], durationMs, context.signal)
-      : pointer.move(pixels[0]));
+    // A hidden pointer has no known place to glide from at first.
+    const from = durationMs > 0 && (await pointer.position().catch(() => undefined));
+    await (from ? glide(pointer, [from, pixels[0]], durationMs, context.signal) : pointer.move(pixels[0]));
     return { data: { ...layout.toShared(pixels[0]) } };
   },
 });

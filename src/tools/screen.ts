@@ -35,7 +35,9 @@ async function coverNote({ desktop }: Context, id: number): Promise<string> {
   const cover = windows
     .slice(0, Math.max(0, at))
     .find(({ isVisible, area }) => isVisible && intersection(area, windows[at].area));
-  return cover ? ` ${quote(cover.title)} covers part of it; da_window_focus raises it.` : '';
+  return cover
+    ? ` ${quote(cover.title)} ${cover.isUnplaced ? 'may cover' : 'covers'} part of it; da_window_focus raises it.`
+    : '';
 }
 
 export const screenshot = defineTool({

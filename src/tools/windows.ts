@@ -12,13 +12,14 @@ import { type Data, defineTool } from './tool.ts';
 const MOST_WINDOWS = 500;
 const LONGEST_TITLE = 500;
 
-function describeWindow(layout: Layout, { id, pid, app, title, area, isVisible, isFocused }: WindowInfo): Data {
+function describeWindow(layout: Layout, window: WindowInfo): Data {
+  const { id, pid, app, title, area, isUnplaced, isVisible, isFocused } = window;
   return {
     hwnd: id,
     pid: pid ?? null,
     app,
     title: title.slice(0, LONGEST_TITLE),
-    rect: layout.rectToShared(area),
+    rect: isUnplaced ? null : layout.rectToShared(area),
     isVisible,
     isFocused,
   };
@@ -43,7 +44,8 @@ export const windowList = defineTool({
     const cut = windows.length > MOST_WINDOWS && {
       note: `Cut to the top ${MOST_WINDOWS} of ${windows.length}. Find another by title with da_wait_for_window.`,
     };
-    return { data: { windows: listed, ...cut } };
+    const { gap } = await desktop.need('windows');
+    return { data: { windows: listed, ...(gap && { note: gap }), ...cut } };
   },
 });
 
