@@ -1,0 +1,136 @@
+// What one element says of itself, and how that reads as a control.
+import { intersection, type Rect } from '../../base/geometry.ts';
+import { type Control, LONGEST_PREVIEW, type Role, type State } from '../../desktop/accessibility.ts';
+import type { Arrangement } from './arrangement.ts';
+import { type Element, FRAME, frameOf, type Value } from './element.ts';
+import { roleOf } from './roles.ts';
+
+/** AXValue is not among them: it is asked for only once the element is known to be no password. */
+const ATTRIBUTES = [
+  ...FRAME,
+  'AXRole',
+  'AXSubrole',
+  'AXTitle',
+  'AXDescription',
+  'AXTitleUIElement',
+  'AXPlaceholderValue',
+  'AXHelp',
+  'AXEnabled',
+  'AXFocused',
+  'AXSelected',
+  'AXExpanded',
+  'AXDisclosing',
+  'AXMenuItemMarkChar',
+] as const;
+
+const CHECKABLE: readonly Role[] = ['checkbox', 'radio', 'toggle', 'tab'];
+const WITH_VALUE: readonly Role[] = ['input', 'select', 'slider', 'progress'];
+/** These reach beyond their window, and lie above it. */
+const POPUPS = ['AXMenu', 'AXMenuBar', 'AXPopover'];
+const TOPS = [...POPUPS, 'AXWindow', 'AXSheet', 'AXDrawer'];
+/** The title bar's buttons have only their kind for a name. */
+const TITLE_BAR_BUTTON = /^AX(Close|Minimize|Zoom|FullScreen)Button$/;
+
+export interface Node {
+  readonly element: Element;
+  /** Apple's role. */
+  readonly kind: string;
+  readonly role: Role | undefined;
+  /** In points. */
+  readonly frame: Rect;
+  readonly values: Record<(typeof ATTRIBUTES)[number], Value>;
+}
+
+/** What an element's ancestors leave for it to show in. */
+export interface View {
+  readonly clip?: Rect;
+  readonly isInPopup?: true;
+}
+
+/** Undefined once the element is gone. */
+export async function nodeOf(element: Element): Promise<Node | undefined> {
+  const values = await element.getAll(ATTRIBUTES);
+  const kind = values?.AXRole.text();
+  if (!values || !kind) return undefined;
+  return { element, kind, role: roleOf(kind, values.AXSubrole.text() ?? ''), frame: frameOf(values), values };
+}
+
+export const isTop = ({ kind }: Node): boolean => TOPS.includes(kind);
+
+/** Browsers squeeze what is scrolled away into a line at the edge. */
+export function shownPart(node: Node, { clip }: View): Rect | undefined {
+  const part = isTop(node) ? node.frame : clip && intersection(node.frame, clip);
+  return part && part.width > 1 && part.height > 1 ? part : undefined;
+}
+
+/** The view that a node gives its children. */
+export function viewWithin(node: Node, view: View): View {
+  if (!isTop(node) && node.kind !== 'AXScrollArea') return view;
+  return { clip: shownPart(node, view), isInPopup: view.isInPopup || POPUPS.includes(node.kind) || undefined };
+}
+
+async function contentOf({ element, kind }: Node, limit: number): Promise<string | undefined> {
+  // A terminal's or an editor's whole text can be megabytes.
+  if (kind === 'AXTextArea' && ((await element.get('AXNumberOfCharacters')).number() ?? 0) > limit) {
+    const start = (await element.firstCharacters(limit)).text(limit);
+    if (start !== undefined) return start;
+  }
+  const value = await element.get('AXValue');
+  return value.text(limit) ?? value.number()?.toString();
+}
+
+export async function nameOf(node: Node, isCaption = false): Promise<string> {
+  const text = (name: keyof Node['values']): string | undefined => node.values[name].text(LONGEST_PREVIEW)?.trim();
+  const own = (node.role === 'label' && (await contentOf(node, LONGEST_PREVIEW))) || text('AXTitle');
+  if (own) return own;
+  const captionElement = isCaption ? undefined : node.values.AXTitleUIElement.element();
+  const caption = captionElement && (await nodeOf(captionElement));
+  return (
+    (caption && (await nameOf(caption, true))) ||
+    text('AXDescription') ||
+    text('AXPlaceholderValue') ||
+    TITLE_BAR_BUTTON.exec(text('AXSubrole') ?? '')?.[1] ||
+    text('AXHelp') ||
+    ''
+  );
+}
+
+async function statesOf({ element, kind, role, values }: Node): Promise<State[]> {
+  const level = role && CHECKABLE.includes(role) ? (await element.get('AXValue')).number() : undefined;
+  const mark = values.AXMenuItemMarkChar.text();
+  const expansion = values.AXExpanded.number() ?? (values.AXDisclosing.number() || undefined);
+  const holds: Record<State, unknown> = {
+    focused: values.AXFocused.number(),
+    disabled: values.AXEnabled.number() === 0,
+    checked: (level === 1 && role !== 'tab') || (mark && mark !== '-'),
+    mixed: level === 2 || mark === '-',
+    selected: values.AXSelected.number() || (level === 1 && role === 'tab'),
+    expanded: expansion === 1,
+    // Chromium says "not expanded" of every element.
+    collapsed: expansion === 0 && role === 'select',
+    multiline: kind === 'AXTextArea',
+    readonly: role === 'input' && !(await element.canSet('AXValue')),
+  };
+  return (Object.keys(holds) as State[]).filter((state) => holds[state]);
+}
+
+export async function controlOf(
+  node: Node,
+  view: View,
+  arrangement: Arrangement,
+  longestValue: number,
+): Promise<Omit<Control, 'id'>> {
+  const { role = 'group', frame } = node;
+  const shown = shownPart(node, view);
+  const monitor = arrangement.monitorOf(shown ?? view.clip ?? frame);
+  const value = WITH_VALUE.includes(role) ? await contentOf(node, longestValue) : undefined;
+  return {
+    role,
+    name: await nameOf(node),
+    ...(value !== undefined && { value }),
+    states: await statesOf(node),
+    area: arrangement.toArea(frame, monitor),
+    ...(shown && { shown: arrangement.toArea(shown, monitor) }),
+    ...(view.isInPopup && { isInPopup: true }),
+  };
+}
