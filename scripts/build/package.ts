@@ -7,7 +7,7 @@ import { noticesFor } from './notices.ts';
 export const PACKAGE_FOLDER = 'dist/package';
 
 /** Bundled CommonJS packages still call `require` for Node's own modules. */
-const REQUIRE =
+export const REQUIRE =
   "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
 
 /** Builds the npm package's code and the assets that the binary embeds too. Returns the files that went in. */

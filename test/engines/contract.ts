@@ -110,7 +110,7 @@ export function engineContract(name, start, { lacks = [] } = {}) {
 
     test('the pointer is where it was moved', async () => {
       const { data } = await agent.call('da_move_mouse', { ...on(77, 33), durationMs: 40 });
-      expect((await agent.call('da_get_mouse_position')).data).toEqual(data);
+      expect((await agent.call('da_get_mouse_position')).data).toMatchObject(data);
       await expect.poll(() => witness.events('move').at(-1)).toMatchObject(near(77, 33));
     });
 

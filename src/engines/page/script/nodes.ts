@@ -13,10 +13,7 @@ export const isHtml = (element: Element): element is HTMLElement => 'innerText' 
 export const isEditable = (element: Element): boolean => isHtml(element) && element.isContentEditable;
 
 /** As it is shown: with its line breaks, and without what is hidden. */
-export function textOf(element: Element): string {
-  const { innerText = element.textContent } = element as Partial<HTMLElement>;
-  return innerText ?? '';
-}
+export const textOf = (element: Element): string => Reflect.get(element, 'innerText') ?? element.textContent ?? '';
 
 export function childrenOf(element: Element): Node[] {
   if (is(element, 'iframe')) return element.contentDocument?.body ? [element.contentDocument.body] : [];
