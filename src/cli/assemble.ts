@@ -1,9 +1,13 @@
 // Wires the parts together. The engine and the reader load on first use, so that the tool list comes quickly.
+
 import type { ReadAsset } from '../base/assets.ts';
 import type { Log } from '../base/log.ts';
+import { Secrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
 import { Captures } from '../desktop/captures.ts';
 import { Desktop } from '../desktop/desktop.ts';
+import { HeldButtons } from '../desktop/held-buttons.ts';
+import { Snapshots } from '../desktop/snapshot/snapshots.ts';
 import { TextFinder } from '../desktop/text-finder.ts';
 import { Pipeline } from '../server/pipeline.ts';
 import { TOOLS } from '../tools/list.ts';
@@ -25,10 +29,14 @@ export function createServices(settings: Settings, readAsset: ReadAsset, log: Lo
     async () => (await import('../engines/system.ts')).connectSystem(settings, log),
     settings.scale,
   );
+  const text = new TextFinder(desktop, () => loadReader(settings, readAsset, log));
   return {
     settings,
     desktop,
-    text: new TextFinder(desktop, () => loadReader(settings, readAsset, log)),
+    text,
+    snapshots: new Snapshots(desktop, text),
+    heldButtons: new HeldButtons(),
+    secrets: new Secrets(process.env),
     captures: new Captures(),
   };
 }

@@ -44,6 +44,20 @@ async function printable(result: ToolResult, { readOnly }: Settings): Promise<Da
   return { ...saved[0], ...(saved.length > 1 && { files: saved.map(({ file }) => file) }), caption: result.text };
 }
 
+/** What a server remembers, holds or offers ends with this command. */
+function refuseFleeting(name: string, args: Record<string, string>, { engine }: Settings): void {
+  const refuse = (what: string, nextStep: string): never => {
+    throw new DaError('INVALID_ARGUMENT', `${what} does not outlive the command`, nextStep);
+  };
+  if (args.image !== undefined && name !== 'da_snapshot')
+    refuse("a capture's name", 'Give the point in shared coordinates.');
+  if ((args.ref ?? args.ref1 ?? args.ref2) !== undefined) refuse('a ref', "Give a point, or use da_element's name.");
+  if (args.since !== undefined) refuse("a snapshot's name", 'Leave since out.');
+  if (name === 'da_mouse_button') refuse('a held button', 'Press and release it within one da_batch.');
+  if (name === 'da_clipboard' && args.text !== undefined && process.platform === 'linux' && engine === 'system')
+    refuse("on Linux, the clipboard's text", 'Write and paste it within one da_batch.');
+}
+
 export async function call(
   name: string,
   words: readonly string[],
@@ -56,13 +70,7 @@ export async function call(
   const args = tool ? parseToolArguments(words, jsonSchemaOf(tool)) : {};
   closeBeforeExit(pipeline, log);
   try {
-    if (args.image !== undefined) {
-      throw new DaError(
-        'INVALID_ARGUMENT',
-        "a capture's name does not outlive the command that took it",
-        'Give the point in shared coordinates.',
-      );
-    }
+    refuseFleeting(name, args, settings);
     console.log(JSON.stringify(await printable(await pipeline.call(name, args), settings)));
     return 0;
   } catch (error) {

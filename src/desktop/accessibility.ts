@@ -55,6 +55,8 @@ export interface Control {
 export interface Tree {
   /** Those that show, in the document's order. */
   readonly controls: readonly Control[];
+  /** Those under something else in the window. Their text may still show through it. */
+  readonly covered?: readonly Control[];
   /** Why some are missing, if so: there are too many, or the program did not answer in time. */
   readonly gap?: 'cut' | 'silent';
 }

@@ -90,6 +90,21 @@ export class Layout {
     return this.clip(area, `the region ${describeRect(region)}`);
   }
 
+  /** A physical area with those of its numbers replaced that are given in the shared space. Some of it stays on a display. */
+  placed(area: Rect, { x, y, width, height }: Partial<Rect>): Rect {
+    const physical = (given: number | undefined, origin: number, old: number): number =>
+      given === undefined ? old : Math.round(origin + given * this.scale);
+    const origin = this.primary.area;
+    const rect = {
+      x: physical(x, origin.x, area.x),
+      y: physical(y, origin.y, area.y),
+      width: physical(width, 0, area.width),
+      height: physical(height, 0, area.height),
+    };
+    this.clip(rect, `the place ${describeRect(this.rectToShared(rect))}`);
+    return rect;
+  }
+
   clip(area: Rect, what: string): Rect {
     const parts = this.partsOf(area);
     if (parts.length === 0) throw this.#outOfBounds(what);

@@ -1,9 +1,9 @@
 import { DaError, quote } from '../base/errors.ts';
-import { contains, type Point, type Rect } from '../base/geometry.ts';
+import type { Point, Rect } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
 import type { WindowInfo } from './engine.ts';
-import { clientWindows } from './focus.ts';
 import type { Layout } from './layout.ts';
+import { Stack } from './stack.ts';
 import { namedWindow } from './window-search.ts';
 
 export interface ScopeArguments {
@@ -60,10 +60,8 @@ export interface Sight {
 
 /** A window's scope leaves out what covers it. Any other scope leaves out the client's own window. */
 export async function sightOf(desktop: Desktop, { window: target }: Scope): Promise<Sight> {
-  const engine = await desktop.engine();
-  const all = (await engine.windows?.list()) ?? [];
-  const visible = all.filter((window) => window.isVisible);
-  const own = clientWindows(engine, all).filter((window) => window.isVisible);
+  const stack = await Stack.of(desktop);
+  const own = stack.own.filter((window) => window.isVisible);
   if (!target && own.length === 0) return { includes: () => true };
   if (!target && own.some((window) => window.isUnplaced))
     return {
@@ -71,20 +69,14 @@ export async function sightOf(desktop: Desktop, { window: target }: Scope): Prom
       note: "This desktop hides the client's own window's place, so its text is included.",
     };
 
-  const popups = (await engine.windows?.popups()) ?? [];
-  const shows = (point: Point, window: WindowInfo): boolean => {
-    const popup = popups.find(({ area }) => contains(area, point));
-    if (popup) return popup.pid === window.pid;
-    return visible.find(({ area }) => contains(area, point))?.id === window.id;
-  };
   if (target) {
     return {
-      includes: (point) => shows(point, target),
+      includes: (point) => stack.shows(point, target),
       note: `Text of other windows that cover ${quote(target.title)} is left out; da_window_focus raises it.`,
     };
   }
   return {
-    includes: (point) => !own.some((window) => shows(point, window)),
+    includes: (point) => !own.some((window) => stack.shows(point, window)),
     note: `The client's own window is left out; to include it, pass window ${own[0].id}.`,
   };
 }

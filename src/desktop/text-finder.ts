@@ -7,8 +7,11 @@ import { rankByNearness } from '../vision/match/nearness.ts';
 import type { Query } from '../vision/match/query.ts';
 import { findMatches, type Match, nearestElements } from '../vision/match/search.ts';
 import type { Reading, ReadRequest, ScreenReader } from '../vision/reader.ts';
+import { type PlacedControl, readTrees } from './controls.ts';
 import type { Desktop } from './desktop.ts';
+import { elementOf, showsItsName, withNamed } from './named-matches.ts';
 import { resolveScope, type Scope, type Sight, sightOf } from './scope.ts';
+import { Stack } from './stack.ts';
 import { waitUntil } from './waiting.ts';
 
 /** Programs draw their answer to an action within this time. */
@@ -21,6 +24,8 @@ export interface Search {
   readonly near?: Query;
   readonly kind?: Kind;
   readonly lang?: string;
+  /** Leaves out names that do not show, such as an icon button's. */
+  readonly isShownOnly?: boolean;
 }
 
 export interface Findings {
@@ -64,18 +69,29 @@ export class TextFinder {
     return { elements, note: elements.length < all.length ? sight.note : undefined };
   }
 
-  async find(scope: Scope, { query, near, kind, lang }: Search, signal: AbortSignal): Promise<Findings> {
+  async find(scope: Scope, { query, near, kind, lang, isShownOnly }: Search, signal: AbortSignal): Promise<Findings> {
     const sight = await sightOf(this.#desktop, scope);
     return this.#read(scope, { lang, signal }, async (reading) => {
       const inSight = (): Element[] => reading.elements().filter(({ box }) => sight.includes(centerOf(box)));
-      const matchesOf = (wanted: Query): Match[] =>
+      const readOf = (wanted: Query): Match[] =>
         findMatches(reading.elements(), wanted).filter(({ center }) => sight.includes(center));
+      // No name beats a whole text that shows, so the programs are asked only when there is none, or more is wanted.
+      const isPlain = !near && !kind && readOf(query)[0]?.rank === 0;
+      const controls = isPlain
+        ? []
+        : (await this.#controls(scope)).filter((control) => !isShownOnly || showsItsName(control));
+      const matchesOf = (wanted: Query): Match[] => withNamed(readOf(wanted), controls, wanted);
       for (const wanted of near ? [near, query] : [query])
         await reading.lookCloserFor(wanted, matchesOf(wanted).length === 0);
 
-      const found = matchesOf(query).filter(({ element }) => kind === undefined || element.kind === kind);
+      // What has a name but shows no text is an icon too.
+      const isOfKind = ({ element, rank }: Match): boolean =>
+        kind === undefined || element.kind === kind || (kind === 'icon' && !Number.isInteger(rank));
+      const ofKind = matchesOf(query).filter(isOfKind);
+      const found = ofKind.length > 0 ? ofKind : readOf(query).filter(isOfKind);
       const anchors = near ? matchesOf(near) : [];
       const elements = inSight();
+      const named = controls.flatMap((control) => elementOf(control) ?? []);
       const what = `${kind ? `the ${kind} ` : ''}${quote(query.text)}`;
       if (near && anchors.length === 0) {
         return {
@@ -87,7 +103,7 @@ export class TextFinder {
         matches: near ? rankByNearness(found, anchors, elements) : found,
         explain: () =>
           explainMiss(
-            elements,
+            [...named, ...elements],
             query,
             near && found.length > 0
               ? `${what} is only in other rows than ${quote(near.text)}`
@@ -114,6 +130,10 @@ export class TextFinder {
   async close(): Promise<void> {
     this.stopReadingAhead();
     await (await this.#reader)?.close();
+  }
+
+  async #controls(scope: Scope): Promise<PlacedControl[]> {
+    return (await readTrees(this.#desktop, scope, await Stack.of(this.#desktop))).flatMap(({ controls }) => controls);
   }
 
   async #followChanges(signal: AbortSignal): Promise<void> {

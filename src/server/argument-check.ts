@@ -3,7 +3,14 @@ import { DaError, quote } from '../base/errors.ts';
 import type { Tool } from '../tools/tool.ts';
 import { type JsonSchema, jsonSchemaOf } from './tool-listing.ts';
 
-const ENUM_ALIASES: Partial<Record<string, string>> = { jpg: 'jpeg', colour: 'color' };
+const ENUM_ALIASES: Partial<Record<string, string>> = {
+  jpg: 'jpeg',
+  colour: 'color',
+  minimise: 'minimize',
+  maximise: 'maximize',
+  down: 'press',
+  up: 'release',
+};
 const MOST_ISSUES = 3;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

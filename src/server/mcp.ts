@@ -1,23 +1,21 @@
 import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import { messageOf } from '../base/errors.ts';
 import { NAME, VERSION } from '../base/product.ts';
-import type { ToolResult } from '../tools/tool.ts';
+import { imagesOf, type ToolResult, textOf } from '../tools/tool.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { Pipeline } from './pipeline.ts';
 import { listed } from './tool-listing.ts';
 
 function toMcp(result: ToolResult): CallToolResult {
-  if ('data' in result)
-    return {
-      content: [{ type: 'text', text: result.text ?? JSON.stringify(result.data) }],
-      structuredContent: result.data,
-    };
-  const images = (result.images ?? []).map(({ format, data }) => ({
+  const images = imagesOf(result).map(({ format, data }) => ({
     type: 'image' as const,
     mimeType: `image/${format}`,
     data: data.toString('base64'),
   }));
-  return { content: [...images, { type: 'text', text: result.text }] };
+  return {
+    content: [...images, { type: 'text', text: textOf(result) }],
+    ...('data' in result && { structuredContent: result.data }),
+  };
 }
 
 /** Holds no state of its own. It is the SDK's plain server, because the pipeline checks the arguments. */

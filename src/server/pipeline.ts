@@ -1,15 +1,19 @@
 import { abortable, Serial, within } from '../base/async.ts';
-import { DaError, messageOf, quote, UsageError } from '../base/errors.ts';
+import { DaError, messageOf, quote } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import { InputLock } from '../desktop/input-lock.ts';
-import type { Context, Services, Tool, ToolResult } from '../tools/tool.ts';
+import { beginObservation } from '../tools/observation.ts';
+import type { Context, Services, Step, Tool, ToolResult } from '../tools/tool.ts';
 import { checkArguments } from './argument-check.ts';
+import { Policy } from './policy.ts';
+import type { EndRecord, Recorder } from './trace/recorder.ts';
 
 /** Of actions, and of all other calls, so that many waits never keep an action out. */
 export const MOST_CALLS_WAITING = 64;
 const BASE_DEADLINE_MS = 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const RELEASE_GRACE_MS = 1000;
+const TRACE_GRACE_MS = 3000;
 
 interface Call {
   readonly isAction: boolean;
@@ -17,75 +21,106 @@ interface Call {
   readonly finished: Promise<unknown>;
 }
 
+type Checked = Omit<Step, 'run'>;
+/** Runs an action when it may. */
+type Turn = <T>(action: () => Promise<T>) => Promise<T>;
+
 /** The one way to a tool: policy, argument checks, the queue, the deadline, cancellation, logging and errors. */
 export class Pipeline {
-  /** Those that the user's policy leaves. */
-  readonly tools: readonly Tool[];
-  readonly #all: readonly Tool[];
+  readonly #policy: Policy;
   readonly #services: Services;
   readonly #log: Log;
+  readonly #recorder: Promise<Recorder> | undefined;
   readonly #actions = new Serial();
   readonly #lock = new InputLock();
   readonly #calls = new Set<Call>();
   #closing: Promise<void> | undefined;
 
   constructor(tools: readonly Tool[], services: Services, log: Log) {
-    const { disabledTools, readOnly } = services.settings;
-    const unknown = disabledTools.find((name) => !tools.some((tool) => tool.name === name));
-    if (unknown)
-      throw new UsageError(
-        `DA_MCP_DISABLED_TOOLS names ${quote(unknown)}, which is not a tool. The tools are ${namesOf(tools)}.`,
-      );
-    this.tools = tools.filter(
-      (tool) =>
-        !disabledTools.includes(tool.name) &&
-        (tool.effect === 'reads' || !readOnly) &&
-        tool.isOffered?.(services.settings) !== false,
-    );
-    this.#all = tools;
+    this.#policy = new Policy(tools, services.settings);
     this.#services = services;
-    this.#log = log;
+    this.#log = (level, message) => log(level, services.secrets.mask(message));
+    const { trace } = services.settings;
+    if (trace)
+      this.#recorder = import('./trace/recorder.ts').then(({ Recorder }) => new Recorder(trace, services, this.#log));
+  }
+
+  /** Those that the user's policy leaves. */
+  get tools(): readonly Tool[] {
+    return this.#policy.offered;
   }
 
   /** Fails only with a `DaError`. */
-  async call(name: string, args: unknown, cancellation?: AbortSignal): Promise<ToolResult> {
-    const began = performance.now();
-    let outcome = 'ok';
-    try {
-      const tool = this.#toolNamed(name);
-      return await this.#run(tool, checkArguments(tool, args), cancellation);
-    } catch (error) {
-      const failure = error instanceof DaError ? error : this.#unexpected(error);
-      outcome = failure.code;
-      throw failure;
-    } finally {
-      // Never the arguments or the message, which may hold what was typed.
-      this.#log('debug', `${quote(name)} ${outcome} in ${(performance.now() - began).toFixed(1)} ms`);
-    }
+  call(name: string, args: unknown, cancellation?: AbortSignal): Promise<ToolResult> {
+    return this.#accounted(name, args, (onStart) => this.#admit(this.#check(name, args), onStart, cancellation));
   }
 
   /** Stops every call, lets actions release what they hold, and frees the desktop. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
+      const { text, desktop, heldButtons } = this.#services;
       for (const { controller } of this.#calls) controller.abort(interrupted('the server is stopping'));
       await within(RELEASE_GRACE_MS, Promise.all([...this.#calls].map(({ finished }) => finished)));
-      const { text, desktop } = this.#services;
+      await within(RELEASE_GRACE_MS, heldButtons.releaseAll());
+      if (this.#recorder) await within(TRACE_GRACE_MS, (await this.#recorder).close());
       await Promise.allSettled([text.close(), desktop.close()]);
     })();
     return this.#closing;
   }
 
-  #toolNamed(name: string): Tool {
-    const tool = this.tools.find((candidate) => candidate.name === name);
-    if (tool) return tool;
-    if (this.#all.some((candidate) => candidate.name === name)) {
-      throw new DaError('DISABLED', `the user has turned ${name} off`, 'Do not retry; ask the user if you need it.');
-    }
-    throw new DaError('NOT_FOUND', `there is no tool ${quote(name)}`, `Use one of ${namesOf(this.tools)}.`);
+  /** A step runs inside its caller's turn. */
+  readonly #plan = (name: string, given: unknown): Step => {
+    const checked = this.#check(name, given);
+    const run = (signal: AbortSignal): Promise<ToolResult> =>
+      this.#accounted(name, given, (onStart) => this.#perform(checked, signal, onStart, (action) => action()));
+    return { ...checked, run };
+  };
+
+  #check(name: string, given: unknown): Checked {
+    const tool = this.#policy.toolNamed(name);
+    const args = checkArguments(tool, given);
+    tool.check?.(args, this.#services);
+    return { tool, args, durationMs: tool.durationMs?.(args, this.#plan) ?? 0 };
   }
 
-  async #run(tool: Tool, args: Record<string, unknown>, cancellation: AbortSignal | undefined): Promise<ToolResult> {
+  /** Masks the outcome, and logs and records it. */
+  async #accounted(
+    name: string,
+    args: unknown,
+    run: (onStart: (tool: Tool) => Promise<void>) => Promise<ToolResult>,
+  ): Promise<ToolResult> {
+    const { secrets } = this.#services;
+    const began = performance.now();
+    let endRecord: EndRecord | undefined;
+    const beginRecord = async (tool?: Tool): Promise<void> => {
+      if (this.#recorder)
+        endRecord ??= await (await this.#recorder).begin(secrets.mask(name), args, tool?.effect === 'acts');
+    };
+    let outcome: ToolResult | DaError;
+    try {
+      outcome = secrets.mask(await run(beginRecord));
+    } catch (error) {
+      const { code, reason, nextStep } = error instanceof DaError ? error : this.#unexpected(error);
+      outcome = new DaError(code, secrets.mask(reason), secrets.mask(nextStep));
+      await beginRecord();
+    }
+    endRecord?.(outcome);
+    // Never the arguments or the message, which may hold what was typed.
+    this.#log(
+      'debug',
+      `${quote(name)} ${outcome instanceof DaError ? outcome.code : 'ok'} in ${(performance.now() - began).toFixed(1)} ms`,
+    );
+    if (outcome instanceof DaError) throw outcome;
+    return outcome;
+  }
+
+  async #admit(
+    checked: Checked,
+    onStart: (tool: Tool) => Promise<void>,
+    cancellation: AbortSignal | undefined,
+  ): Promise<ToolResult> {
     if (this.#closing) throw interrupted('the server is stopping');
+    const { tool } = checked;
     const isAction = tool.effect === 'acts';
     if ([...this.#calls].filter((call) => call.isAction === isAction).length >= MOST_CALLS_WAITING) {
       throw new DaError(
@@ -96,26 +131,27 @@ export class Pipeline {
     }
 
     const controller = new AbortController();
+    const { signal } = controller;
     const cancel = (): void => controller.abort(interrupted('the client cancelled the call'));
     if (cancellation?.aborted) cancel();
     cancellation?.addEventListener('abort', cancel);
-    const limitMs = Math.min(BASE_DEADLINE_MS + (tool.durationMs?.(args) ?? 0), LONGEST_TIMER_MS);
+    const limitMs = Math.min(BASE_DEADLINE_MS + checked.durationMs, LONGEST_TIMER_MS);
     let hasStarted = false;
     const deadline = setTimeout(() => controller.abort(overdue(tool, limitMs, hasStarted)), limitMs);
-    const context = { ...this.#services, signal: controller.signal };
-    const start = async (): Promise<ToolResult> => {
-      context.signal.throwIfAborted();
+    const start = (): Promise<void> => {
       hasStarted = true;
       deadline.refresh();
-      return tool.run(args, context);
+      return onStart(tool);
     };
 
-    const work = isAction ? this.#inTurn(context, start) : start();
+    const work = this.#perform(checked, signal, start, (action) =>
+      isAction ? this.#inTurn(signal, action) : action(),
+    );
     const call: Call = { isAction, controller, finished: work.catch(() => undefined) };
     this.#calls.add(call);
     try {
       // A display that hangs must not hang the answer too.
-      return await abortable(work, controller.signal);
+      return await abortable(work, signal);
     } finally {
       clearTimeout(deadline);
       cancellation?.removeEventListener('abort', cancel);
@@ -124,7 +160,26 @@ export class Pipeline {
     }
   }
 
-  #inTurn({ desktop, text, signal }: Context, action: () => Promise<ToolResult>): Promise<ToolResult> {
+  /** The wait for an action's outcome comes after its turn. */
+  async #perform(
+    { tool, args: { observe, ...args } }: Checked,
+    signal: AbortSignal,
+    onStart: (tool: Tool) => Promise<void>,
+    turn: Turn,
+  ): Promise<ToolResult> {
+    const context: Context = { ...this.#services, signal, plan: this.#plan };
+    const mode = observe === 'changes' || observe === 'screenshot' ? observe : undefined;
+    const { result, conclude } = await turn(async () => {
+      signal.throwIfAborted();
+      await onStart(tool);
+      const observation = mode && (await beginObservation(tool, mode, context));
+      return { result: await tool.run(args, context), conclude: observation };
+    });
+    return conclude ? conclude(result) : result;
+  }
+
+  #inTurn<T>(signal: AbortSignal, action: () => Promise<T>): Promise<T> {
+    const { desktop, text } = this.#services;
     return this.#actions.run(async () => {
       signal.throwIfAborted();
       text.stopReadingAhead();
@@ -141,8 +196,6 @@ export class Pipeline {
     );
   }
 }
-
-const namesOf = (tools: readonly Tool[]): string => tools.map(({ name }) => name).join(', ');
 
 function interrupted(cause: string): DaError {
   return new DaError('INTERRUPTED', cause, 'Check the screen for what was done.');

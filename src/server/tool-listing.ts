@@ -40,7 +40,8 @@ function brief(schema: JsonSchema): JsonSchema {
     properties:
       properties && Object.fromEntries(Object.entries(properties).map(([name, property]) => [name, brief(property)])),
     required,
-    additionalProperties,
+    // Not every client loads an empty schema.
+    additionalProperties: additionalProperties && !additionalProperties.type ? undefined : additionalProperties,
   });
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

@@ -39,3 +39,8 @@ export const modifiers = z
   .max(8)
   .optional()
   .describe('Held meanwhile: ctrl, shift, alt, meta');
+export const ref = z.string().max(100).optional().describe('An element of a da_snapshot');
+export const observe = z
+  .enum(['changes', 'screenshot'])
+  .optional()
+  .describe('Then wait until the screen settles, and return this');

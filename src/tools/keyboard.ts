@@ -1,33 +1,71 @@
 import * as z from 'zod';
 import { pause } from '../base/async.ts';
+import { DaError } from '../base/errors.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
 import { aimKeyboard } from '../desktop/focus.ts';
 import { whileHolding } from '../desktop/gestures.ts';
+import { PointerWatch } from '../desktop/interruption.ts';
 import { parseChord } from '../desktop/keys.ts';
+import { Operator } from '../desktop/operating.ts';
 import { typeableCharacters, typeCharacters } from '../desktop/typing.ts';
-import { duration, modifiers, windowName } from './arguments.ts';
-import { type Data, defineTool } from './tool.ts';
+import { duration, modifiers, ref, windowName } from './arguments.ts';
+import { type Data, defineTool, type Services } from './tool.ts';
 
 const LONGEST_TEXT = 65_536;
+const USUAL_SECRET = 100;
 /** Characters outside the layout go at the pace of the program that takes them. */
 const ALLOWANCE_PER_CHARACTER_MS = 10;
 
 const window = windowName.describe('Window id (hwnd) or title to focus first');
 const receiver = (target: WindowInfo | undefined): Data => (target ? { window: target.title } : {});
 
+function charactersOf({ text, secret }: { text?: string; secret?: string }, { secrets }: Services): string[] {
+  if ((text === undefined) === (secret === undefined))
+    throw new DaError(
+      'INVALID_ARGUMENT',
+      text === undefined ? 'text is missing' : 'text and secret exclude each other',
+      'Give text, or the name of a secret.',
+    );
+  return typeableCharacters(text ?? secrets.valueOf(secret ?? ''));
+}
+
 export const type = defineTool({
   name: 'da_type',
   description:
-    'Type text exactly, in any language, into the focused control. A newline presses Enter and a tab presses Tab.',
+    'Type text exactly, in any language, at the caret of the focused control or of ref. A newline presses Enter and a tab presses Tab.',
   effect: 'acts',
-  schema: z.strictObject({ text: z.string().max(LONGEST_TEXT), perCharDelayMs: duration.default(0), window }),
-  durationMs: ({ text, perCharDelayMs }) => text.length * (perCharDelayMs + ALLOWANCE_PER_CHARACTER_MS),
-  async run(args, { desktop, signal }) {
-    const characters = typeableCharacters(args.text);
-    const keyboard = await desktop.need('keyboard');
-    const target = await aimKeyboard(desktop, args.window, signal);
-    await typeCharacters(keyboard, characters, args.perCharDelayMs, signal);
-    return { data: { typed: characters.length, ...receiver(target) } };
+  schema: z.strictObject({
+    text: z.string().max(LONGEST_TEXT).optional(),
+    secret: z
+      .string()
+      .max(100)
+      .optional()
+      .describe("In place of text: the NAME of the user's DA_MCP_SECRET_NAME, which you never see"),
+    ref,
+    perCharDelayMs: duration.default(0),
+    window,
+  }),
+  check(args, services) {
+    charactersOf(args, services);
+    if (args.ref !== undefined) services.snapshots.mention(args.ref);
+  },
+  durationMs: ({ text, perCharDelayMs }) =>
+    (text?.length ?? USUAL_SECRET) * (perCharDelayMs + ALLOWANCE_PER_CHARACTER_MS),
+  async run(args, context) {
+    const { desktop, snapshots, signal } = context;
+    const characters = charactersOf(args, context);
+    await desktop.need('keyboard');
+    const mention = args.ref === undefined ? undefined : snapshots.mention(args.ref);
+    if (mention) await new Operator(context, mention).focusForTyping();
+    const named = mention ? mention.item.window?.id.toString() : args.window;
+    const target = await aimKeyboard(desktop, named, signal);
+    await typeCharacters(desktop, characters, { signal, target, delayMs: args.perCharDelayMs });
+    return {
+      data: {
+        ...(args.secret === undefined ? { typed: characters.length } : { secret: args.secret }),
+        ...receiver(target),
+      },
+    };
   },
 });
 
@@ -36,12 +74,16 @@ export const key = defineTool({
   description: 'Press a key or a shortcut, such as Enter, Escape, F5, ArrowDown, Ctrl+S or cmd+shift+t.',
   effect: 'acts',
   schema: z.strictObject({ key: z.string().min(1).max(100), modifiers, holdMs: duration.default(0), window }),
+  check: (args) => void parseChord(args.key, args.modifiers),
   durationMs: ({ holdMs }) => holdMs,
   async run(args, { desktop, signal }) {
     const keys = parseChord(args.key, args.modifiers);
     const target = await aimKeyboard(desktop, args.window, signal);
     signal.throwIfAborted();
-    await whileHolding(desktop, keys, () => pause(args.holdMs, signal));
+    const person = new PointerWatch(await desktop.engine());
+    await whileHolding(desktop, keys, async () => {
+      if (args.holdMs > 0) await person.during(signal, (watched) => pause(args.holdMs, watched));
+    });
     return { data: { pressed: [...(args.modifiers ?? []), args.key].join('+'), ...receiver(target) } };
   },
 });

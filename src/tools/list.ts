@@ -1,15 +1,23 @@
+import { batch } from './batch.ts';
+import { clipboard } from './clipboard.ts';
+import { element } from './element.ts';
 import { listDirectory, readFile, writeFile } from './files.ts';
+import { waitForIdle } from './idle.ts';
 import { key, type } from './keyboard.ts';
 import { verifyPixels } from './pixels.ts';
-import { click, doubleClick, drag, drawPath, getMousePosition, moveMouse, scroll } from './pointer.ts';
+import { click, doubleClick, drag, drawPath, getMousePosition, mouseButton, moveMouse, scroll } from './pointer.ts';
 import { launch } from './programs.ts';
 import { listDisplays, screenshot } from './screen.ts';
+import { snapshot } from './snapshot.ts';
 import { clickText, findText, ocr, waitForText } from './text.ts';
 import type { Tool } from './tool.ts';
-import { waitForWindow, windowFocus, windowList } from './windows.ts';
+import { waitForWindow, windowFocus, windowList, windowManage } from './windows.ts';
 
 /** In the order in which clients and the reference show them. */
 export const TOOLS: readonly Tool[] = [
+  snapshot,
+  element,
+  batch,
   screenshot,
   listDisplays,
   ocr,
@@ -21,14 +29,18 @@ export const TOOLS: readonly Tool[] = [
   doubleClick,
   drag,
   drawPath,
+  mouseButton,
   scroll,
   type,
   key,
+  clipboard,
   launch,
   windowList,
   windowFocus,
+  windowManage,
   waitForWindow,
   waitForText,
+  waitForIdle,
   verifyPixels,
   readFile,
   writeFile,

@@ -1,62 +1,41 @@
 import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
-import type { Point } from '../base/geometry.ts';
 import type { Button, Pointer } from '../desktop/engine.ts';
 import { dragAlong, glide, click as pressAndRelease, whileHolding } from '../desktop/gestures.ts';
 import { parseModifiers } from '../desktop/keys.ts';
-import type { Layout } from '../desktop/layout.ts';
-import { button, clickCount, duration, image, modifiers } from './arguments.ts';
-import { type Context, defineTool, type ToolResult } from './tool.ts';
+import { aim, checkOptionalSpot, checkSpot, hitBy, optionalSpot, type Spot } from './aiming.ts';
+import { button, clickCount, duration, image, modifiers, ref } from './arguments.ts';
+import { type Context, type Data, defineTool, type ToolResult } from './tool.ts';
 
 const MOST_POINTS = 10_000;
 const MOST_NOTCHES = 1000;
 const USUAL_DRAG_MS = 100;
+const USUAL_HOLD_MS = 30_000;
 const HIDDEN_NOTE = 'This desktop does not tell where the pointer is.';
 
-const optionalPoint = { x: z.number().optional(), y: z.number().optional(), image };
-
-interface Aim {
-  readonly layout: Layout;
-  readonly pointer: Pointer;
-  readonly pixels: readonly Point[];
-}
-
-/** Checks every point before anything moves. */
-async function aim(
-  { desktop, captures, signal }: Context,
-  points: readonly Point[],
-  imageName: string | undefined,
-): Promise<Aim> {
-  const [layout, pointer] = await Promise.all([desktop.layout(), desktop.need('pointer')]);
-  const pixels = await captures.locate(desktop, layout, points, imageName);
-  signal.throwIfAborted();
-  return { layout, pointer, pixels };
-}
-
-/** Moves to the point if there is one, then acts there. */
+/** Moves to the spot if there is one, then acts there. */
 async function actAt(
   context: Context,
-  { x, y, image: imageName }: { x?: number; y?: number; image?: string },
+  args: Spot & { image?: string },
   act: (pointer: Pointer) => Promise<void>,
-): Promise<ToolResult> {
-  const points = x !== undefined && y !== undefined ? [{ x, y }] : [];
-  if (points.length === 0 && (x ?? y ?? imageName) !== undefined) {
-    throw new DaError('INVALID_ARGUMENT', 'x and y go together', 'Give both, or neither to act where the pointer is.');
-  }
-  const { layout, pointer, pixels } = await aim(context, points, imageName);
+): Promise<{ data: Data }> {
+  const target = await aim(context, [args], args.image);
+  const { layout, pointer, pixels } = target;
   if (pixels[0]) await pointer.move(pixels[0]);
+  context.signal.throwIfAborted();
   await act(pointer);
   if (pixels.length === 0 && pointer.isHidden) return { data: { note: HIDDEN_NOTE } };
-  return { data: { ...layout.toShared(pixels[0] ?? (await pointer.position())) } };
+  return { data: { ...layout.toShared(pixels[0] ?? (await pointer.position())), ...hitBy(target) } };
 }
 
 async function dragThrough(
   context: Context,
-  points: readonly Point[],
+  spots: readonly Spot[],
   args: { button: Button; modifiers?: string[]; durationMs: number; image?: string },
 ): Promise<ToolResult> {
   const keys = parseModifiers(args.modifiers);
-  const { layout, pointer, pixels } = await aim(context, points, args.image);
+  context.heldButtons.requireFree(args.button);
+  const { layout, pointer, pixels } = await aim(context, spots, args.image);
   await pointer.move(pixels[0]);
   await whileHolding(context.desktop, keys, () =>
     dragAlong(pointer, pixels, args.button, args.durationMs, context.signal),
@@ -80,10 +59,11 @@ export const moveMouse = defineTool({
   name: 'da_move_mouse',
   description: 'Move the pointer, as for hovering.',
   effect: 'acts',
-  schema: z.strictObject({ x: z.number(), y: z.number(), image, durationMs: duration.default(0) }),
+  schema: z.strictObject({ ...optionalSpot, durationMs: duration.default(0) }),
+  check: (args, services) => checkSpot(args, services, true),
   durationMs: ({ durationMs }) => durationMs,
-  async run({ x, y, image: imageName, durationMs }, context) {
-    const { layout, pointer, pixels } = await aim(context, [{ x, y }], imageName);
+  async run({ image: imageName, durationMs, ...spot }, context) {
+    const { layout, pointer, pixels } = await aim(context, [spot], imageName);
     // A hidden pointer has no known place to glide from at first.
     const from = durationMs > 0 && (await pointer.position().catch(() => undefined));
     await (from ? glide(pointer, [from, pixels[0]], durationMs, context.signal) : pointer.move(pixels[0]));
@@ -93,11 +73,16 @@ export const moveMouse = defineTool({
 
 export const click = defineTool({
   name: 'da_click',
-  description: 'Click at a point, or where the pointer is. For anything with a label, prefer da_click_text.',
+  description: 'Click a ref, a point, or where the pointer is.',
   effect: 'acts',
-  schema: z.strictObject({ ...optionalPoint, button, count: clickCount, modifiers }),
+  schema: z.strictObject({ ...optionalSpot, button, count: clickCount, modifiers }),
+  check(args, services) {
+    checkOptionalSpot(args, services);
+    parseModifiers(args.modifiers);
+  },
   run(args, context) {
     const keys = parseModifiers(args.modifiers);
+    context.heldButtons.requireFree(args.button);
     return actAt(context, args, (pointer) =>
       whileHolding(context.desktop, keys, () => pressAndRelease(pointer, args.button, args.count)),
     );
@@ -106,29 +91,66 @@ export const click = defineTool({
 
 export const doubleClick = defineTool({
   name: 'da_double_click',
-  description: 'Double-click at a point, or where the pointer is.',
+  description: 'Double-click a ref, a point, or where the pointer is.',
   effect: 'acts',
-  schema: z.strictObject(optionalPoint),
-  run: (args, context) => actAt(context, args, (pointer) => pressAndRelease(pointer, 'left', 2)),
+  schema: z.strictObject(optionalSpot),
+  check: checkOptionalSpot,
+  run(args, context) {
+    context.heldButtons.requireFree('left');
+    return actAt(context, args, (pointer) => pressAndRelease(pointer, 'left', 2));
+  },
+});
+
+export const mouseButton = defineTool({
+  name: 'da_mouse_button',
+  description: 'Press a button and keep it down, or release it, for a gesture that da_drag cannot make.',
+  effect: 'acts',
+  schema: z.strictObject({
+    action: z.enum(['press', 'release']),
+    button,
+    ...optionalSpot,
+    holdMs: duration.default(USUAL_HOLD_MS).describe('It is released by itself after this time'),
+  }),
+  check: checkOptionalSpot,
+  async run(args, context) {
+    const { heldButtons } = context;
+    if (args.action === 'press') {
+      heldButtons.requireFree(args.button);
+      const { data } = await actAt(context, args, (pointer) => heldButtons.press(pointer, args.button, args.holdMs));
+      return { data: { ...data, held: args.button, forMs: args.holdMs } };
+    }
+    if (!heldButtons.all.includes(args.button))
+      throw new DaError(
+        'STALE',
+        `the ${args.button} button is not held; its time may have run out`,
+        'Check where it was let go.',
+      );
+    const { data } = await actAt(context, args, () => heldButtons.releaseAll([args.button]));
+    return { data: { ...data, released: args.button } };
+  },
 });
 
 const dragging = { image, button, modifiers, durationMs: duration.default(USUAL_DRAG_MS) };
 
+const coordinate = z.number().optional();
+const ends = z.strictObject({ x1: coordinate, y1: coordinate, ref1: ref, x2: coordinate, y2: coordinate, ref2: ref });
+
+const spotsOf = ({ x1, y1, ref1, x2, y2, ref2 }: z.output<typeof ends>): Spot[] => [
+  { x: x1, y: y1, ref: ref1 },
+  { x: x2, y: y2, ref: ref2 },
+];
+
 export const drag = defineTool({
   name: 'da_drag',
-  description: 'Press at x1,y1, move to x2,y2 and release: to move, resize, select or drop.',
+  description: 'Press at x1,y1 or ref1, move to x2,y2 or ref2, and release: to move, resize, select or drop.',
   effect: 'acts',
-  schema: z.strictObject({ x1: z.number(), y1: z.number(), x2: z.number(), y2: z.number(), ...dragging }),
+  schema: ends.extend(dragging),
+  check(args, services) {
+    for (const [index, spot] of spotsOf(args).entries()) checkSpot(spot, services, true, String(index + 1));
+    parseModifiers(args.modifiers);
+  },
   durationMs: ({ durationMs }) => durationMs,
-  run: (args, context) =>
-    dragThrough(
-      context,
-      [
-        { x: args.x1, y: args.y1 },
-        { x: args.x2, y: args.y2 },
-      ],
-      args,
-    ),
+  run: (args, context) => dragThrough(context, spotsOf(args), args),
 });
 
 export const drawPath = defineTool({
@@ -139,6 +161,7 @@ export const drawPath = defineTool({
     points: z.array(z.array(z.number()).length(2)).min(2).max(MOST_POINTS).describe('[[x, y], …]'),
     ...dragging,
   }),
+  check: (args) => void parseModifiers(args.modifiers),
   durationMs: ({ durationMs }) => durationMs,
   run: (args, context) =>
     dragThrough(
@@ -155,12 +178,13 @@ const whole = (amount: number): number => Math.sign(amount) * Math.max(1, Math.r
 export const scroll = defineTool({
   name: 'da_scroll',
   description:
-    'Turn the wheel over a point, or where the pointer is. dx and dy are notches of about three lines; positive is right and down.',
+    'Turn the wheel over a ref, a point, or where the pointer is. dx and dy are notches of about three lines; positive is right and down.',
   effect: 'acts',
-  schema: z.strictObject({ dx: notches, dy: notches, ...optionalPoint }),
-  run(args, context) {
+  schema: z.strictObject({ dx: notches, dy: notches, ...optionalSpot }),
+  check(args, services) {
+    checkOptionalSpot(args, services);
     if (args.dx === 0 && args.dy === 0)
       throw new DaError('INVALID_ARGUMENT', 'there is nothing to scroll by', 'Give dy or dx, such as dy: 3.');
-    return actAt(context, args, (pointer) => pointer.scroll(whole(args.dx), whole(args.dy)));
   },
+  run: (args, context) => actAt(context, args, (pointer) => pointer.scroll(whole(args.dx), whole(args.dy))),
 });

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { expandHome } from '../base/folders.ts';
+import { withoutSecrets } from '../base/secrets.ts';
 import { duration, path } from './arguments.ts';
 import { defineTool } from './tool.ts';
 
@@ -13,7 +14,7 @@ export const launch = defineTool({
   name: 'da_launch',
   description:
     'Start a program or an app by name, or open a file or URL. No shell reads the arguments. ' +
-    'Returns the pid, and the exit code and last output if it ends in time. Follow with da_wait_for_window.',
+    'Returns the pid, and the exit code and last output if it ends in time. With observe, it waits for the new window.',
   effect: 'launches',
   schema: z.strictObject({
     argv: z.array(z.string().max(100_000)).min(1).max(1000).describe('The program, then one item for each argument'),
@@ -40,7 +41,11 @@ export const launch = defineTool({
       throw new DaError('NOT_FOUND', `the folder ${quote(cwd)} does not exist`, 'Give an existing cwd, or none.');
     }
     const programs = await desktop.need('programs');
-    const command = { argv: [expandHome(name), ...args], cwd, env: { ...programs.environment, ...env } };
+    const command = {
+      argv: [expandHome(name), ...args],
+      cwd,
+      env: { ...withoutSecrets(programs.environment), ...env },
+    };
     signal.throwIfAborted();
     return {
       data: await programs.launch(command, {

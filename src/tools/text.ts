@@ -124,9 +124,11 @@ export const ocr = defineTool({
 export const findText = defineTool({
   name: 'da_find_text',
   description:
-    'Locate text on the screen. Matches whole words, ignoring case and spacing; a whole label beats part of one. Best match first.',
+    'Locate text on the screen, or a control by its accessible name. Matches whole words, ignoring case and spacing; a whole label beats part of one. Best match first.',
   effect: 'reads',
   schema: search,
+  check: (args) => void searchOf(args),
+  seeks: () => true,
   async run(args, { desktop, text, signal }) {
     const wanted = searchOf(args);
     const where = await resolveScope(desktop, args);
@@ -144,7 +146,10 @@ export const clickText = defineTool({
     button,
     count: clickCount,
   }),
-  async run(args, { desktop, text, signal }) {
+  check: (args) => void searchOf(args),
+  seeks: () => true,
+  async run(args, { desktop, text, heldButtons, signal }) {
+    heldButtons.requireFree(args.button);
     const wanted = searchOf(args);
     const [where, pointer] = await Promise.all([resolveScope(desktop, args), desktop.need('pointer')]);
     const { layout } = where;
@@ -153,7 +158,9 @@ export const clickText = defineTool({
     // Not every label toggles its box, but the box always does. A link within the label is still clicked itself.
     const isLabel = match.box.x - match.element.box.x < match.box.height;
     const target =
-      toggle && isLabel && args.button === 'left' && args.count === 1 ? centerOf(toggle.box) : match.center;
+      toggle && toggle.box !== match.box && isLabel && args.button === 'left' && args.count === 1
+        ? centerOf(toggle.box)
+        : match.center;
     const pixel = { x: Math.floor(target.x), y: Math.floor(target.y) };
     signal.throwIfAborted();
     await pointer.move(pixel);
@@ -168,9 +175,11 @@ export const waitForText = defineTool({
   description: 'Wait until text appears, or is gone. Returns as soon as it does, so use it in place of sleeping.',
   effect: 'reads',
   schema: search.extend({ gone, ...wait }),
+  check: (args) => void searchOf(args),
   durationMs: ({ timeoutMs }) => timeoutMs,
   async run(args, context) {
-    const wanted = searchOf(args);
+    // A toolbar's "Open" icon must not end a wait for the word.
+    const wanted = { ...searchOf(args), isShownOnly: args.kind === undefined };
     let explain = (): string => `${quote(args.text)} is still on screen`;
     const data = await waitOnScreen(
       context,

@@ -4,16 +4,20 @@ import type { Desktop } from '../desktop/desktop.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
 import { clientWindows, focusWindow } from '../desktop/focus.ts';
 import type { Layout } from '../desktop/layout.ts';
+import { requirePlace } from '../desktop/scope.ts';
+import { Stack } from '../desktop/stack.ts';
 import { waitUntil } from '../desktop/waiting.ts';
-import { describeWindows, theOnlyWindow, withTitle } from '../desktop/window-search.ts';
+import { changeWindow, placeWindow } from '../desktop/window-changes.ts';
+import { describeWindows, namedWindow, theOnlyWindow, withTitle } from '../desktop/window-search.ts';
 import { gone, shortText, titleMatch, wait } from './arguments.ts';
 import { type Data, defineTool } from './tool.ts';
 
 const MOST_WINDOWS = 500;
 const LONGEST_TITLE = 500;
+const LARGEST_SIDE = 16_384;
 
 function describeWindow(layout: Layout, window: WindowInfo): Data {
-  const { id, pid, app, title, area, isUnplaced, isVisible, isFocused } = window;
+  const { id, pid, app, title, area, isUnplaced, isVisible, isFocused, isMaximized } = window;
   return {
     hwnd: id,
     pid: pid ?? null,
@@ -22,6 +26,7 @@ function describeWindow(layout: Layout, window: WindowInfo): Data {
     rect: isUnplaced ? null : layout.rectToShared(area),
     isVisible,
     isFocused,
+    ...(isMaximized && { isMaximized }),
   };
 }
 
@@ -59,11 +64,15 @@ export const windowFocus = defineTool({
     title: shortText.optional(),
     match: titleMatch,
   }),
+  check({ hwnd, pid, title }) {
+    if ((hwnd ?? pid ?? title) === undefined)
+      throw new DaError('INVALID_ARGUMENT', 'no window is named', 'Give hwnd, pid or title.');
+  },
+  seeks: () => true,
   async run({ hwnd, pid, title, match }, { desktop, signal }) {
     const wanted = Object.entries({ hwnd, pid, title: title && quote(title) }).filter(
       ([, value]) => value !== undefined,
     );
-    if (wanted.length === 0) throw new DaError('INVALID_ARGUMENT', 'no window is named', 'Give hwnd, pid or title.');
     const { windows, own } = await programWindows(desktop);
     const candidates = windows.filter(
       (window) => (hwnd ?? window.id) === window.id && (pid ?? window.pid) === window.pid,
@@ -78,6 +87,52 @@ export const windowFocus = defineTool({
     );
     const focused = await focusWindow(await desktop.need('windows'), target, signal);
     return { data: describeWindow(await desktop.layout(), focused) };
+  },
+});
+
+const place = z.number().min(-LARGEST_SIDE).max(LARGEST_SIDE).optional();
+const side = z.number().min(1).max(LARGEST_SIDE).optional();
+
+export const windowManage = defineTool({
+  name: 'da_window_manage',
+  description:
+    'Move, resize, minimize, maximize, restore or close a window. move and resize take any of x, y, width and height. Closing lets the program ask first.',
+  effect: 'acts',
+  schema: z.strictObject({
+    window: shortText.describe('Window id (hwnd) or title'),
+    action: z.enum(['move', 'resize', 'minimize', 'maximize', 'restore', 'close']),
+    x: place,
+    y: place,
+    width: side,
+    height: side,
+  }),
+  check({ action, x, y, width, height }) {
+    const isPlacing = action === 'move' || action === 'resize';
+    if (isPlacing === ((x ?? y ?? width ?? height) === undefined))
+      throw new DaError(
+        'INVALID_ARGUMENT',
+        isPlacing ? `${action} has no place or size` : `${action} takes no place or size`,
+        'Give x, y, width or height with move or resize.',
+      );
+  },
+  async run({ window: name, action, ...wanted }, { desktop, signal }) {
+    const [layout, windows, stack] = await Promise.all([desktop.layout(), desktop.need('windows'), Stack.of(desktop)]);
+    // The client's title often repeats what the agent is working on, so only its id names it.
+    const target = namedWindow(
+      stack.windows.filter((window) => !stack.own.includes(window) || window.id === Number(name)),
+      name,
+    );
+    if (action !== 'move' && action !== 'resize') {
+      const now = await changeWindow(windows, target, action, signal);
+      const note = action === 'close' && {
+        note: 'It is still open. It may be asking something; look with da_snapshot.',
+      };
+      return { data: now ? { ...describeWindow(layout, now), ...note } : { closed: true, title: target.title } };
+    }
+    requirePlace(target);
+    const { window, isAsAsked } = await placeWindow(windows, target, (area) => layout.placed(area, wanted), signal);
+    const note = !isAsAsked && { note: 'The window or its manager did not allow exactly that.' };
+    return { data: window ? { ...describeWindow(layout, window), ...note } : { closed: true, title: target.title } };
   },
 });
 

@@ -10,8 +10,10 @@ import which from 'which';
 import { DaError } from '../../base/errors.ts';
 import type { Size } from '../../base/geometry.ts';
 import type { Log } from '../../base/log.ts';
+import { withoutSecrets } from '../../base/secrets.ts';
 import type { Engine } from '../../desktop/engine.ts';
 import { waitUntil } from '../../desktop/waiting.ts';
+import { withAccessibilityOn } from './accessibility.ts';
 import { PRIVATE_DESKTOP_MARK } from './session.ts';
 
 const WINDOW_MANAGERS = ['openbox', 'xfwm4', 'fluxbox', 'icewm', 'jwm', 'metacity', 'marco'];
@@ -76,7 +78,9 @@ export async function connectHeadless(
 
   const desktop = new PrivateDesktop();
   try {
-    const { WAYLAND_DISPLAY, SESSION_MANAGER, AT_SPI_BUS_ADDRESS, ...inherited } = own;
+    const { WAYLAND_DISPLAY, SESSION_MANAGER, AT_SPI_BUS_ADDRESS, ...inherited } = withAccessibilityOn(
+      withoutSecrets(own),
+    );
     const authority = join(desktop.folder, 'Xauthority');
     const env: NodeJS.ProcessEnv = {
       LANG: 'C.UTF-8',

@@ -9,13 +9,16 @@ const PRESSING = /^(click|press|activate|toggle|jump|check|uncheck|open|select|s
 const ANYWHERE = 6;
 /** Qt answers only once a modal dialog that the action opened has closed. */
 const ANSWER_MS = 300;
+const MOST_ACTIONS = 8;
 const MOST_OPTIONS = 2000;
 
+export async function actionNames(object: Accessible): Promise<(string | undefined)[]> {
+  const count = Math.min((await object.property<number>('Action.NActions')) ?? 0, MOST_ACTIONS);
+  return Promise.all(Array.from({ length: count }, (_, index) => object.ask<string>('Action.GetName', 'i', index)));
+}
+
 async function press(object: Accessible): Promise<boolean> {
-  const count = Math.min((await object.property<number>('Action.NActions')) ?? 0, 8);
-  const names = await Promise.all(
-    Array.from({ length: count }, (_, index) => object.ask<string>('Action.GetName', 'i', index)),
-  );
+  const names = await actionNames(object);
   const index = names.findIndex((name = '') => PRESSING.test(name));
   if (index < 0) return false;
   return (await within(ANSWER_MS, object.ask<boolean>('Action.DoAction', 'i', index))) !== false;

@@ -5,9 +5,22 @@ import { lineageOf, type Node, nodeOf } from './node.ts';
 import { AtRole, has, roleOf, roleSet } from './vocabulary.ts';
 import type { Branch } from './walk.ts';
 
-const OVERLAYS = roleSet('dialog', 'alert', 'notification');
+/** A list's rows scroll away under its header. */
+const OVERLAYS = roleSet('dialog', 'alert', 'notification', 'tableColumnHeader');
 /** The boxes of wrapped text overlap without covering anything. */
 const INLINE = roleSet('static', 'link', 'label');
+const CLICKABLE = roleSet(
+  'pushButton',
+  'toggleButton',
+  'link',
+  'entry',
+  'passwordText',
+  'checkBox',
+  'radioButton',
+  'comboBox',
+  'pageTab',
+  'menuItem',
+);
 const MOST_HIT_TESTS = 12;
 const HIT_TEST_MS = 12;
 const DECORATION_MARGIN = 6;
@@ -41,7 +54,10 @@ export async function isCoveredInPage(page: Node, target: Node, point: Point): P
   const [hitLine, ownLine] = await Promise.all([lineageOf(hit), lineageOf(target.object)]);
   const own = new Set(ownLine.map(({ key }) => key));
   const shared = hitLine.findIndex(({ key }) => own.has(key));
-  if (shared === 0 || hitLine[shared]?.key === target.object.key) return false;
+  if (hitLine[shared]?.key === target.object.key) return false;
+  // The click would fall through to what holds it: it has just moved, or is a link whose lines leave this point out.
+  if (shared === 0)
+    return CLICKABLE.has(target.role) && has(target.states, 'enabled') && (await nodeOf(hit)).role !== AtRole.label;
   // A drawn tick, a placeholder or a label passes the click on to its control.
   const cover = await nodeOf(hitLine.at(Math.max(shared, 0) - 1) ?? hit);
   const kept = intersection(cover.extents, grown(target.extents, DECORATION_MARGIN));

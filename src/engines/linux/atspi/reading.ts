@@ -1,4 +1,5 @@
 // Turns a window's tree into controls.
+
 import { within } from '../../../base/async.ts';
 import { centerOf, intersection, type Point, type Rect } from '../../../base/geometry.ts';
 import {
@@ -6,26 +7,34 @@ import {
   LONGEST_PREVIEW,
   LONGEST_VALUE,
   MOST_CONTROLS,
-  type Role,
   type Tree,
 } from '../../../desktop/accessibility.ts';
+import { waitUntil } from '../../../desktop/waiting.ts';
+import { actionNames } from './acting.ts';
 import { coveredInPages, isCoveredInPage, overlaysAmong } from './covers.ts';
 import { lineageOf, type Node, nodeOf, objectWithId } from './node.ts';
+import type { Program } from './registry.ts';
 import { fromScreen, type Toplevel, toScreen } from './toplevels.ts';
 import { AtRole, has, roleOf, statesOf } from './vocabulary.ts';
 import { type Branch, inOrder, viewInside, Walk } from './walk.ts';
-import { type Wording, wordingOf } from './wording.ts';
+import { wordingOf } from './wording.ts';
 
 const WALK_LIMIT_MS = 1000;
 const COVERS_LIMIT_MS = 400;
+const AWAKENING_MS = 1000;
 
-function controlOf(
+async function controlOf(
   { placement }: Toplevel,
   node: Node,
-  role: Role,
-  wording: Wording,
   shown: Rect | undefined,
-): Control {
+  longest: number,
+): Promise<Control | undefined> {
+  const usual = roleOf(node.role, node.states);
+  if (!usual) return undefined;
+  const wording = await wordingOf(node, usual, longest);
+  // In a GTK list, only its action tells a checkbox from an empty cell.
+  const isBlankCell = usual === 'cell' && wording.name === '' && wording.value === undefined;
+  const role = isBlankCell && (await actionNames(node.object)).includes('toggle') ? 'checkbox' : usual;
   return {
     id: node.id,
     role,
@@ -36,16 +45,28 @@ function controlOf(
   };
 }
 
+const awakened = new WeakSet<Program>();
+
+/** Chromium builds the trees of its pages only once a client has asked for attributes, and takes a moment over it. */
+async function awaken({ program, node }: Toplevel): Promise<void> {
+  if (program.toolkit !== 'chromium' || awakened.has(program)) return;
+  awakened.add(program);
+  await node.object.ask('Accessible.GetAttributes');
+  const wait = { timeoutMs: AWAKENING_MS, intervalMs: 20, signal: new AbortController().signal };
+  await waitUntil(wait, async () => {
+    const walk = new Walk(() => undefined);
+    await walk.run(node, []);
+    return inOrder(walk.roots).find(({ parent }) => parent?.role === AtRole.documentWeb);
+  });
+}
+
 export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise<Tree> {
-  // Chromium builds its full tree only for a client that asks this.
-  void toplevel.node.object.ask('Accessible.GetAttributes');
+  await within(AWAKENING_MS, awaken(toplevel));
   const controls = new Map<Branch, Control>();
   const walk = new Walk(async (branch) => {
     const { parent, shown, isInPopup } = branch;
-    const role = roleOf(branch.role, branch.states);
-    if (!role || !shown || !parent) return;
-    const wording = await wordingOf(branch, role, LONGEST_PREVIEW);
-    controls.set(branch, { ...controlOf(toplevel, branch, role, wording, shown), isInPopup });
+    const control = shown && parent && (await controlOf(toplevel, branch, shown, LONGEST_PREVIEW));
+    if (control) controls.set(branch, { ...control, isInPopup });
   });
   const finished = walk.run(toplevel.node, withPopups ? toplevel.popups : []).then(() => true);
   const isWhole = await within(WALK_LIMIT_MS, finished);
@@ -53,13 +74,15 @@ export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise
 
   const branches = inOrder(walk.roots);
   const isOverlaid = overlaysAmong(branches);
-  const open = branches.filter(
-    (branch) => controls.has(branch) && branch.shown && !isOverlaid(branch, centerOf(branch.shown)),
+  const found = branches.filter((branch) => controls.has(branch));
+  const open = new Set(found.filter((branch) => branch.shown && !isOverlaid(branch, centerOf(branch.shown))));
+  for (const branch of (isWhole && (await within(COVERS_LIMIT_MS, coveredInPages([...open], branches)))) || [])
+    open.delete(branch);
+  const [listed, covered] = [true, false].map((isOpen) =>
+    found.flatMap((branch) => (open.has(branch) === isOpen && controls.get(branch)) || []),
   );
-  const covered = isWhole ? await within(COVERS_LIMIT_MS, coveredInPages(open, branches)) : undefined;
-  const listed = open.flatMap((branch) => (covered?.has(branch) ? [] : (controls.get(branch) ?? [])));
   const isCut = !isWhole || walk.isCut || listed.length > MOST_CONTROLS;
-  return { controls: listed.slice(0, MOST_CONTROLS), gap: isCut ? 'cut' : undefined };
+  return { controls: listed.slice(0, MOST_CONTROLS), covered, gap: isCut ? 'cut' : undefined };
 }
 
 /** The object with its ancestors, outermost first. Empty once it has gone. */
@@ -80,8 +103,7 @@ const pageIn = (path: readonly Node[]): Node | undefined => path.find(({ role })
 export async function inspectControl(toplevel: Toplevel, id: string): Promise<Control | undefined> {
   const path = await pathTo(toplevel, id);
   const node = path.at(-1);
-  const role = node && roleOf(node.role, node.states);
-  if (!node || !role) return undefined;
+  if (!node) return undefined;
   const [ancestors, page] = [path.slice(0, -1), pageIn(path)];
   const pageDepth = page ? path.indexOf(page) : path.length;
   const view = ancestors.reduce(
@@ -92,7 +114,8 @@ export async function inspectControl(toplevel: Toplevel, id: string): Promise<Co
   const isInPopup =
     path[0].id !== toplevel.node.id ||
     (!page && ancestors.some(({ role: kind }) => kind === AtRole.menu || kind === AtRole.popupMenu));
-  return { ...controlOf(toplevel, node, role, await wordingOf(node, role, LONGEST_VALUE), shown), isInPopup };
+  const control = await controlOf(toplevel, node, shown, LONGEST_VALUE);
+  return control && { ...control, isInPopup };
 }
 
 export async function isControlCovered(toplevel: Toplevel, id: string, onScreen: Point): Promise<boolean> {

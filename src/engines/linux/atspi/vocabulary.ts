@@ -121,15 +121,18 @@ export function roleOf(role: number, states: StateSet): Role | undefined {
 
 export function statesOf(role: Role, states: StateSet): State[] {
   const isOn = has(states, 'checked') || (role === 'toggle' && has(states, 'pressed'));
+  const isDisabled = !has(states, 'enabled') && !has(states, 'sensitive');
+  // Qt calls the current tab focused.
+  const isCurrentTab = role === 'tab' && has(states, 'focused');
   const holds: Record<State, boolean> = {
-    focused: has(states, 'focused'),
-    disabled: !has(states, 'enabled') && !has(states, 'sensitive'),
+    focused: has(states, 'focused') && !isCurrentTab,
+    disabled: isDisabled,
     checked: isOn,
     mixed: has(states, 'indeterminate'),
-    selected: has(states, 'selected'),
+    selected: has(states, 'selected') || isCurrentTab,
     expanded: has(states, 'expanded'),
     collapsed: has(states, 'expandable') && !has(states, 'expanded') && role !== 'select' && role !== 'menu',
-    readonly: role === 'input' && (has(states, 'readOnly') || !has(states, 'editable')),
+    readonly: role === 'input' && !isDisabled && (has(states, 'readOnly') || !has(states, 'editable')),
     multiline: role === 'input' && has(states, 'multiLine'),
   };
   return (Object.keys(holds) as State[]).filter((state) => holds[state]);

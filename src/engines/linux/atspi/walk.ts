@@ -71,6 +71,8 @@ export class Walk {
     into: Branch['children'],
     index: number,
   ): Promise<void> {
+    // Qt says that a closed select's list shows.
+    if (node.role === AtRole.list && parent?.role === AtRole.comboBox && !has(parent.states, 'expanded')) return;
     const page = node.role === AtRole.documentWeb ? (parent?.page ?? node) : parent?.page;
     const isInPopup = parent ? parent.isInPopup || (MENUS.has(parent.role) && !page) : index > 0;
     const branch = { ...node, parent, children: [], shown: intersection(view, node.extents), isInPopup, page };

@@ -17,7 +17,9 @@ const EMBEDDED_OBJECT = /\ufffc/g;
 async function labelOf(object: Accessible): Promise<string> {
   const relations = (await object.ask<[number, Address[]][]>('Accessible.GetRelationSet')) ?? [];
   const label = await object.related(Promise.resolve(relations.find(([type]) => type === LABELLED_BY)?.[1][0]));
-  return (await label?.name()) ?? '';
+  const [role, name = ''] = await Promise.all([label?.ask<number>('Accessible.GetRole'), label?.name()]);
+  // Qt names the group box around it as well.
+  return role === AtRole.label || role === AtRole.static ? name : '';
 }
 
 /** An icon button has its tooltip as its description. */

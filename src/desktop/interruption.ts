@@ -1,0 +1,70 @@
+// Notices that a person has taken over.
+import { DaError, quote } from '../base/errors.ts';
+import type { Point } from '../base/geometry.ts';
+import type { Engine, Pointer, WindowInfo, Windows } from './engine.ts';
+
+/** A desk that shakes moves the pointer less than this. */
+const LEAST_MOVE = 8;
+const POLL_MS = 40;
+
+export function interruptedBy(cause: string): DaError {
+  return new DaError('INTERRUPTED', cause, 'Someone may be using the desktop. Look at it before you go on.');
+}
+
+/** Adds how far an action got to its interruption. */
+export function withProgress(error: unknown, progress: string): unknown {
+  return error instanceof DaError && error.code === 'INTERRUPTED'
+    ? new DaError(error.code, `${error.reason} ${progress}`, error.nextStep)
+    : error;
+}
+
+/** Knows where the pointer should be. Where the system hides it, nothing is noticed. */
+export class PointerWatch {
+  readonly #pointer: Pointer | undefined;
+  #expected: Point[] = [];
+
+  constructor({ pointer }: Pick<Engine, 'pointer'>) {
+    this.#pointer = pointer?.isHidden ? undefined : pointer;
+  }
+
+  /** After the server has moved it. A system may stop it short of its goal, or get there late. */
+  async accept(goal?: Point): Promise<void> {
+    const now = await this.#pointer?.position();
+    this.#expected = [now, goal].filter((point) => point !== undefined);
+  }
+
+  /** The first check only notes the place. */
+  async check(): Promise<void> {
+    if (this.#expected.length === 0) return this.accept();
+    const now = await this.#pointer?.position();
+    if (now && this.#expected.every(({ x, y }) => Math.hypot(now.x - x, now.y - y) >= LEAST_MOVE))
+      throw interruptedBy('the mouse was moved');
+  }
+
+  /** Checks all the while that `work` runs, which does not move the pointer. */
+  async during<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    await this.check();
+    const taken = new AbortController();
+    const timer = setInterval(() => this.check().catch((error) => taken.abort(error)), POLL_MS);
+    return work(AbortSignal.any([signal, taken.signal])).finally(() => clearInterval(timer));
+  }
+}
+
+/** Gives a check that fails once another program than the target's has the focus. */
+export function focusCheck(windows: Windows | undefined, target: WindowInfo | undefined): () => Promise<void> {
+  let holder: number | undefined;
+  return async () => {
+    if (!windows || !target) return;
+    const now = await windows.focused?.();
+    if (now !== undefined && now === holder) return;
+    const all = await windows.list();
+    const focused = all.find(({ isFocused }) => isFocused);
+    const isSameProgram =
+      focused && (focused.id === target.id || (target.pid !== undefined && focused.pid === target.pid));
+    // A program's own list of completions may have the focus, and is no window.
+    const isLost = focused ? !isSameProgram : !all.some(({ id }) => id === target.id);
+    if (isLost)
+      throw interruptedBy(focused ? `${quote(focused.title)} took the focus` : `${quote(target.title)} closed`);
+    holder = now;
+  };
+}

@@ -1,0 +1,50 @@
+import type { Point, Rect } from '../../base/geometry.ts';
+import { fold, unitsOf } from '../../vision/match/folding.ts';
+import type { Control, Role, State } from '../accessibility.ts';
+import type { WindowInfo } from '../engine.ts';
+
+/** What tells a text or an icon that only OCR knows from others like it. */
+export interface Sighting {
+  /** Its folded text; empty for an icon. */
+  readonly text: string;
+  readonly shape?: Uint8Array;
+  /** The folded texts on each side in its row, which in a list say whose it is. */
+  readonly before: string;
+  readonly after: string;
+  readonly hasTwins: boolean;
+}
+
+/** One line of a snapshot: a `control` of the accessibility tree, or a `sighting` by OCR. */
+export interface Item {
+  readonly kind: Role;
+  readonly name: string;
+  readonly value?: string;
+  readonly states: readonly State[];
+  readonly box: Rect;
+  readonly point: Point;
+  readonly window?: WindowInfo;
+  readonly control?: Control;
+  readonly sighting?: Sighting;
+}
+
+/** The outline cuts a longer text, so its further lines that show are listed on their own. */
+export const LONGEST_SHOWN = 200;
+
+/** Without case, spacing and the differences that OCR cannot see. */
+export const folded = (text: string): string => unitsOf(fold([...text.normalize('NFC')]));
+
+const NAMED_BY_CONTENT: ReadonlySet<Role> = new Set([
+  'button',
+  'link',
+  'menu-item',
+  'item',
+  'cell',
+  'label',
+  'heading',
+  'checkbox',
+  'radio',
+]);
+
+/** Programs reuse a row or a button for other content, and it is then another thing. */
+export const identityOf = ({ id, role, name }: Control): string =>
+  `${id} ${role} ${NAMED_BY_CONTENT.has(role) ? name.trim().slice(0, 200) : ''}`;

@@ -1,0 +1,29 @@
+import type { Frame } from '../base/frame.ts';
+import { clamp, type Rect } from '../base/geometry.ts';
+
+const SIDE = 8;
+const SAMPLES = 3;
+const MOST_MEAN_DIFFERENCE = 22;
+
+/** A small picture of an icon's ink, the same on a lighter or a darker ground. */
+export function shapeOf({ area, pixels }: Frame, box: Rect): Uint8Array {
+  const steps = SIDE * SAMPLES;
+  const sums = new Array<number>(SIDE * SIDE).fill(0);
+  for (let down = 0; down < steps; down++) {
+    const y = clamp(Math.floor(box.y + ((down + 0.5) * box.height) / steps) - area.y, 0, area.height - 1);
+    for (let across = 0; across < steps; across++) {
+      const pixel =
+        pixels[
+          y * area.width + clamp(Math.floor(box.x + ((across + 0.5) * box.width) / steps) - area.x, 0, area.width - 1)
+        ];
+      sums[Math.floor(down / SAMPLES) * SIDE + Math.floor(across / SAMPLES)] +=
+        ((pixel >> 16) & 0xff) + ((pixel >> 8) & 0xff) + (pixel & 0xff);
+    }
+  }
+  const [darkest, lightest] = [Math.min(...sums), Math.max(...sums)];
+  return Uint8Array.from(sums, (sum) => (255 * (sum - darkest)) / (lightest - darkest || 1));
+}
+
+export function isSameShape(a: Uint8Array, b: Uint8Array): boolean {
+  return a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) <= MOST_MEAN_DIFFERENCE * a.length;
+}
