@@ -40,7 +40,7 @@ const schema = z.strictObject({
 type Arguments = z.output<typeof schema>;
 
 async function refNamed(context: Context, name: string, { action, window }: Arguments): Promise<string> {
-  const { items, view } = await context.snapshots.take(await resolveView(context, { window }), context.signal);
+  const { items, view } = await context.snapshots.take(await resolveView(context, { window }), context.signal, name);
   const lines = (entries: [string, Item][]): string =>
     entries
       .slice(0, MOST_NAMED)

@@ -25,6 +25,8 @@ export interface Item {
   readonly window?: WindowInfo;
   readonly control?: Control;
   readonly sighting?: Sighting;
+  /** An empty cell of a sheet can be named, but is not worth a line. */
+  readonly isUnlisted?: boolean;
 }
 
 /** The outline cuts a longer text, so its further lines that show are listed on their own. */

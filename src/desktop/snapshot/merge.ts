@@ -119,5 +119,7 @@ export function merge(tree: WindowTree | undefined, sighted: readonly Item[]): I
     states.includes('focused') ||
     states.includes('checked') ||
     !(WORTHLESS_UNNAMED.has(kind) && (value ?? name) === '');
-  return inRows(withoutCaptions(withLabelsAsNames([...known.filter(matters), ...rest])));
+  const blanks = known.filter((item) => item.kind === 'cell' && item.name !== '' && !matters(item));
+  const listed = inRows(withoutCaptions(withLabelsAsNames([...known.filter(matters), ...rest])));
+  return [...listed, ...blanks.map((cell) => ({ ...cell, isUnlisted: true }))];
 }

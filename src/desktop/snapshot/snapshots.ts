@@ -57,8 +57,10 @@ export class Snapshots {
     this.#text = text;
   }
 
-  async take(view: View, signal: AbortSignal): Promise<Snapshot> {
-    const { items, notes } = await survey(this.#desktop, this.#text, view, signal);
+  /** What is `wanted` is listed even where it would not be otherwise. */
+  async take(view: View, signal: AbortSignal, wanted?: string): Promise<Snapshot> {
+    const { items: all, notes } = await survey(this.#desktop, this.#text, view, signal);
+    const items = all.filter(({ isUnlisted, name }) => !isUnlisted || name.toLowerCase() === wanted?.toLowerCase());
     const followed = this.#followSightings(view, items);
     const named = new Map<string, Item>();
     for (const item of items) {

@@ -1,5 +1,5 @@
 // Finds the children that show among thousands, or among the billions of a spreadsheet, without asking each.
-import { intersection, type Rect } from '../../../base/geometry.ts';
+import { intersection, moved, type Rect } from '../../../base/geometry.ts';
 import { MOST_CONTROLS } from '../../../desktop/accessibility.ts';
 import type { Accessible } from './accessible.ts';
 import { type Child, cellId, type Node, stateSetOf } from './node.ts';
@@ -87,13 +87,13 @@ async function showingAmong(children: readonly Accessible[]): Promise<Accessible
 }
 
 /** The children that may show in `view`. */
-export async function childrenInView({ object, role, states }: Node, view: Rect): Promise<Child[]> {
+export async function childrenInView({ object, role, states, correction = 0 }: Node, view: Rect): Promise<Child[]> {
   if (TABLES.has(role) || has(states, 'managesDescendants')) {
     const [count = 0, rows = 0, columns = 0] = await Promise.all(
       ['Accessible.ChildCount', 'Table.NRows', 'Table.NColumns'].map((name) => object.property<number>(name)),
     );
     const isGrid = count < 0 || count >= Math.min(rows * columns, MOST_LISTED_CHILDREN);
-    if (rows * columns > FEW_CHILDREN && isGrid) return cellsIn(object, view, rows, columns);
+    if (rows * columns > FEW_CHILDREN && isGrid) return cellsIn(object, moved(view, 0, -correction), rows, columns);
     if (count < 0 || count > MOST_LISTED_CHILDREN) return [];
   }
   const children = await object.children();

@@ -1,6 +1,6 @@
-import type { Rect } from '../../../base/geometry.ts';
+import { moved, type Rect } from '../../../base/geometry.ts';
 import { Accessible, type Route } from './accessible.ts';
-import type { StateSet } from './vocabulary.ts';
+import { AtRole, type StateSet } from './vocabulary.ts';
 
 /** An object, and the id by which it is found again. */
 export interface Child {
@@ -15,6 +15,8 @@ export interface Node {
   readonly role: number;
   readonly states: StateSet;
   readonly extents: Rect;
+  /** What has been added to the y that the program gave. */
+  readonly correction?: number;
 }
 
 export async function stateSetOf(object: Accessible): Promise<StateSet> {
@@ -28,6 +30,23 @@ export async function nodeOf(object: Accessible, id = object.key, known?: StateS
     object.extents(),
   ]);
   return { object, id, role, states, extents };
+}
+
+/**
+ * LibreOffice's own widgets leave the GTK menu bar above them out of their places, which shows in their root not lying
+ * where its holder of the same size is. The GTK widgets among them are right.
+ */
+export function corrected(node: Node, parent: Node | undefined): Node {
+  if (!parent) return node;
+  const [own, outer] = [node.extents, parent.extents];
+  const fillsParent = own.x === outer.x && (own.width === outer.width || own.height === outer.height);
+  const isRoot = node.role === AtRole.rootPane && own.width === outer.width && own.height === outer.height;
+  const correction = isRoot
+    ? outer.y - own.y
+    : fillsParent && own.y === outer.y && own.height >= outer.height
+      ? 0
+      : parent.correction;
+  return correction ? { ...node, extents: moved(own, 0, correction), correction } : node;
 }
 
 /** A big table makes its cells on demand and drops them again, so they go by their place in it. */

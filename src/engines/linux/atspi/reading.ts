@@ -1,5 +1,6 @@
 // Turns a window's tree into controls.
 
+import { LRUCache } from 'lru-cache';
 import { within } from '../../../base/async.ts';
 import { centerOf, intersection, type Point, type Rect } from '../../../base/geometry.ts';
 import {
@@ -12,7 +13,7 @@ import {
 import { waitUntil } from '../../../desktop/waiting.ts';
 import { actionNames } from './acting.ts';
 import { coveredInPages, isCoveredInPage, overlaysAmong } from './covers.ts';
-import { lineageOf, type Node, nodeOf, objectWithId } from './node.ts';
+import { corrected, type Node, nodeOf, objectWithId } from './node.ts';
 import type { Program } from './registry.ts';
 import { fromScreen, type Toplevel, toScreen } from './toplevels.ts';
 import { AtRole, has, roleOf, statesOf } from './vocabulary.ts';
@@ -22,6 +23,7 @@ import { wordingOf } from './wording.ts';
 const WALK_LIMIT_MS = 1000;
 const COVERS_LIMIT_MS = 400;
 const AWAKENING_MS = 1000;
+const MOST_REMEMBERED = 20_000;
 
 async function controlOf(
   { placement }: Toplevel,
@@ -39,10 +41,19 @@ async function controlOf(
     id: node.id,
     role,
     ...wording,
-    states: statesOf(role, node.states),
+    states: statesOf(role, node.role, node.states),
     area: toScreen(placement, node.extents),
     shown: shown && toScreen(placement, shown),
   };
+}
+
+const parentIds = new WeakMap<Program, LRUCache<string, string>>();
+
+/** As the walks found them. What LibreOffice's objects name as their parents leads elsewhere. */
+function parentsIn(program: Program): LRUCache<string, string> {
+  const parents = parentIds.get(program) ?? new LRUCache({ maxSize: MOST_REMEMBERED, sizeCalculation: () => 1 });
+  parentIds.set(program, parents);
+  return parents;
 }
 
 const awakened = new WeakSet<Program>();
@@ -65,6 +76,7 @@ export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise
   const controls = new Map<Branch, Control>();
   const walk = new Walk(async (branch) => {
     const { parent, shown, isInPopup } = branch;
+    if (parent) parentsIn(toplevel.program).set(branch.id, parent.id);
     const control = shown && parent && (await controlOf(toplevel, branch, shown, LONGEST_PREVIEW));
     if (control) controls.set(branch, { ...control, isInPopup });
   });
@@ -86,16 +98,21 @@ export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise
 }
 
 /** The object with its ancestors, outermost first. Empty once it has gone. */
-export async function pathTo({ program }: Toplevel, id: string): Promise<Node[]> {
-  const object = await objectWithId(program, id);
-  const lineage = object ? await lineageOf(object) : [];
-  if (!lineage.some(({ key }) => key === program.root.key)) return [];
-  const below = lineage.slice(
-    0,
-    lineage.findIndex(({ key }) => key === program.root.key),
+async function pathTo({ program }: Toplevel, id: string): Promise<Node[]> {
+  const ids: string[] = [];
+  for (let next: string | undefined = id; next && !ids.includes(next); next = parentsIn(program).get(next))
+    ids.push(next);
+  const found = await Promise.all(
+    ids.map(async (member) => {
+      const object = await objectWithId(program, member);
+      return object && nodeOf(object, member);
+    }),
   );
-  const nodes = await Promise.all(below.map((member, depth) => nodeOf(member, depth === 0 ? id : undefined)));
-  return nodes.some(({ states }) => has(states, 'defunct')) ? [] : nodes.reverse();
+  const nodes = found.filter((node) => node !== undefined && node.role !== 0 && !has(node.states, 'defunct')) as Node[];
+  if (nodes.length < Math.max(2, ids.length)) return [];
+  const path: Node[] = [];
+  for (const node of nodes.reverse()) path.push(corrected(node, path.at(-1)));
+  return path;
 }
 
 const pageIn = (path: readonly Node[]): Node | undefined => path.find(({ role }) => role === AtRole.documentWeb);

@@ -19,6 +19,7 @@ export const AtRole = {
   list: 31,
   listItem: 32,
   menu: 33,
+  menuBar: 34,
   menuItem: 35,
   pageTab: 37,
   passwordText: 40,
@@ -27,6 +28,7 @@ export const AtRole = {
   pushButton: 43,
   radioButton: 44,
   radioMenuItem: 45,
+  rootPane: 46,
   rowHeader: 47,
   slider: 51,
   spinButton: 52,
@@ -116,10 +118,10 @@ const ROLES = new Map<number, Role>(
 export function roleOf(role: number, states: StateSet): Role | undefined {
   const meaning = ROLES.get(role);
   if (meaning) return meaning;
-  return has(states, 'editable') && has(states, 'focusable') ? 'input' : undefined;
+  return role !== AtRole.table && has(states, 'editable') && has(states, 'focusable') ? 'input' : undefined;
 }
 
-export function statesOf(role: Role, states: StateSet): State[] {
+export function statesOf(role: Role, atRole: number, states: StateSet): State[] {
   const isOn = has(states, 'checked') || (role === 'toggle' && has(states, 'pressed'));
   const isDisabled = !has(states, 'enabled') && !has(states, 'sensitive');
   // Qt calls the current tab focused.
@@ -132,7 +134,10 @@ export function statesOf(role: Role, states: StateSet): State[] {
     selected: has(states, 'selected') || isCurrentTab,
     expanded: has(states, 'expanded'),
     collapsed: has(states, 'expandable') && !has(states, 'expanded') && role !== 'select' && role !== 'menu',
-    readonly: role === 'input' && !isDisabled && (has(states, 'readOnly') || !has(states, 'editable')),
+    readonly:
+      role === 'input' &&
+      !isDisabled &&
+      (has(states, 'readOnly') || (!has(states, 'editable') && atRole !== AtRole.spinButton)),
     multiline: role === 'input' && has(states, 'multiLine'),
   };
   return (Object.keys(holds) as State[]).filter((state) => holds[state]);

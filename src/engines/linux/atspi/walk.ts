@@ -2,7 +2,7 @@
 import { intersection, type Rect } from '../../../base/geometry.ts';
 import { MOST_CONTROLS } from '../../../desktop/accessibility.ts';
 import { childrenInView } from './crowds.ts';
-import { type Child, type Node, nodeOf, stateSetOf } from './node.ts';
+import { type Child, corrected, type Node, nodeOf, stateSetOf } from './node.ts';
 import { AtRole, has, roleSet } from './vocabulary.ts';
 
 export interface Branch extends Node {
@@ -26,7 +26,10 @@ export function viewInside(node: Node, view: Rect, isInPage: boolean): Rect {
   if (isInPage ? node.role !== AtRole.documentWeb : node.role === AtRole.pageTab) return view;
   if (MENUS.has(node.role) || node.role === AtRole.comboBox) return EVERYWHERE;
   const { width, height } = node.extents;
-  return width <= 0 || height <= 0 ? view : (intersection(view, node.extents) ?? { ...view, width: 0 });
+  // A box without a size only arranges things, but LibreOffice hides a second menu bar that way.
+  return (width <= 0 || height <= 0) && node.role !== AtRole.menuBar
+    ? view
+    : (intersection(view, node.extents) ?? { ...view, width: 0 });
 }
 
 /** Visits what shows, with every request that can be out at once. The branches grow as the answers arrive. */
@@ -61,7 +64,8 @@ export class Walk {
     const states = await stateSetOf(object);
     if (!has(states, 'showing') || this.#isStopped) return;
     this.isCut ||= ++this.#count > MOST_NODES;
-    if (!this.isCut) await this.#grow(await nodeOf(object, id, states), parent, view, parent.children, index);
+    if (!this.isCut)
+      await this.#grow(corrected(await nodeOf(object, id, states), parent), parent, view, parent.children, index);
   }
 
   async #grow(
