@@ -1,9 +1,11 @@
 // Builds what the tests run: this machine's binary and the Windows one, and beside each an older version that wants signed releases.
+// Then this machine's VS Code extension.
 import { generateKeyPairSync } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import manifest from '../package.json' with { type: 'json' };
 import { assetName } from '../src/base/product.ts';
 import { buildBinary, HOST } from './build/binary.ts';
+import { buildExtension, extensionName } from './build/extension.ts';
 import { buildPackage } from './build/package.ts';
 
 const { publicKey, privateKey } = generateKeyPairSync('ed25519');
@@ -21,3 +23,4 @@ for (const target of new Set([HOST, 'win32-x64'])) {
   });
   await buildBinary({ target, output: `build/older/${assetName(target)}`, info: older, packageInputs });
 }
+await buildExtension({ target: HOST, binary: `dist/${assetName(HOST)}`, output: `dist/${extensionName(HOST)}` });

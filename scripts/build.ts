@@ -1,4 +1,4 @@
-// Builds the npm package's code, and a binary for each --target (this machine by default).
+// Builds the npm package's code, and a binary and a VS Code extension for each --target (this machine by default).
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
 import { assetName } from '../src/base/product.ts';
@@ -8,6 +8,7 @@ const { values } = parseArgs({
   options: {
     target: { type: 'string', multiple: true, default: [`${process.platform}-${process.arch}`] },
     'package-only': { type: 'boolean' },
+    compress: { type: 'boolean' },
     node: { type: 'string' },
     'update-url': { type: 'string' },
     'public-key': { type: 'string' },
@@ -17,6 +18,7 @@ const { values } = parseArgs({
 const packageInputs = await buildPackage();
 for (const target of values['package-only'] ? [] : values.target) {
   const { buildBinary } = await import('./build/binary.ts');
+  const { buildExtension, extensionName } = await import('./build/extension.ts');
   const output = `dist/${assetName(target)}`;
   const info = {
     version: manifest.version,
@@ -24,5 +26,7 @@ for (const target of values['package-only'] ? [] : values.target) {
     publicKey: values['public-key'] || undefined,
   };
   await buildBinary({ target, output, info, node: values.node, packageInputs });
-  console.log(`Built ${output}`);
+  const extension = `dist/${extensionName(target)}`;
+  await buildExtension({ target, binary: output, output: extension, isCompressed: values.compress });
+  console.log(`Built ${output} and ${extension}`);
 }

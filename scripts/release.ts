@@ -25,7 +25,15 @@ const steps: Record<string, () => unknown> = {
     const updateUrl = `${variable('GITHUB_API_URL')}/repos/${variable('GITHUB_REPOSITORY')}/releases/latest`;
     execFileSync(
       process.execPath,
-      ['scripts/build.ts', '--update-url', updateUrl, '--public-key', publicKey, ...(node ? ['--node', node] : [])],
+      [
+        'scripts/build.ts',
+        '--compress',
+        '--update-url',
+        updateUrl,
+        '--public-key',
+        publicKey,
+        ...(node ? ['--node', node] : []),
+      ],
       { stdio: 'inherit' },
     );
     await smokeTest(BINARY);

@@ -34,6 +34,7 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
+          # The binary and the VS Code extension.
           path: dist/da-mcp-*
           if-no-files-found: error
 

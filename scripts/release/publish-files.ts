@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import manifest from '../../package.json' with { type: 'json' };
 import { SIGNATURE, SUMS, signedMessage } from '../../src/install/upgrade/checksums.ts';
+import { executableEntry } from '../build/zip.ts';
 
 const BINARY_NAME = /^da-mcp-(linux|win32|darwin)-(x64|arm64)(\.exe)?$/;
-const UNIX = 3;
 
 export const publicKeyOf = (privateKey: string): string =>
   createPublicKey(createPrivateKey(privateKey)).export({ type: 'spki', format: 'der' }).toString('base64');
@@ -27,7 +27,7 @@ function bundleOf(binary: Buffer, platform: string, extension: string): Uint8Arr
   };
   return zipSync({
     'manifest.json': Buffer.from(JSON.stringify(description, undefined, 2)),
-    [entry]: [binary, { os: UNIX, attrs: (0o100755 << 16) >>> 0, level: 4 }],
+    [entry]: executableEntry(binary),
   });
 }
 

@@ -1,0 +1,145 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { EventEmitter, type LogOutputChannel } from 'vscode';
+import { Serial } from '../../../src/base/async.ts';
+import { tryLock, type Unlock } from '../../../src/base/lock.ts';
+import { httpFlags } from './configuration.ts';
+import { ServerProcess } from './server-process.ts';
+
+const CHECK_INTERVAL_MS = 500;
+
+export interface HttpServerOptions {
+  readonly binary: string;
+  /** A folder that the editor's windows share. */
+  readonly storage: string;
+  readonly log: LogOutputChannel;
+  /** For failures that no command waits for. */
+  readonly report: (error: unknown) => void;
+}
+
+/**
+ * The editor's one HTTP server, as a window sees it. Of the windows that want it, the one with the lock runs it, and
+ * another takes over when that closes. A stop reaches all windows through a file, whose content it changes.
+ */
+export class HttpServer {
+  readonly #changes = new EventEmitter<void>();
+  readonly onDidChange = this.#changes.event;
+  readonly #options: HttpServerOptions;
+  readonly #stopFile: string;
+  readonly #steps = new Serial();
+  /** While this window wants the server. */
+  #wish: { readonly lastStop: string; readonly timer: NodeJS.Timeout } | undefined;
+  #unlock: Unlock | undefined;
+  #process: ServerProcess | undefined;
+
+  constructor(options: HttpServerOptions) {
+    this.#options = options;
+    this.#stopFile = join(options.storage, 'last-stop');
+  }
+
+  get isWanted(): boolean {
+    return this.#wish !== undefined;
+  }
+
+  start(): Promise<void> {
+    return this.#steps.run(async () => {
+      const check = (): void => void this.#steps.run(() => this.#settle()).catch(this.#options.report);
+      const lastStop = await this.#lastStop();
+      this.#wish = { lastStop, timer: this.#wish?.timer ?? setInterval(check, CHECK_INTERVAL_MS) };
+      await this.#settle();
+      this.#changes.fire();
+    });
+  }
+
+  /** In every window. */
+  async stop(): Promise<void> {
+    try {
+      await this.#steps.run(async () => {
+        await mkdir(this.#options.storage, { recursive: true });
+        await writeFile(this.#stopFile, randomUUID());
+      });
+    } finally {
+      await this.close();
+    }
+  }
+
+  /** In this window alone. */
+  close(): Promise<void> {
+    return this.#steps.run(() => this.#giveUp());
+  }
+
+  /** Restarts a server whose settings have changed. */
+  applySettings(): Promise<void> {
+    return this.#steps.run(async () => {
+      if (this.#process) await this.#orGiveUp(() => this.#runWith(httpFlags()));
+    });
+  }
+
+  status(): Promise<'stopped' | 'here' | 'elsewhere'> {
+    return this.#steps.run(async () => {
+      if (this.#process) return 'here';
+      const unlock = await this.#tryLock();
+      unlock?.();
+      return unlock ? 'stopped' : 'elsewhere';
+    });
+  }
+
+  #settle(): Promise<void> {
+    return this.#orGiveUp(async () => {
+      if (!this.#wish) return;
+      // The lock comes first: a window that was stopped writes the file before it lets go.
+      this.#unlock ??= await this.#tryLock();
+      if ((await this.#lastStop()) !== this.#wish.lastStop) await this.#giveUp();
+      else if (this.#unlock && !this.#process) await this.#runWith(httpFlags());
+    });
+  }
+
+  async #runWith(flags: readonly string[]): Promise<void> {
+    if (isDeepStrictEqual(flags, this.#process?.flags)) return;
+    await this.#stopProcess();
+    const started = new ServerProcess(this.#options.binary, flags, this.#options.log);
+    await started.listening;
+    this.#process = started;
+    this.#changes.fire();
+    void started.ended.then((cause) =>
+      this.#steps.run(async () => {
+        if (this.#process !== started) return;
+        await this.#giveUp();
+        this.#options.report(new Error(`The HTTP server has ended: ${cause}`));
+      }),
+    );
+  }
+
+  /** A server must not stay up under settings that no longer hold. */
+  async #orGiveUp(step: () => Promise<void>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      await this.#giveUp();
+      throw error;
+    }
+  }
+
+  async #giveUp(): Promise<void> {
+    clearInterval(this.#wish?.timer);
+    await this.#stopProcess();
+    this.#unlock?.();
+    [this.#wish, this.#unlock] = [undefined, undefined];
+    this.#changes.fire();
+  }
+
+  async #stopProcess(): Promise<void> {
+    await this.#process?.stop();
+    this.#process = undefined;
+  }
+
+  #lastStop(): Promise<string> {
+    return readFile(this.#stopFile, 'utf8').catch(() => '');
+  }
+
+  #tryLock(): Promise<Unlock | undefined> {
+    return tryLock(`vscode ${createHash('sha256').update(this.#options.storage).digest('hex')}`);
+  }
+}
