@@ -1,6 +1,6 @@
 // macOS places everything in points, and each display has its own number of pixels to a point.
 import { DaError } from '../../base/errors.ts';
-import { bottom, centerOf, clamp, fromEdges, type Point, type Rect, right } from '../../base/geometry.ts';
+import { bottom, centerOf, clamp, fromEdges, type Point, type Rect, right, sameRect } from '../../base/geometry.ts';
 import type { Display } from '../../desktop/engine.ts';
 import type { Frameworks } from './frameworks.ts';
 import { Pool, takeNotifications } from './objects.ts';
@@ -72,6 +72,10 @@ export class Arrangement {
   /** The display under the middle of a rectangle in points, or the nearest. */
   monitorOf(bounds: Rect): Monitor {
     return this.#nearest(centerOf(bounds), 'bounds');
+  }
+
+  fillsDisplay(bounds: Rect): boolean {
+    return this.monitors.some((monitor) => sameRect(monitor.bounds, bounds));
   }
 
   /** A pixel between displays goes to the nearest one's edge. */

@@ -43,7 +43,7 @@ export function macPrograms(api: Frameworks, children: Children): Programs {
 
   async function open(args: readonly string[], command: Command, { signal }: LaunchOptions): Promise<void> {
     const { exitCode, output = '' } = await children.launch(
-      { ...command, argv: ['/usr/bin/open', ...args] },
+      { ...command, argv: ['/usr/bin/open', ...args], cwd: '/' },
       { watchMs: OPEN_LIMIT_MS, outlivesServer: true, signal },
     );
     if (!exitCode) return;
@@ -78,16 +78,18 @@ export function macPrograms(api: Frameworks, children: Children): Programs {
       if (await isProgram(command)) return children.launch(command, options);
       const [name, ...args] = command.argv;
       const document = documentOf(name, command.cwd);
+      if (!document) {
+        if (name.includes('/')) throw programNotFound(name);
+        return launchApp(name, command, options);
+      }
+      if (!isUrl(document) && document.endsWith('.app')) return launchApp(document, command, options);
       // A bare name is an app's even where a folder has it too, as Music does in every home.
-      const isBare = /^[^/.:]+$/.test(name);
-      if (document && !isUrl(name) && document.endsWith('.app')) return launchApp(document, command, options);
-      if (!document && name.includes('/')) throw programNotFound(name);
-      if (!document) return launchApp(name, command, options);
-      if (isBare) {
-        const launched = await launchApp(name, command, options).catch((error: unknown) => {
-          if (!(error instanceof DaError)) throw error;
-        });
-        if (launched) return launched;
+      if (/^[^/.:]+$/.test(name)) {
+        try {
+          return await launchApp(name, command, options);
+        } catch (error) {
+          if (!(error instanceof DaError && error.code === 'NOT_FOUND')) throw error;
+        }
       }
       if (args.length > 0) throw takesNoArguments(name);
       await open([document], command, options);

@@ -77,13 +77,16 @@ export function createWindows(api: Frameworks, access: Access): Windows {
         area: arrangement.toArea(bounds),
         isVisible: isOnScreen,
         isFocused: id === focused,
-        isMaximized: isMaximized(id, bounds) || sameRect(bounds, arrangement.monitorOf(bounds).bounds),
+        isMaximized: isMaximized(id, bounds) || arrangement.fillsDisplay(bounds),
         isShell: false,
       }));
     },
     async popups() {
       const arrangement = Arrangement.read(api);
-      return (await list.popups()).map(({ pid, bounds }) => ({ pid, area: arrangement.toArea(bounds) }));
+      // What fills a whole display is a clear overlay, which hides nothing.
+      return (await list.popups())
+        .filter(({ bounds }) => !arrangement.fillsDisplay(bounds))
+        .map(({ pid, bounds }) => ({ pid, area: arrangement.toArea(bounds) }));
     },
     focused: async () => list.focusedAmong(await list.shown()),
     activate: (id) =>
