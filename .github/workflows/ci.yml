@@ -19,6 +19,10 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$PWD"
+      # The tests' set-up fetches code-server with it.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: bash .ci/run
 
   windows:
@@ -30,3 +34,20 @@ jobs:
         with:
           node-version: 22
       - run: npm test
+
+  macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, macos-15-intel]
+    # These images have granted Screen Recording and Accessibility to the runner.
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: npm test
+      - if: failure()
+        run: dist/da-mcp-darwin-* doctor
