@@ -96,7 +96,10 @@ function addonsFor(work: string, target: string): Record<string, string> {
     'sharp',
     sharpParts.map((name) => [platformPackage(name, optionalDependencies[name]), 'lib']),
   );
-  if (!target.startsWith('win32')) return sharp;
+  const koffi = nativeAssets(work, 'koffi', [
+    [platformPackage(`@koromix/koffi-${target}`, manifest.dependencies.koffi), target.replace('-', '_')],
+  ]);
+  if (!target.startsWith('win32')) return { ...sharp, ...koffi };
   mkdirSync(`${work}/wine/lib`, { recursive: true });
   writeFileSync(
     `${work}/wine/lib/bcryptprimitives.dll`,
@@ -105,9 +108,7 @@ function addonsFor(work: string, target: string): Record<string, string> {
   return {
     ...sharp,
     ...nativeAssets(work, 'wine', [[`${work}/wine`, 'lib']]),
-    ...nativeAssets(work, 'koffi', [
-      [platformPackage(`@koromix/koffi-${target}`, manifest.dependencies.koffi), target.replace('-', '_')],
-    ]),
+    ...koffi,
   };
 }
 

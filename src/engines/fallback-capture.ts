@@ -7,6 +7,12 @@ import type { Engine } from '../desktop/engine.ts';
 import { decodePicture, toFrame } from '../vision/picture.ts';
 
 async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
+  if (engine.id.startsWith('wayland '))
+    throw new DaError(
+      'UNSUPPORTED',
+      'screenshot-desktop would see only the X11 programs of a Wayland desktop',
+      'Unset DA_MCP_SCREENSHOT_BACKEND.',
+    );
   engine.screen.checkAccess?.();
   const { default: screenshot } = await import('screenshot-desktop');
   // The package's helper programs inherit this process's environment.

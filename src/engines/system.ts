@@ -8,7 +8,10 @@ async function connectPlatform({ headless }: Settings, log: Log): Promise<Engine
   if (process.platform === 'linux') {
     const { connectX11 } = await import('./x11/engine.ts');
     if (headless) return (await import('./linux/headless.ts')).connectHeadless(headless, process.env, connectX11, log);
-    return (await import('./linux/session.ts')).connectToSession(process.env, connectX11);
+    return (await import('./linux/session.ts')).connectToSession(process.env, {
+      x11: connectX11,
+      wayland: async (path, environment) => (await import('./wayland/engine.ts')).connectWayland(path, environment),
+    });
   }
   // Never the real desktop, when the user asked for a private one.
   if (headless)

@@ -28,6 +28,12 @@ def on_button(_, event):
     return True
 
 
+def on_scroll(_, event):
+    is_smooth = event.direction == Gdk.ScrollDirection.SMOOTH
+    dx, dy = [(delta > 0) - (delta < 0) for delta in (event.delta_x, event.delta_y)] if is_smooth else NOTCHES[event.direction]
+    report("scroll", dx=dx, dy=dy)
+
+
 def on_key(_, event):
     name = Gdk.keyval_name(event.keyval)
     if not event.is_modifier:
@@ -57,10 +63,13 @@ Gtk.StyleContext.add_provider_for_screen(Gdk.Screen.get_default(), style, 800)
 
 pad = Gtk.EventBox(name="pad", width_request=300, height_request=150, halign=Gtk.Align.START)
 pad.add_events(Gdk.EventMask.POINTER_MOTION_MASK | Gdk.EventMask.SCROLL_MASK)
+# On Wayland, GTK 3 swaps left and right in all but its smooth events.
+if "Wayland" in type(Gdk.Display.get_default()).__name__:
+    pad.add_events(Gdk.EventMask.SMOOTH_SCROLL_MASK)
 pad.connect("button-press-event", on_button)
 pad.connect("button-release-event", on_button)
 pad.connect("motion-notify-event", lambda _, event: report("move", x=event.x, y=event.y))
-pad.connect("scroll-event", lambda _, event: report("scroll", dx=NOTCHES[event.direction][0], dy=NOTCHES[event.direction][1]))
+pad.connect("scroll-event", on_scroll)
 field = Gtk.TextView(wrap_mode=Gtk.WrapMode.CHAR)
 field.get_buffer().connect("changed", on_text)
 scroller = Gtk.ScrolledWindow(height_request=90)

@@ -1,0 +1,37 @@
+import type { Engine } from '../../desktop/engine.ts';
+import { linuxAccessibility } from '../linux/accessibility.ts';
+import { linuxPrograms } from '../linux/programs.ts';
+import { Children } from '../posix/children.ts';
+import { Connection } from './client/connection.ts';
+import { Seat } from './client/seat.ts';
+import type { Compositor, Driver } from './compositor.ts';
+import { Outputs } from './outputs.ts';
+
+async function chooseDriver(compositor: Compositor): Promise<Driver> {
+  return (await import('./wlroots/driver.ts')).driveWlroots(compositor);
+}
+
+/** Connects to the compositor at a socket. Launched programs get the environment. */
+export async function connectWayland(socketPath: string, environment: NodeJS.ProcessEnv): Promise<Engine> {
+  const wayland = await Connection.open(socketPath);
+  try {
+    const compositor = { wayland, seat: new Seat(wayland), outputs: new Outputs(wayland), environment };
+    await wayland.sync();
+    const driver = await chooseDriver(compositor);
+    const children = new Children();
+    return {
+      accessibility: linuxAccessibility(environment),
+      ...driver,
+      id: `wayland ${socketPath}`,
+      programs: linuxPrograms(environment, children),
+      isAlive: () => wayland.isAlive,
+      close() {
+        children.close();
+        return driver.close().finally(() => wayland.close());
+      },
+    };
+  } catch (error) {
+    wayland.close();
+    throw error;
+  }
+}

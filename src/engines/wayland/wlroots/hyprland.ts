@@ -1,0 +1,111 @@
+// Hyprland's control socket, which takes hyprctl's commands, one for each connection.
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { DaError, quote } from '../../../base/errors.ts';
+import type { Point } from '../../../base/geometry.ts';
+import { exchange, type Ipc, socketOf } from './ipc.ts';
+
+/** Hyprland does not minimise, so a window is put away on a workspace of this name. */
+const PUT_AWAY = 'special:minimized';
+
+interface Workspace {
+  readonly id: number;
+  readonly name: string;
+}
+
+interface Client {
+  readonly address: string;
+  readonly mapped: boolean;
+  readonly hidden: boolean;
+  readonly at: readonly [number, number];
+  readonly size: readonly [number, number];
+  readonly workspace: Workspace;
+  readonly floating: boolean;
+  readonly pinned: boolean;
+  /** A mode, or in older versions a boolean. */
+  readonly fullscreen: number | boolean;
+  readonly class: string;
+  readonly title: string;
+  readonly pid: number;
+  readonly focusHistoryID: number;
+}
+
+interface Monitor {
+  readonly activeWorkspace: Workspace;
+  readonly specialWorkspace?: Workspace;
+}
+
+/** Special workspaces lie above the others. */
+const layerOf = ({ workspace, fullscreen, floating, pinned }: Client): number =>
+  (workspace.name.startsWith('special') ? 4 : 0) + (pinned ? 3 : fullscreen ? 2 : Number(floating));
+
+export function hyprlandIpc(displayPath: string, compositorPid: number): Ipc | undefined {
+  const candidates = [`${dirname(displayPath)}/hypr`, '/tmp/hypr']
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder).map((instance) => `${folder}/${instance}/.socket.sock`));
+  const path = socketOf(compositorPid, candidates);
+  if (!path) return undefined;
+  const send = async (command: string): Promise<string> =>
+    (await exchange(path, Buffer.from(command), () => false)).toString();
+  const ask = async <Answer>(question: string): Promise<Answer> => JSON.parse(await send(`j/${question}`));
+  const named = (id: number): string => `address:0x${id.toString(16)}`;
+  const clientOf = async (id: number): Promise<Client | undefined> =>
+    (await ask<Client[]>('clients')).find(({ address }) => Number(address) === id);
+
+  async function dispatch(command: string): Promise<void> {
+    const answer = (await send(`dispatch ${command}`)).trim();
+    if (answer !== 'ok')
+      throw new DaError('UNSUPPORTED', `Hyprland refused: ${quote(answer)}`, 'Use its shortcuts, with da_key.');
+  }
+
+  async function activate(id: number): Promise<void> {
+    if ((await clientOf(id))?.workspace.name === PUT_AWAY) {
+      const current = await ask<Workspace>('activeworkspace');
+      await dispatch(`movetoworkspacesilent ${current.id},${named(id)}`);
+    }
+    await dispatch(`focuswindow ${named(id)}`);
+  }
+
+  return {
+    async list() {
+      const [clients, monitors, active] = await Promise.all([
+        ask<Client[]>('clients'),
+        ask<Monitor[]>('monitors'),
+        ask<Partial<Client>>('activewindow'),
+      ]);
+      const shown = monitors.flatMap((monitor) => [monitor.activeWorkspace.id, monitor.specialWorkspace?.id]);
+      return clients
+        .filter(({ mapped }) => mapped)
+        .sort((a, b) => layerOf(b) - layerOf(a) || a.focusHistoryID - b.focusHistoryID)
+        .map((client) => {
+          const area = { x: client.at[0], y: client.at[1], width: client.size[0], height: client.size[1] };
+          return {
+            id: Number(client.address),
+            pid: client.pid > 0 ? client.pid : undefined,
+            app: client.class,
+            title: client.title,
+            area,
+            content: area,
+            isVisible: !client.hidden && shown.includes(client.workspace.id),
+            isFocused: client.address === active.address,
+            isMaximized: Boolean(client.fullscreen),
+          };
+        });
+    },
+    activate,
+    async place(id, { x, y, width, height }) {
+      if (!(await clientOf(id))?.floating) await dispatch(`togglefloating ${named(id)}`);
+      await dispatch(`resizewindowpixel exact ${width} ${height},${named(id)}`);
+      await dispatch(`movewindowpixel exact ${x} ${y},${named(id)}`);
+    },
+    async change(id, change) {
+      if (change === 'close') return dispatch(`closewindow ${named(id)}`);
+      if (change === 'minimize') return dispatch(`movetoworkspacesilent ${PUT_AWAY},${named(id)}`);
+      await activate(id);
+      // This command toggles a mode of the focused window: 1 fills the work area, and 0 the whole screen.
+      const mode = Number((await clientOf(id))?.fullscreen);
+      if (Boolean(mode) !== (change === 'maximize')) await dispatch(`fullscreen ${mode > 1 ? 0 : 1}`);
+    },
+    pointer: () => ask<Point>('cursorpos'),
+  };
+}
