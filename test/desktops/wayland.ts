@@ -46,7 +46,7 @@ export class WaylandDesktop {
 
   /** Starts a helper program, which each distribution keeps in a folder of its own, and waits for its name on the bus. */
   async startService(busName: string, program: string, ...args: string[]): Promise<ChildProcess> {
-    const path = ['/usr/libexec', '/usr/lib'].map((folder) => join(folder, program)).find(existsSync);
+    const path = ['/usr/bin', '/usr/libexec', '/usr/lib'].map((folder) => join(folder, program)).find(existsSync);
     const child = this.open([path ?? program, ...args]);
     await until(
       busName,

@@ -1,5 +1,6 @@
 // What /proc says of processes. Any of them can end, or be closed to us, between two reads.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 function read(pid: number, file: string): string | undefined {
   try {
@@ -29,6 +30,15 @@ export function userPids(): number[] {
 export function environmentOf(pid: number): NodeJS.ProcessEnv {
   const entries = (read(pid, 'environ') ?? '').split('\0').map((entry) => entry.split(/=(.*)/s, 2));
   return Object.fromEntries(entries);
+}
+
+/** Chromium and all that is built on it, such as Electron, keep this file beside the program. */
+export function isChromium(pid: number | undefined): boolean {
+  try {
+    return existsSync(`/proc/${pid}/root${dirname(readlinkSync(`/proc/${pid}/exe`))}/chrome_100_percent.pak`);
+  } catch {
+    return false;
+  }
 }
 
 /** Stays the same for as long as a process sleeps without waking. Undefined while it runs or is stopped. */

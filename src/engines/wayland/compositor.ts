@@ -1,4 +1,5 @@
 import type { Capabilities } from '../../desktop/engine.ts';
+import type { LinuxAccessibility } from '../linux/accessibility.ts';
 import type { Connection } from './client/connection.ts';
 import type { Seat } from './client/seat.ts';
 import type { Outputs } from './outputs.ts';
@@ -8,11 +9,13 @@ export interface Compositor {
   readonly wayland: Connection;
   readonly seat: Seat;
   readonly outputs: Outputs;
+  readonly accessibility: LinuxAccessibility;
   readonly environment: NodeJS.ProcessEnv;
 }
 
 /** One family of compositors' way to see and act. */
 export interface Driver extends Capabilities {
   checkPermissions?(): string;
+  isAlive?(): boolean;
   close(): Promise<void>;
 }

@@ -8,25 +8,29 @@ import type { Compositor, Driver } from './compositor.ts';
 import { Outputs } from './outputs.ts';
 
 async function chooseDriver(compositor: Compositor): Promise<Driver> {
-  return (await import('./wlroots/driver.ts')).driveWlroots(compositor);
+  if (compositor.wayland.offers('zwlr_screencopy_manager_v1'))
+    return (await import('./wlroots/driver.ts')).driveWlroots(compositor);
+  return (await import('./portal/driver.ts')).drivePortal(compositor);
 }
 
 /** Connects to the compositor at a socket. Launched programs get the environment. */
 export async function connectWayland(socketPath: string, environment: NodeJS.ProcessEnv): Promise<Engine> {
   const wayland = await Connection.open(socketPath);
+  const accessibility = linuxAccessibility(environment);
   try {
-    const compositor = { wayland, seat: new Seat(wayland), outputs: new Outputs(wayland), environment };
+    const compositor = { wayland, seat: new Seat(wayland), outputs: new Outputs(wayland), accessibility, environment };
     await wayland.sync();
     const driver = await chooseDriver(compositor);
     const children = new Children();
     return {
-      accessibility: linuxAccessibility(environment),
       ...driver,
+      accessibility,
       id: `wayland ${socketPath}`,
       programs: linuxPrograms(environment, children),
-      isAlive: () => wayland.isAlive,
+      isAlive: () => wayland.isAlive && (driver.isAlive?.() ?? true),
       close() {
         children.close();
+        accessibility.close();
         return driver.close().finally(() => wayland.close());
       },
     };

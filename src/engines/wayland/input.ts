@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DaError } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
-import type { Button, WindowInfo, Windows } from '../../desktop/engine.ts';
+import type { Button } from '../../desktop/engine.ts';
 import { sleepMark } from '../linux/processes.ts';
 
 /** From Linux's input-event-codes.h. */
@@ -17,8 +17,6 @@ export const AXES = { vertical: 0, horizontal: 1 } as const;
 /** XKB's keycodes are this much above the kernel's. */
 export const XKB_OFFSET = 8;
 
-/** A program starts listening to a seat's first pointer or keyboard only after it has heard of it. */
-export const NEW_DEVICE_MS = 250;
 /** A program that never sleeps, such as a game, still gets its keys. */
 const LONGEST_CATCH_UP_MS = 500;
 const UNKNOWN_PROGRAM_MS = 30;
@@ -30,10 +28,6 @@ export function lastPlace(point: Point | undefined): Point {
     'this desktop does not tell where the pointer is',
     'Put it somewhere with da_move_mouse.',
   );
-}
-
-export async function focusedWindow(windows: Windows | undefined): Promise<WindowInfo | undefined> {
-  return (await windows?.list())?.find(({ isFocused }) => isFocused);
 }
 
 /** Lets a program work off the events sent so far. A compositor disconnects one that falls too far behind. */

@@ -81,6 +81,7 @@ export class AtSpi implements Required<Accessibility> {
   }
 
   async #find(window: WindowInfo): Promise<Toplevel | 'silent' | undefined> {
+    if (window.isUnplaced) return undefined;
     // A desktop without the bus simply has no trees; `describe` says why.
     const programs = await within(
       PING_LIMIT_MS,

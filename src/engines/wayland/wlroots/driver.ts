@@ -46,7 +46,9 @@ export function driveWlroots(compositor: Compositor): Driver {
       capture: async (frame) => screencopy.capture(await arrange(), frame),
     },
     pointer: wayland.offers('zwlr_virtual_pointer_manager_v1') ? virtualPointer(compositor, ipc?.pointer) : undefined,
-    keyboard: wayland.offers('zwp_virtual_keyboard_manager_v1') ? new VirtualKeyboard(compositor, windows) : undefined,
+    keyboard: wayland.offers('zwp_virtual_keyboard_manager_v1')
+      ? new VirtualKeyboard(compositor, windows, selection)
+      : undefined,
     windows,
     clipboard: selection && textClipboard(selection),
     close: () => screencopy.close(),

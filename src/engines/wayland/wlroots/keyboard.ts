@@ -2,11 +2,14 @@ import { closeSync, writeSync } from 'node:fs';
 import type { Keyboard, Release, Windows } from '../../../desktop/engine.ts';
 import type { Key } from '../../../desktop/keys.ts';
 import { keysymsOfCharacter, keysymsOfKey } from '../../linux/keysyms.ts';
+import { isChromium } from '../../linux/processes.ts';
 import type { Remote } from '../client/connection.ts';
 import { memoryFile } from '../client/libc.ts';
 import type { Compositor } from '../compositor.ts';
-import { catchUp, focusedWindow } from '../input.ts';
-import { onDemand, timestamp } from './device.ts';
+import { onDemand, timestamp } from '../device.ts';
+import { catchUp } from '../input.ts';
+import type { Selection } from '../selection.ts';
+import { typePieces } from '../typing.ts';
 import { isOnUsKeyboard, keymapText, MOST_EXTRAS, modifierMask, type Stroke, strokeFor } from './keymap.ts';
 
 const XKB_TEXT_FORMAT = 1;
@@ -19,16 +22,18 @@ type Device = Remote<'zwp_virtual_keyboard_v1'>;
 export class VirtualKeyboard implements Keyboard {
   readonly #compositor: Compositor;
   readonly #windows: Windows | undefined;
+  readonly #selection: Selection | undefined;
   readonly #device: () => Promise<Device>;
   #extras: readonly number[] = [];
   /** The seat's keymap when we last typed. Once that changes, sway may have replaced ours with the user's. */
   #seenKeymap: Buffer | undefined;
   #down: Stroke = { codes: [], group: 0 };
 
-  constructor(compositor: Compositor, windows: Windows | undefined) {
+  constructor(compositor: Compositor, windows: Windows | undefined, selection: Selection | undefined) {
     const { wayland, seat } = compositor;
     this.#compositor = compositor;
     this.#windows = windows;
+    this.#selection = selection;
     this.#device = onDemand(compositor, 'keyboard', async () => {
       const manager = wayland.bind('zwp_virtual_keyboard_manager_v1');
       const device = wayland.create('zwp_virtual_keyboard_v1');
@@ -52,27 +57,25 @@ export class VirtualKeyboard implements Keyboard {
 
   async type(pieces: AsyncIterable<string>): Promise<void> {
     const device = await this.#device();
-    let unread = 0;
-    for await (const piece of pieces) {
-      const keysyms = [...piece].map((character) => keysymsOfCharacter(character)[0]);
-      for (let at = 0; at < keysyms.length; at += BURST) {
-        const burst = keysyms.slice(at, at + BURST);
-        if (unread + burst.length > BURST) {
-          await this.#catchUp();
-          unread = 0;
-        }
-        for (const { codes, group } of await this.#strokesFor(device, burst)) {
-          this.#setDown(device, { codes, group });
-          this.#setDown(device, { codes: codes.slice(0, -1), group });
-        }
-        unread += burst.length;
-        await this.#releaseAll(device);
-      }
-    }
-  }
-
-  async #catchUp(): Promise<void> {
-    await catchUp((await focusedWindow(this.#windows))?.pid);
+    return typePieces(
+      {
+        keyboard: this,
+        windows: this.#windows,
+        selection: this.#selection,
+        burst: BURST,
+        // Chromium drops a key whose character needs two UTF-16 units, as emoji do.
+        hasKey: (character, target) => character.length === 1 || !isChromium(target?.pid),
+        press: async (characters) => {
+          const keysyms = characters.map((character) => keysymsOfCharacter(character)[0]);
+          for (const { codes, group } of await this.#strokesFor(device, keysyms)) {
+            this.#setDown(device, { codes, group });
+            this.#setDown(device, { codes: codes.slice(0, -1), group });
+          }
+          await this.#releaseAll(device);
+        },
+      },
+      pieces,
+    );
   }
 
   async #strokesFor(device: Device, keysyms: readonly number[]): Promise<Stroke[]> {
@@ -83,7 +86,7 @@ export class VirtualKeyboard implements Keyboard {
     const isGrowing = extras.length > this.#extras.length;
     if (extras.length > MOST_EXTRAS) {
       // An X11 program looks a key up only when it gets to the event.
-      await this.#catchUp();
+      await catchUp((await this.#windows?.list())?.find(({ isFocused }) => isFocused)?.pid);
       extras = [...new Set(wanted)];
     }
     if (isGrowing) this.#extras = extras;

@@ -2,12 +2,13 @@ import { type Point, union } from '../../../base/geometry.ts';
 import type { Pointer } from '../../../desktop/engine.ts';
 import { Arrangement } from '../arrangement.ts';
 import type { Compositor } from '../compositor.ts';
+import { onDemand, timestamp } from '../device.ts';
 import { AXES, BUTTON_CODES, lastPlace } from '../input.ts';
-import { onDemand, timestamp } from './device.ts';
 
 /** A position is a fraction of the whole layout, given here in these parts of a logical unit. */
 const PRECISION = 256;
-const DEGREES_PER_NOTCH = 15;
+/** Chromium counts notches by this distance. */
+const NOTCH = 10;
 const WHEEL = 0;
 
 /** `locate` gives the pointer's logical position, where the compositor tells it. */
@@ -59,7 +60,7 @@ export function virtualPointer(compositor: Compositor, locate: (() => Promise<Po
       const pointer = await device();
       const turn = (axis: number, notches: number): void => {
         for (let notch = 0; notch < Math.abs(notches); notch++) {
-          pointer.axis_discrete(timestamp(), axis, Math.sign(notches) * DEGREES_PER_NOTCH, Math.sign(notches));
+          pointer.axis_discrete(timestamp(), axis, Math.sign(notches) * NOTCH, Math.sign(notches));
           pointer.axis_source(WHEEL);
           pointer.frame();
         }

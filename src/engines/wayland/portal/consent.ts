@@ -1,0 +1,106 @@
+// Asks the RemoteDesktop portal for the screens, the pointer and the keyboard.
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { DaError } from '../../../base/errors.ts';
+import { userFolders } from '../../../base/folders.ts';
+import { type Bus, type Target, variant } from './bus.ts';
+
+export const PORTAL: Target = ['org.freedesktop.portal.Desktop', '/org/freedesktop/portal/desktop'];
+export const REMOTE_DESKTOP = 'org.freedesktop.portal.RemoteDesktop';
+export const SCREEN_CAST = 'org.freedesktop.portal.ScreenCast';
+export const PORTAL_DEVICES = { keyboard: 1, pointer: 2 } as const;
+
+const BOTH_DEVICES = PORTAL_DEVICES.keyboard | PORTAL_DEVICES.pointer;
+const MONITORS = 1;
+const CURSOR_AS_METADATA = 4;
+const UNTIL_REVOKED = 2;
+
+type Pair = readonly [number, number];
+
+export interface Grant {
+  /** The session's path. */
+  readonly session: string;
+  readonly devices: number;
+  /** A PipeWire node for each shared output, with its logical place. */
+  readonly streams: readonly (readonly [node: number, { readonly position?: Pair; readonly size?: Pair }])[];
+}
+
+const newToken = (): string => `da_mcp_${randomUUID().replaceAll('-', '')}`;
+
+/** A portal answers by a signal, from an object whose path follows from a token. The last argument is the options. */
+async function request<Results>(
+  bus: Bus,
+  method: string,
+  signature: string,
+  leading: readonly unknown[],
+  options: Record<string, unknown>,
+): Promise<Results> {
+  const token = newToken();
+  const path = `${PORTAL[1]}/request/${bus.ownName.slice(1).replaceAll('.', '_')}/${token}`;
+  const [code, results] = await new Promise<[number, Results]>((resolve, reject) => {
+    bus
+      .listen<[number, Results]>([PORTAL[0], path], 'org.freedesktop.portal.Request.Response', (...body) =>
+        resolve(body),
+      )
+      .then(() => bus.call(PORTAL, method, signature, ...leading, { ...options, handle_token: variant('s', token) }))
+      .catch(reject);
+  });
+  if (code === 0) return results;
+  throw new DaError(
+    'PERMISSION_DENIED',
+    "the desktop's dialog for sharing the screen was refused or closed",
+    'Ask the user. Another call shows the dialog again.',
+  );
+}
+
+/** Settles when the user has answered, or at once if the portal remembers an earlier consent. */
+export async function askConsent(bus: Bus): Promise<Grant> {
+  const tokenFile = join(userFolders().config, 'portal-token');
+  const remembered = await readFile(tokenFile, 'utf8').catch(() => '');
+  const cursorModes = await bus.property<number>(PORTAL, SCREEN_CAST, 'AvailableCursorModes');
+  const { session_handle: session } = await request<{ session_handle: string }>(
+    bus,
+    `${REMOTE_DESKTOP}.CreateSession`,
+    'a{sv}',
+    [],
+    { session_handle_token: variant('s', newToken()) },
+  );
+  const selectDevices = (extra: Record<string, unknown>): Promise<unknown> =>
+    request(bus, `${REMOTE_DESKTOP}.SelectDevices`, 'oa{sv}', [session], {
+      types: variant('u', BOTH_DEVICES),
+      persist_mode: variant('u', UNTIL_REVOKED),
+      ...extra,
+    });
+  // A portal rejects a damaged token, where it ignores an expired one.
+  await (remembered
+    ? selectDevices({ restore_token: variant('s', remembered) }).catch(() => selectDevices({}))
+    : selectDevices({}));
+  await request(bus, `${SCREEN_CAST}.SelectSources`, 'oa{sv}', [session], {
+    types: variant('u', MONITORS),
+    multiple: variant('b', true),
+    ...(cursorModes & CURSOR_AS_METADATA && { cursor_mode: variant('u', CURSOR_AS_METADATA) }),
+  });
+  const {
+    devices = 0,
+    streams = [],
+    restore_token: token,
+  } = await request<Partial<Grant> & { restore_token?: string }>(
+    bus,
+    `${REMOTE_DESKTOP}.Start`,
+    'osa{sv}',
+    [session, ''],
+    {},
+  );
+  // Half a consent is not kept, or the user would never be asked for the rest. A home that is read-only costs only a dialog.
+  const isWhole = (devices & BOTH_DEVICES) === BOTH_DEVICES && streams.length > 0;
+  await keep(tokenFile, isWhole ? token : undefined).catch(() => undefined);
+  return { session, devices, streams };
+}
+
+async function keep(file: string, token: string | undefined): Promise<void> {
+  if (!token) return rm(file, { force: true });
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFileAtomic(file, token, { mode: 0o600 });
+}

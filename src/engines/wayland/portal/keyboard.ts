@@ -1,0 +1,131 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { DaError } from '../../../base/errors.ts';
+import type { Keyboard, Release, Windows } from '../../../desktop/engine.ts';
+import type { Key } from '../../../desktop/keys.ts';
+import { keysymsOfCharacter, keysymsOfKey } from '../../linux/keysyms.ts';
+import { onDemand } from '../device.ts';
+import { typePieces } from '../typing.ts';
+import { type Groups, readGroups } from './layout.ts';
+import type { Session } from './session.ts';
+
+/** Each key is a write of its own, so few fill a program's queue. */
+const BURST = 32;
+/** The compositor adds Shift or AltGr to reach a keysym, but not both. */
+const HIGHEST_LEVEL = 2;
+/** Past the main block come keys such as "euro", which many programs ignore. */
+const LAST_CHARACTER_CODE = 89;
+const VOID_SYMBOL = 0xffffff;
+const LIGHTS = '/sys/class/leds';
+
+type Lock = 'CapsLock' | 'NumLock';
+/** The compositor looks a keysym up in the active layout, and drops one that is not there without a word. */
+type Press = readonly [kind: 'Keysym' | 'Keycode', value: number];
+
+const needsNumLock = (key: Key): boolean => 'keypadDigit' in key || ('name' in key && key.name === 'NumpadDecimal');
+
+function isLit(lock: Lock): boolean {
+  return (existsSync(LIGHTS) ? readdirSync(LIGHTS) : [])
+    .filter((light) => light.endsWith(`::${lock.toLowerCase()}`))
+    .some((light) => Number(readFileSync(`${LIGHTS}/${light}/brightness`, 'utf8')) > 0);
+}
+
+/** Which layout is active is hidden, so this is a keysym that works in all of them. */
+function sureKeysym(groups: Groups, character: string): number | undefined {
+  return keysymsOfCharacter(character).find(
+    (keysym) =>
+      groups.length > 0 &&
+      groups.every((group) => {
+        const [first] = group.get(keysym) ?? [];
+        return first && first.level <= HIGHEST_LEVEL && first.code <= LAST_CHARACTER_CODE;
+      }),
+  );
+}
+
+function pressFor(groups: Groups, key: Key): Press {
+  const keysym = 'character' in key ? sureKeysym(groups, key.character) : undefined;
+  if (keysym) return ['Keysym', keysym];
+  // Ctrl+C under a Cyrillic layout is the key that has C in the Latin one.
+  const place = groups
+    .flatMap((group) => keysymsOfKey(key).flatMap((wanted) => group.get(wanted) ?? []))
+    .find(({ level }) => level === 0 || needsNumLock(key));
+  if (place) return ['Keycode', place.code];
+  throw new DaError('UNSUPPORTED', 'the keyboard layout lacks that key', 'For a character, use da_type.');
+}
+
+/** The user's own keyboard, with their layout and their lock keys. */
+export class PortalKeyboard implements Keyboard {
+  readonly #session: Session;
+  readonly #windows: Windows;
+  readonly #plugIn: () => Promise<void>;
+  readonly #layouts = new WeakMap<Buffer, Groups>();
+
+  constructor(session: Session, windows: Windows) {
+    this.#session = session;
+    this.#windows = windows;
+    this.#plugIn = onDemand(session.compositor, 'keyboard', () => this.#tap(['Keysym', VOID_SYMBOL]));
+  }
+
+  async hold(keys: readonly Key[]): Promise<Release> {
+    const groups = await this.#ready();
+    const presses = keys.map((key) => pressFor(groups, key));
+    const undo: Release[] = keys.some(needsNumLock) ? [await this.#setLock(groups, 'NumLock', true)] : [];
+    const release = async (): Promise<void> => {
+      for (const step of undo.splice(0)) await step();
+    };
+    try {
+      for (const press of presses) {
+        await this.#set(press, true);
+        undo.unshift(() => this.#set(press, false));
+      }
+    } catch (error) {
+      await release();
+      throw error;
+    }
+    return release;
+  }
+
+  async type(pieces: AsyncIterable<string>): Promise<void> {
+    const groups = await this.#ready();
+    const restoreLock = await this.#setLock(groups, 'CapsLock', false);
+    const typist = {
+      keyboard: this,
+      windows: this.#windows,
+      selection: this.#session.selection,
+      burst: BURST,
+      hasKey: (character: string) => sureKeysym(groups, character) !== undefined,
+      press: async (characters: readonly string[]) => {
+        for (const character of characters) await this.#tap(pressFor(groups, { character }));
+        await this.#session.compositor.wayland.sync();
+      },
+    };
+    await typePieces(typist, pieces).finally(restoreLock);
+  }
+
+  async #ready(): Promise<Groups> {
+    const { wayland, seat } = this.#session.compositor;
+    this.#session.require('keyboard');
+    await this.#plugIn();
+    await wayland.sync();
+    if (!seat.keymap) throw new DaError('UNSUPPORTED', 'the desktop has no keyboard layout', 'Connect a keyboard.');
+    const groups = this.#layouts.get(seat.keymap) ?? readGroups(seat.keymap);
+    this.#layouts.set(seat.keymap, groups);
+    return groups;
+  }
+
+  /** Returns the way back. */
+  async #setLock(groups: Groups, name: Lock, isOn: boolean): Promise<Release> {
+    if (((await this.#session.mutter?.isLocked(name)) ?? isLit(name)) === isOn) return async () => undefined;
+    const toggle = (): Promise<void> => this.#tap(pressFor(groups, { name }));
+    await toggle();
+    return toggle;
+  }
+
+  async #tap(press: Press): Promise<void> {
+    await this.#set(press, true);
+    await this.#set(press, false);
+  }
+
+  #set([kind, value]: Press, isDown: boolean): Promise<void> {
+    return this.#session.notify(`Keyboard${kind}`, 'iu', value, Number(isDown));
+  }
+}
