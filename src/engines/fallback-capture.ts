@@ -20,14 +20,15 @@ async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
     const value = engine.programs?.environment[name];
     if (value) process.env[name] = value;
   }
-  for (const display of await engine.screen.displays()) {
+  for (const [index, display] of (await engine.screen.displays()).entries()) {
     const part = intersection(display.area, frame.area);
     if (!part) continue;
-    const file = await screenshot({ screen: display.name, format: 'png' }).catch((error: unknown) => {
+    const screen = process.platform === 'darwin' ? index : display.name;
+    const file = await screenshot({ screen, format: 'png' }).catch((error: unknown) => {
       throw new DaError(
         'UNSUPPORTED',
         `screenshot-desktop could not capture (${messageOf(error).trim()})`,
-        'It needs xrandr and ImageMagick on Linux, and the .NET Framework on Windows; install that, or set DA_MCP_SCREENSHOT_BACKEND=native.',
+        'It needs xrandr and ImageMagick on Linux, the .NET Framework on Windows, and /usr/sbin on the PATH on macOS; install that, or set DA_MCP_SCREENSHOT_BACKEND=native.',
       );
     });
     const picture = await decodePicture(file);

@@ -18,7 +18,8 @@ async function connectPlatform({ headless }: Settings, log: Log): Promise<Engine
     throw new DaError('UNSUPPORTED', 'only Linux has private desktops', 'Start the server without --headless.');
   if (process.platform === 'win32')
     return (await import('./windows/engine.ts')).connectWindows((await import('./windows/win32.ts')).loadWin32());
-  throw new DaError('UNSUPPORTED', `there is no engine for ${process.platform}`, 'Run the server on Linux or Windows.');
+  if (process.platform === 'darwin') return (await import('./macos/engine.ts')).connectMac();
+  throw new DaError('UNSUPPORTED', `there is no engine for ${process.platform}`, 'Run it on Linux, Windows or macOS.');
 }
 
 /** Connects to this machine's own desktop. */
