@@ -53,9 +53,8 @@ export async function readTree(app: Element, window: WindowInfo, known: KnownEle
   }
 
   async function visitAll(): Promise<true> {
-    // Chromium builds its tree once its role is asked for, and Electron once this attribute is set.
+    // Chromium, Electron and Firefox build their trees once the app's role is asked for.
     await app.get('AXRole');
-    if ((await app.get('AXManualAccessibility')).number() === 0) await app.set('AXManualAccessibility', true);
     const root = (await windowsOf(app)).get(window.id);
     if (root) await visit(root, {}, 0);
     if (root && window.isFocused)
