@@ -55,14 +55,14 @@ async function dispatch(argv: readonly string[], readAsset: ReadAsset): Promise<
     (await import('./cli/doctor.ts')).doctor(command.opts().json, settingsOf(command), readAsset),
   ).option('--json', 'Print JSON');
 
-  add('install', "Add the server to MCP clients' configuration", async (command) =>
-    (await import('./cli/install.ts')).install(
-      command.args,
-      command.opts().dryRun,
-      settingsOf(command),
-      flagsFor({}, command.optsWithGlobals()),
-    ),
-  )
+  add('install', "Add the server to MCP clients' configuration", async (command) => {
+    const { install, installSkillFor } = await import('./cli/install.ts');
+    const { skill, dryRun: isDryRun } = command.opts();
+    return skill
+      ? installSkillFor(command.args, isDryRun, readAsset)
+      : install(command.args, isDryRun, settingsOf(command), flagsFor({}, command.optsWithGlobals()));
+  })
+    .option('--skill', 'Place the agent skill instead, for claude, agents or opencode; by default, for those found')
     .argument('[clients...]', 'by default, pick from those found')
     .option(...dryRun);
 

@@ -4,11 +4,14 @@ import { cpus } from 'node:os';
 import { benchHttp, benchWindows } from './interfaces.ts';
 import { benchReading, unseenScreens } from './reading.ts';
 import { benchSteps } from './steps.ts';
+import { benchSnapshot, benchTasks } from './tasks.ts';
 
 const screens = await unseenScreens();
 const parts = {
   steps: () => benchSteps(screens.filter((file) => file.includes('program-'))),
   reading: benchReading,
+  snapshot: benchSnapshot,
+  tasks: benchTasks,
   http: benchHttp,
   windows: benchWindows,
 };

@@ -1,4 +1,5 @@
-export type AssetName = 'ocr-worker.cjs' | 'tesseract-core.wasm' | 'eng.traineddata' | 'practice.gray' | 'notices.txt';
+export type AssetName =
+  'ocr-worker.cjs' | 'tesseract-core.wasm' | 'eng.traineddata' | 'practice.gray' | 'notices.txt' | 'skill.md';
 
 /** Reads a file that ships with the product: from the binary's blob, or from the npm package's folder. */
 export type ReadAsset = (name: AssetName) => Uint8Array<ArrayBuffer>;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isCancel, multiselect } from '@clack/prompts';
 import { createPatch, OMIT_HEADERS } from 'diff';
+import type { ReadAsset } from '../base/assets.ts';
 import { messageOf, quote, UsageError } from '../base/errors.ts';
 import type { Settings } from '../base/settings.ts';
 import { fileOf, isFound, knownClients, type McpClient } from '../install/clients/catalogue.ts';
@@ -8,6 +9,7 @@ import { ConfigFile, isSetUp } from '../install/clients/config-file.ts';
 import { type Connection, entryFor } from '../install/clients/entry.ts';
 import type { Table } from '../install/clients/formats.ts';
 import { ownCommand } from '../install/self.ts';
+import { installSkill } from '../install/skill.ts';
 import { originOf } from '../server/address.ts';
 import { TokenFile } from '../server/token.ts';
 
@@ -103,6 +105,17 @@ export async function install(
   if (isHttp && exitCode === 0)
     console.log('The server must be running: start `da-mcp --http`, or run `da-mcp install-service`.');
   return exitCode;
+}
+
+export function installSkillFor(names: readonly string[], isDryRun: boolean, readAsset: ReadAsset): number {
+  installSkill(
+    readAsset('skill.md'),
+    names,
+    knownClients().map(({ id }) => id),
+    isDryRun,
+    console.log,
+  );
+  return 0;
 }
 
 export async function uninstall(names: readonly string[], isDryRun: boolean): Promise<number> {

@@ -1,6 +1,8 @@
 // The `observe` argument of actions: what the action did to the screen, in the same call.
+
 import { messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
+import type { WindowInfo } from '../desktop/engine.ts';
 import { ScreenWatch, USUAL_PATIENCE } from '../desktop/settling.ts';
 import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
@@ -8,9 +10,11 @@ import { viewOf } from '../desktop/snapshot/survey.ts';
 import { Stack } from '../desktop/stack.ts';
 import { waitUntil } from '../desktop/waiting.ts';
 import { resolveView } from './snapshot.ts';
-import { type Context, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
+import { type Context, type Data, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
 
 const START_MS = 15_000;
+/** A launcher ends once it has told another process to open the window. */
+const HANDOVER_MS = 4000;
 
 type Conclude = (result: ToolResult) => Promise<ToolResult>;
 
@@ -35,15 +39,30 @@ async function changesText(context: Context, before: Snapshot | undefined, chang
   return outlineOfChanges(now, changes);
 }
 
-/** A program takes far longer to show its first window than a window takes to answer a click. */
-async function untilNewWindow({ desktop, signal }: Context, known: Stack): Promise<void> {
+function isRunning(pid: unknown): boolean {
+  try {
+    return typeof pid === 'number' && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** A program takes far longer to show its first window than a window takes to answer. Says why none came, if so. */
+async function untilNewWindow({ desktop, signal }: Context, known: Stack, pid: unknown): Promise<string> {
   const { windows } = await desktop.engine();
-  if (!windows) return;
-  const isNew = ({ id, title, isVisible }: Stack['windows'][number]): boolean =>
+  if (!windows) return '';
+  const isNew = ({ id, title, isVisible }: WindowInfo): boolean =>
     isVisible && title !== '' && known.withId(id)?.title !== title && !known.own.some((own) => own.id === id);
-  await waitUntil({ timeoutMs: START_MS, signal, watch: windows.watch?.bind(windows) }, async () =>
-    (await windows.list()).find(isNew),
-  );
+  let lastRan = performance.now();
+  const wait = { timeoutMs: START_MS, intervalMs: 200, signal, watch: windows.watch?.bind(windows) };
+  const absence = await waitUntil(wait, async () => {
+    if ((await windows.list()).some(isNew)) return '';
+    if (isRunning(pid)) lastRan = performance.now();
+    return performance.now() - lastRan < HANDOVER_MS
+      ? undefined
+      : 'It has ended without a window. To see its output, launch it with timeoutMs.\n';
+  });
+  return absence ?? `No window has appeared in ${START_MS / 1000} s.\n`;
 }
 
 /** Looks before the action. What it returns adds the outcome to the action's result. */
@@ -61,8 +80,8 @@ export async function beginObservation(
   const watch = await ScreenWatch.begin(desktop, { layout });
 
   async function outcome(result: ToolResult): Promise<ToolResult> {
-    const hasFailed = 'data' in result && Boolean(result.data.exitCode);
-    if (isLaunch && !hasFailed) await untilNewWindow(context, stack);
+    const { pid, exitCode } = 'data' in result ? result.data : ({} as Data);
+    const absence = isLaunch && !exitCode ? await untilNewWindow(context, stack, pid) : '';
     const { changed, restless } = await watch.settle(
       isLaunch ? { ...USUAL_PATIENCE, quietMs: 500, animationMs: 1500 } : USUAL_PATIENCE,
       signal,
@@ -70,10 +89,10 @@ export async function beginObservation(
     const unrest = restless
       ? `\nStill changing: ${describeRect(layout.rectToShared(restless))}. da_wait_for_idle waits longer.`
       : '';
-    if (mode === 'changes') return { text: `${await changesText(context, before, changed)}${unrest}` };
-    if (!changed) return { text: `Nothing changed.${unrest}` };
+    if (mode === 'changes') return { text: `${absence}${await changesText(context, before, changed)}${unrest}` };
+    if (!changed) return { text: `${absence}Nothing changed.${unrest}` };
     const shot = await looking.run(signal);
-    return { text: `${textOf(shot)}${unrest}`, images: imagesOf(shot) };
+    return { text: `${absence}${textOf(shot)}${unrest}`, images: imagesOf(shot) };
   }
 
   return async (result) => {

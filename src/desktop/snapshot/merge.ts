@@ -15,7 +15,7 @@ const SURFACES: ReadonlySet<Role> = new Set(['canvas', 'dialog', 'group']);
 const WRAPPERS: ReadonlySet<Role> = new Set(['cell', 'item', 'heading', 'label']);
 const WORTHLESS_UNNAMED: ReadonlySet<Role> = new Set([...PASSIVE, 'cell', 'item', 'group', 'menu']);
 /** A list of so few controls is the frame around something that has no tree. */
-const FEWEST_OF_A_TREE = 4;
+const FEWEST_OF_A_TREE = 3;
 const MOST_UNLIKENESS = 0.34;
 const LONGEST_COMPARED = 60;
 

@@ -26,7 +26,7 @@ const MOST_SNAPSHOTS = 64;
 const MOST_ITEMS_KEPT = 20_000;
 const PREFIX_LETTERS = 'bcdfghjkmnpqrtvwxz';
 
-const scopeKey = ({ window, area }: View): string => (window ? String(window.id) : describeRect(area));
+const scopeKey = ({ window, area }: View): string => (window ? `${window.id} ${window.pid}` : describeRect(area));
 export const isSameScope = (a: Snapshot, b: Snapshot): boolean => scopeKey(a.view) === scopeKey(b.view);
 
 export function stale(cause: string, nextStep = 'Take a new da_snapshot.'): DaError {
