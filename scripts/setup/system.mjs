@@ -25,8 +25,16 @@ const WITNESSES = [
   [['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium', 'chromium'],
 ];
 const WINE = [[['wine'], 'wine wine64 fonts-wine', 'wine', 'wine']];
+const TASKS = [
+  [['featherpad'], 'featherpad', 'featherpad', 'featherpad'],
+  [['mtpaint'], 'mtpaint', 'mtpaint', 'mtpaint'],
+  [['localc'], 'libreoffice-calc libreoffice-gtk3', 'libreoffice-calc libreoffice-gtk3', 'libreoffice-still'],
+  [['gtk3-widget-factory'], 'gtk-3-examples at-spi2-core', 'gtk3-devel at-spi2-core', 'gtk3-demos at-spi2-core'],
+];
 const TESTS = [
+  [['WebKitWebDriver'], 'webkit2gtk-driver', 'webkitgtk6.0', 'webkitgtk-6.0'],
   [['x86_64-w64-mingw32-g++'], 'g++-mingw-w64-x86-64-win32', 'mingw64-gcc-c++', 'mingw-w64-gcc'],
+  [['/usr/include/wine/wine/windows', '/usr/include/wine/windows'], 'libwine-dev', 'wine-devel', 'wine'],
   [['systemd-analyze'], 'systemd', 'systemd', 'systemd'],
   [['openssl'], 'openssl', 'openssl', 'openssl'],
   [['curl'], 'curl', 'curl', 'curl'],
@@ -62,8 +70,12 @@ const TESTS = [
 ];
 /** The programs and fonts of the generated screens. */
 const SCREENS = [
-  [['gtk3-widget-factory'], 'gtk-3-examples at-spi2-core', 'gtk3-devel at-spi2-core', 'gtk3-demos at-spi2-core'],
-  [['featherpad'], 'featherpad adwaita-qt', 'featherpad adwaita-qt5', 'featherpad'],
+  [
+    ['/usr/share/doc/adwaita-qt', '/usr/lib64/qt5/plugins/styles/adwaita.so', '/usr/lib/qt/plugins'],
+    'adwaita-qt',
+    'adwaita-qt5',
+    'qt5-base',
+  ],
   [['zenity'], 'zenity', 'zenity', 'zenity'],
   [
     ['/usr/share/fonts/truetype/firacode', '/usr/share/fonts/fira-code', '/usr/share/fonts/TTF/FiraCode-Regular.ttf'],
@@ -75,8 +87,8 @@ const SCREENS = [
 const NEEDS = {
   build: [],
   demo: DESKTOP,
-  test: [...DESKTOP, ...WITNESSES, ...WINE, ...TESTS],
-  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...SCREENS],
+  test: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS],
+  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SCREENS],
 };
 const MANAGERS = [
   [

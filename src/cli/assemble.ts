@@ -6,12 +6,13 @@ import { Secrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
 import { Captures } from '../desktop/captures.ts';
 import { Desktop } from '../desktop/desktop.ts';
+import type { ConnectEngine } from '../desktop/engine.ts';
 import { HeldButtons } from '../desktop/held-buttons.ts';
 import { Snapshots } from '../desktop/snapshot/snapshots.ts';
 import { TextFinder } from '../desktop/text-finder.ts';
 import { Pipeline } from '../server/pipeline.ts';
 import { TOOLS } from '../tools/list.ts';
-import type { Services } from '../tools/tool.ts';
+import type { Services, Tool } from '../tools/tool.ts';
 import type { ScreenReader } from '../vision/reader.ts';
 
 export async function loadReader(settings: Settings, readAsset: ReadAsset, log: Log): Promise<ScreenReader> {
@@ -24,11 +25,13 @@ export async function loadReader(settings: Settings, readAsset: ReadAsset, log: 
   return new ScreenReader({ readAsset, packs: languagePacks(settings), program, log });
 }
 
-export function createServices(settings: Settings, readAsset: ReadAsset, log: Log): Services {
-  const desktop = new Desktop(
-    async () => (await import('../engines/system.ts')).connectSystem(settings, log),
-    settings.scale,
-  );
+export function createServices(
+  settings: Settings,
+  readAsset: ReadAsset,
+  log: Log,
+  connect: ConnectEngine = async () => (await import('../engines/select.ts')).connectEngine(settings, readAsset, log),
+): Services {
+  const desktop = new Desktop(connect, settings.scale);
   const text = new TextFinder(desktop, () => loadReader(settings, readAsset, log));
   return {
     settings,
@@ -41,6 +44,11 @@ export function createServices(settings: Settings, readAsset: ReadAsset, log: Lo
   };
 }
 
-export function assemble(settings: Settings, readAsset: ReadAsset, log: Log): Pipeline {
-  return new Pipeline(TOOLS, createServices(settings, readAsset, log), log);
+export function assemble(
+  settings: Settings,
+  readAsset: ReadAsset,
+  log: Log,
+  { tools = TOOLS, engine }: { tools?: readonly Tool[]; engine?: ConnectEngine } = {},
+): Pipeline {
+  return new Pipeline(tools, createServices(settings, readAsset, log, engine), log);
 }

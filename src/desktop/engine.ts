@@ -3,6 +3,7 @@ import type { Frame } from '../base/frame.ts';
 import type { Point, Rect } from '../base/geometry.ts';
 import type { Accessibility } from './accessibility.ts';
 import type { Key } from './keys.ts';
+import type { Webview } from './webview.ts';
 
 export interface Display {
   readonly name: string;
@@ -36,6 +37,8 @@ export interface Pointer {
   position(): Promise<Point>;
   move(to: Point): Promise<void>;
   press(button: Button): Promise<Release>;
+  /** For a system that must be told a click whole, or how many belong together. */
+  click?(button: Button, count: number): Promise<void>;
   /** Whole notches; positive is right and down. */
   scroll(dx: number, dy: number): Promise<void>;
 }
@@ -131,11 +134,14 @@ export interface Capabilities {
   readonly programs?: Programs;
   readonly clipboard?: Clipboard;
   readonly accessibility?: Accessibility;
+  readonly webview?: Webview;
 }
 
 export interface Engine extends Capabilities {
   /** The same for every server that drives this desktop. */
   readonly id: string;
+  /** Its trees leave out the values of fields, and a snapshot must not make up for that by reading the pixels. */
+  readonly withholdsValues?: boolean;
   /** False once the desktop has gone; the next call then connects anew. */
   isAlive(): boolean;
   /** Throws PERMISSION_DENIED if the system would refuse capture or input now, and otherwise says why it would not. */

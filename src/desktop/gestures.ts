@@ -26,6 +26,7 @@ export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: 
 }
 
 export async function click(pointer: Pointer, button: Button, count: number): Promise<void> {
+  if (pointer.click) return pointer.click(button, count);
   for (let done = 0; done < count; done++) {
     if (done > 0) await sleep(BETWEEN_CLICKS_MS);
     const release = await pointer.press(button);

@@ -6,7 +6,7 @@ import { aimKeyboard } from './focus.ts';
 import { click, whileHolding } from './gestures.ts';
 import { parseChord } from './keys.ts';
 import { ScreenWatch } from './settling.ts';
-import { folded, type Item } from './snapshot/item.ts';
+import { folded, type Item, isEditableCell } from './snapshot/item.ts';
 import { controlNow, describeItem, locate, type Senses } from './snapshot/locating.ts';
 import { type Mention, stale } from './snapshot/snapshots.ts';
 import { survey, viewOf } from './snapshot/survey.ts';
@@ -19,7 +19,7 @@ export type Means = 'accessibility' | 'input' | 'nothing';
 const OUTCOME_MS = 1500;
 const PRESS_REACTION_MS = 500;
 const MOST_SCROLLS = 60;
-const TEXT_KINDS = ['input', 'password', 'cell'];
+const FIELD_KINDS = ['input', 'password'];
 
 const isSameText = (a: string, b: string): boolean => a.replace(/\r\n?/g, '\n') === b.replace(/\r\n?/g, '\n');
 const isOn = (states: readonly State[]): boolean => states.includes('checked') || states.includes('selected');
@@ -117,7 +117,7 @@ export class Operator {
     const item = await this.#reach();
     if (item.kind === 'select') return this.#choose(item, value);
     if (item.kind === 'slider') return this.#slide(item, value);
-    if (!TEXT_KINDS.includes(item.kind) || item.states.includes('readonly'))
+    if (!(FIELD_KINDS.includes(item.kind) || isEditableCell(item)) || item.states.includes('readonly'))
       throw this.#cannot('given a value', 'Use toggle or select, or click it and use da_type.');
     const characters = typeableCharacters(value);
     const holds = ({ value: now }: Pick<Item, 'value'>): boolean =>
@@ -232,7 +232,7 @@ export class Operator {
 
   async #press(item: Item): Promise<Means> {
     // A menu that accessibility opens or uses does not close as it should, and a field's own action is Enter.
-    const isForPointer = ['menu', 'menu-item', 'select', 'item', ...TEXT_KINDS].includes(item.kind);
+    const isForPointer = ['menu', 'menu-item', 'select', 'item', 'cell', ...FIELD_KINDS].includes(item.kind);
     if (!isForPointer && (await this.#perform(item, 'press'))) return 'accessibility';
     await this.#click(item);
     return 'input';

@@ -12,7 +12,7 @@ const unsupported = (what: string): DaError =>
   new DaError('UNSUPPORTED', `this desktop has no way to ${what} a window`, "Use the window's own frame or its keys.");
 
 /** The window once `holds`, or as it is when the time is up. Undefined once it has closed. */
-async function windowWhen(
+export async function windowWhen(
   windows: Windows,
   id: number,
   holds: (window: WindowInfo, all: readonly WindowInfo[]) => boolean,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { LONGEST_VALUE } from '../desktop/accessibility.ts';
 import { type Means, Operator } from '../desktop/operating.ts';
-import { folded, type Item } from '../desktop/snapshot/item.ts';
+import { folded, type Item, isEditableCell } from '../desktop/snapshot/item.ts';
 import { lineOf } from '../desktop/snapshot/outline.ts';
 import { parseQuery } from '../vision/match/query.ts';
 import { unlikeness } from '../vision/match/search.ts';
@@ -49,7 +49,8 @@ async function refNamed(context: Context, name: string, { action, window }: Argu
   const query = parseQuery(name);
   const named = [...items].filter(([, item]) => folded(item.name) === query.folded);
   const preferences = [
-    ({ kind }: Item) => SUITED[action]?.includes(kind),
+    (item: Item) =>
+      SUITED[action]?.includes(item.kind) && (item.kind !== 'cell' || action === 'select' || isEditableCell(item)),
     ({ kind }: Item) => !['label', 'heading', 'icon', 'dialog', 'group'].includes(kind),
     // Folding makes "B1" and "Bl" one name.
     (item: Item) => item.name === name,

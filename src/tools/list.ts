@@ -11,6 +11,7 @@ import { listDisplays, screenshot } from './screen.ts';
 import { snapshot } from './snapshot.ts';
 import { clickText, findText, ocr, waitForText } from './text.ts';
 import type { Tool } from './tool.ts';
+import { WEBDRIVER_TOOLS } from './webdriver/list.ts';
 import { waitForWindow, windowFocus, windowList, windowManage } from './windows.ts';
 
 /** In the order in which clients and the reference show them. */
@@ -45,4 +46,5 @@ export const TOOLS: readonly Tool[] = [
   readFile,
   writeFile,
   listDirectory,
+  ...WEBDRIVER_TOOLS,
 ];

@@ -7,13 +7,14 @@ import type { Layout } from '../desktop/layout.ts';
 import { requirePlace } from '../desktop/scope.ts';
 import { Stack } from '../desktop/stack.ts';
 import { waitUntil } from '../desktop/waiting.ts';
-import { changeWindow, placeWindow } from '../desktop/window-changes.ts';
+import { changeWindow, placeWindow, windowWhen } from '../desktop/window-changes.ts';
 import { describeWindows, namedWindow, theOnlyWindow, withTitle } from '../desktop/window-search.ts';
 import { gone, shortText, titleMatch, wait } from './arguments.ts';
 import { type Data, defineTool } from './tool.ts';
 
 const MOST_WINDOWS = 500;
 const LONGEST_TITLE = 500;
+const ARRIVAL_MS = 400;
 const LARGEST_SIDE = 16_384;
 
 function describeWindow(layout: Layout, window: WindowInfo): Data {
@@ -145,12 +146,19 @@ export const waitForWindow = defineTool({
   async run(args, { desktop, signal }) {
     const system = await desktop.need('windows');
     let open: WindowInfo[] = [];
+    let isFirstLook = true;
     const data = await waitUntil({ ...args, signal, watch: system.watch?.bind(system) }, async () => {
       const { windows, own } = await programWindows(desktop);
       open = windows.filter((window) => !own.includes(window));
       const [found] = withTitle(open, args.title, args.match);
       if (args.gone) return found ? undefined : { gone: true };
-      return found && describeWindow(await desktop.layout(), found);
+      const isArriving = found && !(found.isVisible && (found.isFocused || isFirstLook));
+      isFirstLook = false;
+      // A window is listed a moment before it shows and has the focus, and keys sent then would go to the old one.
+      const arrived =
+        isArriving &&
+        (await windowWhen(system, found.id, ({ isVisible, isFocused }) => isVisible && isFocused, ARRIVAL_MS, signal));
+      return found && describeWindow(await desktop.layout(), arrived || found);
     });
     if (data) return { data };
     throw new DaError(

@@ -186,7 +186,7 @@ async function drawing(home: string): Promise<Task> {
       batch(close, ['da_window_focus', { title: 'mtPaint' }], key('F4'), draw, drawn, key('Ctrl+S')),
     moves: [{ step: close }, { step: key('F4') }, { step: draw, until: drawn }, { step: key('Ctrl+S') }],
     async check() {
-      const { info } = await sharp(readFileSync(file)).trim().toBuffer({ resolveWithObject: true });
+      const { info } = await sharp(readFileSync(file)).trim({ lineArt: true }).toBuffer({ resolveWithObject: true });
       assert.deepEqual([info.width, info.height], [151, 101]);
     },
   };

@@ -1,7 +1,7 @@
 // Says the same in fewer lines.
 import { bottom, centerOf, contains, right } from '../../base/geometry.ts';
 import type { Role } from '../accessibility.ts';
-import { folded, type Item, LONGEST_SHOWN } from './item.ts';
+import { folded, type Item, isEditableCell, LONGEST_SHOWN } from './item.ts';
 
 const FIELDS: ReadonlySet<Role> = new Set(['input', 'password', 'select', 'slider', 'checkbox', 'radio', 'toggle']);
 /** In heights of the field. */
@@ -41,7 +41,7 @@ export function withoutCaptions(items: readonly Item[]): Item[] {
 
 /** A row of a list is one line: its first cell, with the others as its value. */
 export function inRows(items: readonly Item[]): Item[] {
-  const isPlainCell = (item: Item | undefined): boolean => item?.kind === 'cell' && item.control?.value === undefined;
+  const isPlainCell = (item: Item): boolean => item.kind === 'cell' && !isEditableCell(item);
   const rows: Item[] = [];
   for (const item of items) {
     const first = rows.at(-1);

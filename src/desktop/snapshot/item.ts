@@ -50,3 +50,6 @@ const NAMED_BY_CONTENT: ReadonlySet<Role> = new Set([
 /** Programs reuse a row or a button for other content, and it is then another thing. */
 export const identityOf = ({ id, role, name }: Control): string =>
   `${id} ${role} ${NAMED_BY_CONTENT.has(role) ? name.trim().slice(0, 200) : ''}`;
+
+/** A sheet's cell has a value, if only an empty one. A list's cell or header has just a name. */
+export const isEditableCell = ({ kind, control }: Item): boolean => kind === 'cell' && control?.value !== undefined;

@@ -40,6 +40,7 @@ export function viewOf(layout: Layout, stack: Stack, window: WindowInfo | undefi
 }
 
 export async function sight(desktop: Desktop, text: TextFinder, view: View, signal: AbortSignal): Promise<Item[]> {
+  if ((await desktop.engine()).withholdsValues) return [];
   const { elements } = await text.list(view, undefined, signal);
   return desktop.withFrame(view.layout, view.area, (frame) => sightedItems(elements, frame, view.stack));
 }
