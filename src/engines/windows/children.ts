@@ -8,6 +8,7 @@ import type { Command, Launched, LaunchOptions } from '../../desktop/engine.ts';
 import { OUTPUT_TAIL_BYTES, outcomeOf } from '../../desktop/launching.ts';
 import { joinCommandLine } from './command-line.ts';
 import { Win } from './constants.ts';
+import { environmentBlock } from './environment.ts';
 import { waitForExit } from './shell.ts';
 import { STRUCTS, Struct, toWide } from './structs.ts';
 import type { Handle, Win32 } from './win32.ts';
@@ -31,17 +32,6 @@ function commandLineOf({ argv: [program, ...args], cwd, env }: Command): string 
       'Change that argument, or start the program that the script runs.',
     );
   }
-}
-
-/** Names differ in case only by accident, and the later one wins. */
-function environmentBlock(env: NodeJS.ProcessEnv): Buffer {
-  const entries = new Map(Object.entries(env).map(([name, value]) => [name.toUpperCase(), `${name}=${value}\0`]));
-  return toWide(
-    [...entries]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([, entry]) => entry)
-      .join(''),
-  );
 }
 
 function startFailure(program: string, error: number): DaError {

@@ -92,7 +92,17 @@ export const Win = {
   SW_HIDE: 0,
   SW_SHOWNORMAL: 1,
   SW_RESTORE: 9,
-  OBJID_CLIENT: 0xfffffffc,
+  SW_MAXIMIZE: 3,
+  SW_MINIMIZE: 6,
+  SWP_NOZORDER: 0x4,
+  SWP_NOACTIVATE: 0x10,
+  SWP_ASYNCWINDOWPOS: 0x4000,
+  GA_ROOT: 2,
+  GA_ROOTOWNER: 3,
+  WM_SYSCOMMAND: 0x112,
+  SC_CLOSE: 0xf060,
+  CF_UNICODETEXT: 13,
+  GMEM_MOVEABLE: 0x2,
   WM_NULL: 0,
   SMTO_ABORTIFHUNG: 0x2,
 
@@ -136,5 +146,6 @@ export const Win = {
 export const Handles = {
   HKEY_CURRENT_USER: -0x7fffffff,
   HKEY_LOCAL_MACHINE: -0x7ffffffe,
+  HWND_MESSAGE: -3,
   DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2: -4,
 } as const;

@@ -1,6 +1,7 @@
 import type { Engine } from '../../desktop/engine.ts';
 import { Access } from './access.ts';
-import { windowsAccessibility } from './accessibility.ts';
+import { windowsAccessibility } from './accessibility/on-demand.ts';
+import { createClipboard } from './clipboard.ts';
 import { Handles, Win } from './constants.ts';
 import { createKeyboard } from './keyboard.ts';
 import { createPointer } from './pointer.ts';
@@ -14,6 +15,7 @@ export function connectWindows(api: Win32): Engine {
   if (!api.SetProcessDpiAwarenessContext(Handles.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2))
     api.SetProcessDpiAwareness(Win.PROCESS_PER_MONITOR_DPI_AWARE);
   const access = new Access(api);
+  const accessibility = windowsAccessibility(api, access);
   return {
     id: `windows ${access.session}`,
     screen: createScreen(api, access),
@@ -21,12 +23,13 @@ export function connectWindows(api: Win32): Engine {
     keyboard: createKeyboard(api, access),
     windows: createWindows(api, access),
     programs: windowsPrograms(api),
-    accessibility: windowsAccessibility(api),
+    clipboard: createClipboard(api, access),
+    accessibility,
     checkPermissions() {
       access.checkInput(api.GetForegroundWindow());
       return `session ${access.session} is unlocked, and the window in front takes our input`;
     },
     isAlive: () => true,
-    close: async () => undefined,
+    close: () => accessibility.close(),
   };
 }

@@ -143,7 +143,7 @@ export function createKeyboard(api: Win32, access: Access): Keyboard {
         });
         sendInput(api, [...held, ...events]);
         // A queue that is never emptied starts to drop what is added.
-        api.SendMessageTimeoutW(target.window, Win.WM_NULL, 0, 0, Win.SMTO_ABORTIFHUNG, CATCH_UP_MS, null);
+        api.SendMessageTimeoutW(target.window, Win.WM_NULL, 0, null, Win.SMTO_ABORTIFHUNG, CATCH_UP_MS, null);
         await nextTurn();
       }
     },

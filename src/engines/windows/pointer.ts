@@ -4,7 +4,7 @@ import type { Button, Pointer } from '../../desktop/engine.ts';
 import type { Access } from './access.ts';
 import { Win } from './constants.ts';
 import { mouseEvent, sendInput } from './input.ts';
-import { Struct } from './structs.ts';
+import { packedPoint, Struct } from './structs.ts';
 import type { Win32 } from './win32.ts';
 
 const EVENTS: Record<Button, readonly [down: number, up: number, data?: number]> = {
@@ -29,8 +29,7 @@ export function createPointer(api: Win32, access: Access): Pointer {
   }
 
   function checkTarget(): void {
-    const { x, y } = position();
-    access.checkInput(api.WindowFromPoint(new Struct('POINT', { x, y }).bytes.readBigInt64LE()));
+    access.checkInput(api.WindowFromPoint(packedPoint(position())));
   }
 
   return {

@@ -7,6 +7,7 @@ import type { Command, Launched, Programs } from '../../desktop/engine.ts';
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import { Children } from './children.ts';
 import { Handles, Win } from './constants.ts';
+import { withEnvironment } from './environment.ts';
 import { ancestorPids } from './processes.ts';
 import { shellExecute } from './shell.ts';
 import { fromWide } from './structs.ts';
@@ -38,8 +39,8 @@ async function startMenuShortcut(name: string): Promise<string | undefined> {
   return undefined;
 }
 
-function open(api: Win32, file: string, { cwd }: Command): Launched {
-  const opened = shellExecute(api, { file, cwd });
+function open(api: Win32, file: string, { cwd, env }: Command): Launched {
+  const opened = withEnvironment(api, env, () => shellExecute(api, { file, cwd }));
   if ('error' in opened) {
     throw new DaError(
       'NOT_FOUND',

@@ -1,5 +1,5 @@
 // Win32 structures on 64 bits, as sizes and the offsets of the fields in use. A test checks each against the headers.
-import { fromEdges, type Rect } from '../../base/geometry.ts';
+import { fromEdges, type Point, type Rect } from '../../base/geometry.ts';
 
 export const STRUCTS = {
   POINT: { size: 8, x: 0, y: 4 },
@@ -18,6 +18,8 @@ export const STRUCTS = {
     'ki.wScan': 10,
     'ki.dwFlags': 12,
   },
+  VARIANT: { size: 24, vt: 0, llVal: 8 },
+  SAFEARRAY: { size: 32, pvData: 16, 'rgsabound[0].cElements': 24 },
   PROCESSENTRY32W: { size: 568, dwSize: 0, th32ProcessID: 8, th32ParentProcessID: 32 },
   SECURITY_ATTRIBUTES: { size: 24, nLength: 0, bInheritHandle: 16 },
   STARTUPINFOW: { size: 104, cb: 0, dwFlags: 60, hStdInput: 80, hStdOutput: 88, hStdError: 96 },
@@ -73,5 +75,17 @@ export class Struct<Name extends StructName> {
   }
 }
 
+/** A POINT is passed by value, in one register. */
+export const packedPoint = ({ x, y }: Point): bigint => new Struct('POINT', { x, y }).bytes.readBigInt64LE();
+
 export const toWide = (text: string): Buffer => Buffer.from(`${text}\0`, 'utf16le');
 export const fromWide = (bytes: Buffer): string => bytes.toString('utf16le').split('\0', 1)[0];
+
+const LONGEST_TEXT = 512;
+
+/** Calls a function that writes a window's title or class. */
+export function textOf(read: (memory: Buffer, length: number) => void): string {
+  const memory = Buffer.alloc(2 * LONGEST_TEXT);
+  read(memory, LONGEST_TEXT);
+  return fromWide(memory);
+}

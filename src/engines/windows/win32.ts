@@ -1,3 +1,4 @@
+import { promisify } from 'node:util';
 import koffi from 'koffi';
 import { PROTOTYPES } from './prototypes.ts';
 
@@ -10,13 +11,24 @@ interface Parameters {
   ushort: number;
   handle: Handle;
   point: bigint;
+  double: number;
+  variant: Buffer;
   text: string | null;
-  bytes: ArrayBufferView | null;
+  bytes: ArrayBufferView | bigint | null;
 }
 
-const KOFFI_TYPES: Record<string, string> = { handle: 'intptr_t', point: 'int64_t', text: 'str16', bytes: 'void *' };
+/** On 64 bits a VARIANT is passed as the address of a copy, which the callee may change. */
+const KOFFI_TYPES: Record<string, string> = {
+  handle: 'intptr_t',
+  point: 'int64_t',
+  text: 'str16',
+  bytes: 'void *',
+  variant: 'void *',
+};
+/** What a thread usually has. koffi's own 128 KiB is little for system libraries that recurse through a tree. */
+const STACK_BYTES = 1 << 20;
 
-type ParameterList<List> = List extends `${infer First extends keyof Parameters},${infer Rest}`
+export type ParameterList<List> = List extends `${infer First extends keyof Parameters},${infer Rest}`
   ? [Parameters[First], ...ParameterList<Rest>]
   : List extends keyof Parameters
     ? [Parameters[List]]
@@ -32,7 +44,19 @@ type Flat<Library = Libraries[keyof Libraries]> = (
 ) extends (all: infer All) => void
   ? All
   : never;
-export type Win32 = { readonly [Name in keyof Flat]: Declared<Flat[Name]> } & {
+type Functions = { readonly [Name in keyof Flat]: Declared<Flat[Name]> };
+type Aside<Call> = Call extends (...args: infer List) => infer Result ? (...args: List) => Promise<Result> : never;
+
+export interface Method {
+  here(...args: unknown[]): number;
+  aside(...args: unknown[]): Promise<number>;
+}
+
+export type Win32 = Functions & {
+  /** The same functions on a thread of Node's pool, for calls that wait for another program. */
+  readonly aside: { readonly [Name in keyof Functions]: Aside<Functions[Name]> };
+  /** The entry in a COM object's table. Its parameters start with the object. */
+  methodOf(object: bigint, slot: number, parameters: string): Method;
   /** Collects the first argument of each call that an enumerating function makes to its callback. */
   collect(enumerate: (callback: Handle) => void): Handle[];
   /** Memory that Windows owns, without a copy. */
@@ -40,15 +64,51 @@ export type Win32 = { readonly [Name in keyof Flat]: Declared<Flat[Name]> } & {
   addressOf(bytes: Buffer): bigint;
 };
 
+type NativeFunction = ReturnType<ReturnType<typeof koffi.load>['func']>;
+
+const typesOf = (prototype: string): string[] =>
+  prototype
+    .split(/[(,)]/)
+    .filter(Boolean)
+    .map((type) => KOFFI_TYPES[type] ?? type);
+
+/** Windows has only the addresses of a running call's buffers, so this keeps them from being collected. */
+const argumentsInUse = new Set<unknown[]>();
+
+function asideOf(native: NativeFunction): Method['aside'] {
+  const call = promisify(native.async);
+  return (...args) => {
+    argumentsInUse.add(args);
+    return call(...args).finally(() => argumentsInUse.delete(args));
+  };
+}
+
+function methodFinder(): Win32['methodOf'] {
+  const known = new Map<string, Method>();
+  return (object, slot, parameters) => {
+    const address = koffi.decode(koffi.decode(object, 'void *'), 8 * slot, 'void *');
+    const key = `${address} ${parameters}`;
+    let method = known.get(key);
+    if (!method) {
+      const here: NativeFunction = koffi.decode(address, koffi.proto('int', typesOf(`handle,${parameters}`)));
+      method = { here, aside: asideOf(here) };
+      known.set(key, method);
+    }
+    return method;
+  };
+}
+
 export function loadWin32(): Win32 {
+  try {
+    koffi.config({ async_stack_size: STACK_BYTES });
+  } catch {
+    // koffi's settings are fixed once anything in the process has loaded a library with it.
+  }
   const functions = Object.entries(PROTOTYPES).flatMap(([file, prototypes]) => {
     const library = koffi.load(file);
     return Object.entries(prototypes).map(([name, prototype]) => {
-      const [result, ...parameters] = prototype
-        .split(/[(,)]/)
-        .filter(Boolean)
-        .map((type: string) => KOFFI_TYPES[type] ?? type);
-      return [name, library.func(name, result, parameters)];
+      const [result, ...parameters] = typesOf(prototype);
+      return [name, library.func(name, result, parameters)] as const;
     });
   });
   let collected: Handle[] = [];
@@ -59,6 +119,8 @@ export function loadWin32(): Win32 {
   );
   return {
     ...Object.fromEntries(functions),
+    aside: Object.fromEntries(functions.map(([name, native]) => [name, asideOf(native)])),
+    methodOf: methodFinder(),
     collect(enumerate: (pointer: Handle) => void) {
       collected = [];
       enumerate(callback);
@@ -66,7 +128,7 @@ export function loadWin32(): Win32 {
     },
     view: (address: bigint, length: number) => Buffer.from(koffi.view(address, length)),
     addressOf: (bytes: Buffer) => koffi.address(bytes),
-  };
+  } as Win32;
 }
 
 /** Calls a function that writes one value through a pointer. */

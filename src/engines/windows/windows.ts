@@ -1,58 +1,18 @@
-import type { Rect } from '../../base/geometry.ts';
 import type { Windows } from '../../desktop/engine.ts';
 import { type Access, ownerOf } from './access.ts';
 import { Win } from './constants.ts';
 import { mouseEvent, sendInput } from './input.ts';
 import { programName } from './processes.ts';
-import { fromWide, Struct } from './structs.ts';
-import { outValue, type Win32 } from './win32.ts';
+import { boundsOf, frameOf, openPopups, surfacesOf } from './surfaces.ts';
+import type { Win32 } from './win32.ts';
 
-const SHELL_CLASSES = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd'];
-const LONGEST_TEXT = 512;
-
-interface Surface {
-  readonly id: number;
-  readonly role: 'window' | 'shell' | 'popup';
-  readonly title: string;
-  readonly area: Rect;
-}
-
-function textOf(read: (memory: Buffer, length: number) => void): string {
-  const memory = Buffer.alloc(2 * LONGEST_TEXT);
-  read(memory, LONGEST_TEXT);
-  return fromWide(memory);
-}
-
-function surfaceOf(api: Win32, id: number): Surface | undefined {
-  // Suspended apps and the windows of other virtual desktops count as visible, but are cloaked.
-  if (!api.IsWindowVisible(id) || outValue((out) => api.DwmGetWindowAttribute(id, Win.DWMWA_CLOAKED, out, 4)))
-    return undefined;
-  const rect = new Struct('RECT');
-  // The plain rectangle includes invisible borders.
-  if (api.DwmGetWindowAttribute(id, Win.DWMWA_EXTENDED_FRAME_BOUNDS, rect.bytes, rect.bytes.length) !== 0)
-    api.GetWindowRect(id, rect.bytes);
-  const area = rect.rect('left');
-  if (area.width <= 1 || area.height <= 1) return undefined;
-
-  const title = textOf((memory, length) => api.InternalGetWindowText(id, memory, length));
-  if (SHELL_CLASSES.includes(textOf((memory, length) => api.GetClassNameW(id, memory, length))))
-    return { id, role: 'shell', title, area };
-  const extra = api.GetWindowLongW(id, Win.GWL_EXSTYLE);
-  const hasCaption = (api.GetWindowLongW(id, Win.GWL_STYLE) & Win.WS_CAPTION) === Win.WS_CAPTION;
-  if (extra & Win.WS_EX_APPWINDOW || (!(extra & Win.WS_EX_TOOLWINDOW) && (hasCaption || title)))
-    return { id, role: 'window', title, area };
-  // Overlays that clicks pass through hide nothing.
-  return extra & Win.WS_EX_TRANSPARENT ? undefined : { id, role: 'popup', title, area };
-}
+const SHOW_COMMANDS = { minimize: Win.SW_MINIMIZE, maximize: Win.SW_MAXIMIZE, restore: Win.SW_RESTORE };
 
 export function createWindows(api: Win32, access: Access): Windows {
-  /** Topmost first. */
-  const surfaces = (): Surface[] =>
-    api.collect((callback) => api.EnumWindows(callback, 0)).flatMap((id) => surfaceOf(api, Number(id)) ?? []);
   return {
     async list() {
       const front = Number(api.GetForegroundWindow());
-      return surfaces()
+      return surfacesOf(api)
         .filter(({ role }) => role !== 'popup')
         .map(({ id, role, title, area }) => {
           const pid = ownerOf(api, id);
@@ -64,18 +24,13 @@ export function createWindows(api: Win32, access: Access): Windows {
             area,
             isVisible: !api.IsIconic(id),
             isFocused: id === front,
+            isMaximized: api.IsZoomed(id) !== 0,
             isShell: role === 'shell',
           };
         });
     },
-    async popups() {
-      const all = surfaces();
-      const firstWindow = all.findIndex(({ id, role }) => role === 'window' && !api.IsIconic(id));
-      return all
-        .slice(0, Math.max(0, firstWindow))
-        .filter(({ role }) => role === 'popup')
-        .map(({ id, area }) => ({ pid: ownerOf(api, id), area }));
-    },
+    popups: async () => openPopups(api).map(({ id, area }) => ({ pid: ownerOf(api, id), area })),
+    focused: async () => Number(api.GetForegroundWindow()) || undefined,
     async activate(id) {
       access.checkInput(id);
       if (api.IsIconic(id)) api.ShowWindowAsync(id, Win.SW_RESTORE);
@@ -88,6 +43,31 @@ export function createWindows(api: Win32, access: Access): Windows {
       api.BringWindowToTop(id);
       api.SetForegroundWindow(id);
       if (isShared) api.AttachThreadInput(...threads, 0);
+    },
+    // These only post their requests, so a program that hangs cannot hold them up.
+    async place(id, { x, y, width, height }) {
+      access.checkInput(id);
+      const [bounds, frame] = [boundsOf(api, id), frameOf(api, id)];
+      api.SetWindowPos(
+        id,
+        0,
+        x + bounds.x - frame.x,
+        y + bounds.y - frame.y,
+        width + bounds.width - frame.width,
+        height + bounds.height - frame.height,
+        Win.SWP_NOZORDER | Win.SWP_NOACTIVATE | Win.SWP_ASYNCWINDOWPOS,
+      );
+    },
+    async change(id, change) {
+      access.checkInput(id);
+      if (change === 'close') {
+        // Behind a modal dialog the close button is dead, and the program does not expect the message.
+        if (api.IsWindowEnabled(id)) api.PostMessageW(id, Win.WM_SYSCOMMAND, Win.SC_CLOSE, 0);
+        return;
+      }
+      // A window that was minimized while maximized comes back maximized, so it needs restoring twice.
+      if (change === 'restore' && api.IsIconic(id)) api.ShowWindowAsync(id, Win.SW_RESTORE);
+      api.ShowWindowAsync(id, SHOW_COMMANDS[change]);
     },
   };
 }

@@ -1,0 +1,88 @@
+// What UI Automation's properties say of an element.
+import { fromEdges } from '../../../base/geometry.ts';
+import type { Value } from '../com/variants.ts';
+import { Acc } from './constants.ts';
+import { type Facts, statesWhere } from './source.ts';
+
+/** These come with each element. Its text does not: that is asked for once the element is known to be no password. */
+export const CACHED = {
+  runtimeId: Acc.UIA_RuntimeIdPropertyId,
+  bounds: Acc.UIA_BoundingRectanglePropertyId,
+  type: Acc.UIA_ControlTypePropertyId,
+  name: Acc.UIA_NamePropertyId,
+  window: Acc.UIA_NativeWindowHandlePropertyId,
+  hasFocus: Acc.UIA_HasKeyboardFocusPropertyId,
+  isEnabled: Acc.UIA_IsEnabledPropertyId,
+  isPassword: Acc.UIA_IsPasswordPropertyId,
+  isOffscreen: Acc.UIA_IsOffscreenPropertyId,
+  scrolls: Acc.UIA_IsScrollPatternAvailablePropertyId,
+  isReadOnly: Acc.UIA_ValueIsReadOnlyPropertyId,
+  expansion: Acc.UIA_ExpandCollapseExpandCollapseStatePropertyId,
+  isSelected: Acc.UIA_SelectionItemIsSelectedPropertyId,
+  toggle: Acc.UIA_ToggleToggleStatePropertyId,
+  headingLevel: Acc.UIA_HeadingLevelPropertyId,
+} as const;
+
+/** A property that the element lacks is undefined. */
+export type Properties = Record<keyof typeof CACHED, Value>;
+
+const ROLES: Partial<Record<number, Facts['role']>> = {
+  [Acc.UIA_ButtonControlTypeId]: 'button',
+  [Acc.UIA_SplitButtonControlTypeId]: 'button',
+  [Acc.UIA_CheckBoxControlTypeId]: 'checkbox',
+  [Acc.UIA_RadioButtonControlTypeId]: 'radio',
+  [Acc.UIA_EditControlTypeId]: 'input',
+  [Acc.UIA_ComboBoxControlTypeId]: 'select',
+  [Acc.UIA_SliderControlTypeId]: 'slider',
+  [Acc.UIA_SpinnerControlTypeId]: 'slider',
+  [Acc.UIA_ProgressBarControlTypeId]: 'progress',
+  [Acc.UIA_HyperlinkControlTypeId]: 'link',
+  [Acc.UIA_TabItemControlTypeId]: 'tab',
+  [Acc.UIA_MenuControlTypeId]: 'menu',
+  [Acc.UIA_MenuItemControlTypeId]: 'menu-item',
+  [Acc.UIA_ListItemControlTypeId]: 'item',
+  [Acc.UIA_TreeItemControlTypeId]: 'item',
+  [Acc.UIA_DataItemControlTypeId]: 'cell',
+  [Acc.UIA_HeaderItemControlTypeId]: 'cell',
+  [Acc.UIA_TextControlTypeId]: 'label',
+  [Acc.UIA_ImageControlTypeId]: 'icon',
+  [Acc.UIA_WindowControlTypeId]: 'dialog',
+  [Acc.UIA_ScrollBarControlTypeId]: 'ignored',
+};
+
+function roleOf({ type, isPassword, isReadOnly, toggle, headingLevel }: Properties): Facts['role'] {
+  if (isPassword) return 'password';
+  if (Number(headingLevel) > Acc.HeadingLevel_None) return 'heading';
+  // A document is an editor's text or a web page.
+  const mayHoldText = type === Acc.UIA_DocumentControlTypeId || type === Acc.UIA_SpinnerControlTypeId;
+  if (mayHoldText && isReadOnly === false) return 'input';
+  const role = ROLES[Number(type)] ?? 'group';
+  return role === 'button' && toggle !== undefined ? 'toggle' : role;
+}
+
+export function factsOf(properties: Properties): Facts {
+  const { runtimeId, bounds, name, toggle, expansion } = properties;
+  const [x, y, width, height] =
+    Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite) ? bounds : [0, 0, 0, 0];
+  const role = roleOf(properties);
+  return {
+    key: Array.isArray(runtimeId) ? runtimeId.join('.') : '',
+    window: Number(properties.window ?? 0),
+    role,
+    name: typeof name === 'string' ? name : '',
+    states: statesWhere({
+      focused: properties.hasFocus,
+      disabled: properties.isEnabled === false,
+      checked: toggle === Acc.ToggleState_On || (role === 'radio' && properties.isSelected),
+      mixed: toggle === Acc.ToggleState_Indeterminate,
+      selected: role !== 'radio' && properties.isSelected,
+      expanded:
+        expansion === Acc.ExpandCollapseState_Expanded || expansion === Acc.ExpandCollapseState_PartiallyExpanded,
+      collapsed: expansion === Acc.ExpandCollapseState_Collapsed,
+      readonly: role === 'input' && properties.isReadOnly,
+    }),
+    area: fromEdges(Math.round(x), Math.round(y), Math.round(x + width), Math.round(y + height)),
+    isHidden: properties.isOffscreen === true,
+    scrolls: properties.scrolls === true,
+  };
+}

@@ -1,0 +1,112 @@
+// Turns elements into the controls that are the same on every system.
+import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { intersection, type Rect } from '../../../base/geometry.ts';
+import {
+  type Control,
+  LONGEST_PREVIEW,
+  LONGEST_VALUE,
+  MOST_CONTROLS,
+  type Role,
+  type Tree,
+} from '../../../desktop/accessibility.ts';
+import type { Element, Facts } from './source.ts';
+
+/** Lists number their rows, or use the same ones again as they scroll, so there the name is part of the identity. */
+const REUSED: readonly Facts['role'][] = ['item', 'cell', 'menu-item', 'tab'];
+const WITH_VALUE: readonly Role[] = ['input', 'select', 'slider', 'progress', 'cell'];
+const PASSIVE: readonly Facts['role'][] = ['label', 'icon', 'group'];
+const ELEMENTS_PER_TURN = 100;
+export const DEEPEST = 200;
+
+export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+export const idOf = ({ key, role, name }: Facts): string => (REUSED.includes(role) ? `${key}#${digest(name)}` : key);
+export const keyOf = (id: string): string => id.split('#', 1)[0];
+
+/** What an element's ancestors mean for it. */
+interface Surroundings {
+  readonly visible: Rect | undefined;
+  readonly isInPopup: boolean;
+}
+
+const insideRoot = ({ area }: Facts, isInPopup: boolean): Surroundings => ({ visible: area, isInPopup });
+
+function inside({ role, area, scrolls, window }: Facts, outer: Surroundings): Surroundings {
+  if (role === 'menu') return { visible: area, isInPopup: true };
+  return scrolls || window ? { ...outer, visible: outer.visible && intersection(outer.visible, area) } : outer;
+}
+
+function shownPart(element: Facts, outer: Surroundings): Rect | undefined {
+  const { visible } = inside(element, outer);
+  return visible && !element.isHidden ? intersection(visible, element.area) : undefined;
+}
+
+async function controlOf(element: Element, role: Role, outer: Surroundings, longestValue: number): Promise<Control> {
+  const value = WITH_VALUE.includes(role) ? await element.value() : undefined;
+  return {
+    id: idOf(element),
+    role,
+    name: element.name.slice(0, LONGEST_PREVIEW),
+    // Programs end their lines with CR LF, and rich text fields with CR alone.
+    value: value?.replace(/\r\n?/g, '\n').slice(0, longestValue),
+    states: element.states,
+    area: element.area,
+    shown: shownPart(element, outer),
+    isInPopup: inside(element, outer).isInPopup || undefined,
+  };
+}
+
+/** The control at the end of a path that starts with its window. */
+export async function controlAt(path: readonly Element[], isInPopup: boolean): Promise<Control | undefined> {
+  const element = path[path.length - 1];
+  const outer = path.slice(1, -1).reduce((around, each) => inside(each, around), insideRoot(path[0], isInPopup));
+  return element.role === 'ignored' ? undefined : controlOf(element, element.role, outer, LONGEST_VALUE);
+}
+
+/** A button's caption and a field's text are often elements of their own as well. */
+function addsNothing({ role, name, scrolls }: Facts, owner: Facts | undefined): boolean {
+  if (!PASSIVE.includes(role) || scrolls) return false;
+  return name.trim() === '' || name === owner?.name || owner?.role === 'input';
+}
+
+/** Gathers the controls of a window and its popups, and can say at any moment what it has. */
+export class Gathering {
+  readonly #inWindow: Control[] = [];
+  readonly #inPopups: Control[] = [];
+  readonly #seen = new Set<string>();
+  readonly #isTopLevel: (window: number) => boolean;
+  #visits = 0;
+  #isCut = false;
+
+  constructor(isTopLevel: (window: number) => boolean) {
+    this.#isTopLevel = isTopLevel;
+  }
+
+  tree(isSilent: boolean): Tree {
+    const controls = [...this.#inWindow, ...this.#inPopups];
+    return isSilent || this.#isCut ? { controls, gap: isSilent ? 'silent' : 'cut' } : { controls };
+  }
+
+  async add(root: Element, isInPopup: boolean): Promise<void> {
+    await this.#addChildren(root, insideRoot(root, isInPopup), undefined, 0);
+  }
+
+  async #addChildren(parent: Element, outer: Surroundings, owner: Facts | undefined, depth: number): Promise<void> {
+    for await (const element of parent.children()) {
+      this.#isCut ||= this.#seen.size >= MOST_CONTROLS || depth > DEEPEST;
+      if (this.#isCut) return;
+      if (++this.#visits % ELEMENTS_PER_TURN === 0) await nextTurn();
+      const { role, window, key } = element;
+      // UI Automation puts dialogs and popups under their owner, but they are read as windows of their own.
+      if (role === 'ignored' || (window && this.#isTopLevel(window))) continue;
+      const id = idOf(element);
+      if (key && !this.#seen.has(id) && shownPart(element, outer) && !addsNothing(element, owner)) {
+        this.#seen.add(id);
+        const control = await controlOf(element, role, outer, LONGEST_PREVIEW);
+        (control.isInPopup ? this.#inPopups : this.#inWindow).push(control);
+      }
+      if (role !== 'password')
+        await this.#addChildren(element, inside(element, outer), PASSIVE.includes(role) ? owner : element, depth + 1);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+import { DaError } from '../../../base/errors.ts';
+import type { Point } from '../../../base/geometry.ts';
+import type { Accessibility, Control, ControlAction, Tree } from '../../../desktop/accessibility.ts';
+import type { WindowInfo } from '../../../desktop/engine.ts';
+import { type Access, ownerOf } from '../access.ts';
+import { Conversation } from '../com/conversation.ts';
+import { Errands } from '../com/errands.ts';
+import { Win } from '../constants.ts';
+import { openPopups } from '../surfaces.ts';
+import type { Win32 } from '../win32.ts';
+import { connectAutomation } from './automation.ts';
+import { controlAt, Gathering, idOf, keyOf } from './controls.ts';
+import { connectMsaa } from './msaa.ts';
+import type { Element, Source } from './source.ts';
+import { setStandardValue } from './standard-controls.ts';
+
+interface Found {
+  /** The window or the popup that it is in. */
+  readonly root: number;
+  readonly path: readonly Element[];
+  readonly element: Element;
+}
+
+function unanswered({ app }: WindowInfo): never {
+  throw new DaError('TIMEOUT', `${app || 'the program'} does not answer`, 'Wait for it, and try again.');
+}
+
+export class Service implements Required<Accessibility> {
+  readonly #api: Win32;
+  readonly #access: Access;
+  readonly #source: Source;
+  readonly #errands: Errands;
+  readonly close: () => Promise<void>;
+
+  static async start(api: Win32, access: Access): Promise<Service> {
+    // This puts the pool's threads into one apartment, so that any of them can call any object.
+    api.CoIncrementMTAUsage(Buffer.alloc(8));
+    const lasting = new Conversation(api);
+    return new Service(lasting, access, (await connectAutomation(lasting)) ?? (await connectMsaa(lasting)));
+  }
+
+  private constructor(lasting: Conversation, access: Access, source: Source) {
+    this.#api = lasting.api;
+    this.#access = access;
+    this.#source = source;
+    this.#errands = new Errands(lasting.api);
+    // A call that is still waiting is using these objects.
+    this.close = async () => (this.#errands.isIdle ? lasting.end() : undefined);
+  }
+
+  async describe(): Promise<string> {
+    return `${this.#source.name} answers`;
+  }
+
+  read(window: WindowInfo): Promise<Tree> {
+    const gathering = new Gathering((id) => Number(this.#api.GetAncestor(id, Win.GA_ROOT)) === id);
+    const gather = async (com: Conversation): Promise<Tree> => {
+      for (const id of this.#rootsOf(window)) {
+        const root = await this.#source.root(com, id);
+        if (root) await gathering.add(root, id !== window.id);
+      }
+      return gathering.tree(false);
+    };
+    return this.#errands.run(window.id, gather, () => gathering.tree(true));
+  }
+
+  inspect(window: WindowInfo, id: string): Promise<Control | undefined> {
+    return this.#with(window, id, (_, { root, path }) => controlAt(path, root !== window.id));
+  }
+
+  async isCovered(window: WindowInfo, id: string, point: Point): Promise<boolean> {
+    const isCovered = await this.#with(window, id, async (com, { root, path, element }) => {
+      const hits = await this.#source.keysAt(com, root, point);
+      // Where a control lets the pointer through, or its program cannot tell, the answer is one of its containers.
+      return hits.length > 0 && !hits.includes(element.key) && !path.some(({ key }) => key === hits.at(-1));
+    });
+    return isCovered ?? false;
+  }
+
+  async perform(window: WindowInfo, id: string, action: ControlAction): Promise<boolean> {
+    // Each dialog that a press opens may keep a thread.
+    if (action === 'press' && this.#errands.isAnyLeftWaiting) return false;
+    return this.#act(
+      window,
+      id,
+      async (_, element) =>
+        (action === 'scrollIntoView' || !element.states.includes('disabled')) && element.perform(action),
+    );
+  }
+
+  setValue(window: WindowInfo, id: string, value: string): Promise<boolean> {
+    return this.#act(window, id, async (com, element) => {
+      if (value.includes('\0') || element.states.some((state) => state === 'disabled' || state === 'readonly'))
+        return false;
+      return (await setStandardValue(com, element.window, value)) ?? element.setValue(value);
+    });
+  }
+
+  /** Its open menus, and then the window. They come first so that no limit cuts them. */
+  #rootsOf({ id, pid, isFocused }: WindowInfo): number[] {
+    const isOurs = (popup: number): boolean =>
+      Number(this.#api.GetAncestor(popup, Win.GA_ROOTOWNER)) === id || (isFocused && ownerOf(this.#api, popup) === pid);
+    return [
+      ...openPopups(this.#api)
+        .map((popup) => popup.id)
+        .filter(isOurs),
+      id,
+    ];
+  }
+
+  async #act(
+    window: WindowInfo,
+    id: string,
+    act: (com: Conversation, element: Element) => Promise<boolean>,
+  ): Promise<boolean> {
+    this.#access.checkInput(window.id);
+    return (await this.#with(window, id, (com, { element }) => act(com, element), true)) ?? false;
+  }
+
+  /** Undefined if the control is gone. `ifSent` is the result of an action whose call has not returned. */
+  #with<T>(
+    window: WindowInfo,
+    id: string,
+    use: (com: Conversation, found: Found) => Promise<T>,
+    ifSent?: T,
+  ): Promise<T | undefined> {
+    const job = async (com: Conversation): Promise<T | undefined> => {
+      for (const root of this.#rootsOf(window)) {
+        const path = await this.#source.pathTo(com, root, keyOf(id));
+        const element = path.at(-1);
+        if (element && idOf(element) === id) return use(com, { root, path, element });
+      }
+      return undefined;
+    };
+    return this.#errands.run(window.id, job, (hasActed) => (hasActed ? ifSent : unanswered(window)));
+  }
+}

@@ -1,0 +1,79 @@
+// Windows' own buttons, fields and lists, spoken to by their messages.
+import type { State } from '../../../desktop/accessibility.ts';
+import { type Conversation, Silence } from '../com/conversation.ts';
+import { Win } from '../constants.ts';
+import { ask, type Detail } from '../messages.ts';
+import { textOf, toWide } from '../structs.ts';
+import type { Win32 } from '../win32.ts';
+import { Acc } from './constants.ts';
+import { type Facts, statesWhere } from './source.ts';
+
+const BUTTON_ROLES: Partial<Record<number, Facts['role']>> = {
+  [Acc.BS_CHECKBOX]: 'checkbox',
+  [Acc.BS_AUTOCHECKBOX]: 'checkbox',
+  [Acc.BS_3STATE]: 'checkbox',
+  [Acc.BS_AUTO3STATE]: 'checkbox',
+  [Acc.BS_RADIOBUTTON]: 'radio',
+  [Acc.BS_AUTORADIOBUTTON]: 'radio',
+  [Acc.BS_GROUPBOX]: 'group',
+};
+
+/** The standard class that a window is built on, whatever its toolkit calls it. */
+const classOf = (api: Win32, window: number): string =>
+  textOf((memory, length) => api.RealGetWindowClassW(window, memory, length)).toLowerCase();
+
+async function send(
+  com: Conversation,
+  window: number,
+  message: number,
+  first = 0,
+  second: Detail = 0,
+): Promise<number> {
+  const answer = await com.wait(() => ask(com.api, window, message, first, second));
+  if (answer === undefined && com.api.IsWindow(window)) throw new Silence();
+  return answer ?? -1;
+}
+
+/** Wine's MSAA calls all of these a plain client area. */
+export async function standardControl(
+  com: Conversation,
+  window: number,
+): Promise<{ role: Facts['role']; states: State[] } | undefined> {
+  const kind = classOf(com.api, window);
+  if (kind === 'static') return { role: 'label', states: [] };
+  if (kind === 'combobox') return { role: 'select', states: [] };
+  if (kind !== 'button') return undefined;
+  const role = BUTTON_ROLES[com.api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.BS_TYPEMASK] ?? 'button';
+  const check = role === 'checkbox' || role === 'radio' ? await send(com, window, Acc.BM_GETCHECK) : undefined;
+  return { role, states: statesWhere({ checked: check === Acc.BST_CHECKED, mixed: check === Acc.BST_INDETERMINATE }) };
+}
+
+async function replaceText(com: Conversation, window: number, text: string): Promise<boolean> {
+  const hasLines = com.api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.ES_MULTILINE;
+  if (!hasLines && /[\r\n]/.test(text)) return false;
+  await send(com, window, Acc.EM_SETSEL, 0, -1);
+  const canBeUndone = 1;
+  await com.act(() => send(com, window, Acc.EM_REPLACESEL, canBeUndone, toWide(text.replace(/\r?\n/g, '\r\n'))));
+  return true;
+}
+
+async function chooseOption(com: Conversation, window: number, name: string): Promise<boolean> {
+  const { api } = com;
+  const index = await send(com, window, Acc.CB_FINDSTRINGEXACT, -1, toWide(name));
+  if (index < 0) return false;
+  await com.act(() => send(com, window, Acc.CB_SETCURSEL, index));
+  const id = api.GetWindowLongW(window, Acc.GWLP_ID) & 0xffff;
+  for (const notice of [Acc.CBN_SELENDOK, Acc.CBN_SELCHANGE])
+    api.PostMessageW(api.GetAncestor(window, Acc.GA_PARENT), Acc.WM_COMMAND, (notice << 16) | id, window);
+  return true;
+}
+
+/**
+ * Changes a field or a drop-down list as its user would. A text that is simply set reaches no undo list and leaves the
+ * document unmodified, so an editor would close without saving it. Undefined for any other window.
+ */
+export async function setStandardValue(com: Conversation, window: number, value: string): Promise<boolean | undefined> {
+  const kind = window ? classOf(com.api, window) : '';
+  if (kind === 'edit') return replaceText(com, window, value);
+  return kind === 'combobox' ? chooseOption(com, window, value) : undefined;
+}
