@@ -6,7 +6,7 @@ import { Acc } from './constants.ts';
 import { type Facts, hasWorked, mayHavePressed } from './source.ts';
 
 export type Node = Ref<'IUIAutomationElement'>;
-type Pattern = 'Invoke' | 'Toggle' | 'ExpandCollapse' | 'SelectionItem' | 'ScrollItem' | 'Value' | 'RangeValue';
+type Pattern = 'Invoke' | 'Toggle' | 'ExpandCollapse' | 'Selection' | 'SelectionItem' | 'ScrollItem' | 'Value' | 'RangeValue';
 
 /** Their Invoke can last until a dialog that it opens has closed, and UI Automation cannot read that dialog meanwhile. */
 const BLOCKING_TOOLKITS: readonly Value[] = ['Win32', 'WinForm', 'Qt'];
@@ -26,7 +26,8 @@ export class Actions {
     const { role } = this.#facts;
     const number =
       role === 'slider' || role === 'progress' ? await this.#current(Acc.UIA_RangeValueValuePropertyId) : undefined;
-    return (number ?? (await this.#current(Acc.UIA_ValueValuePropertyId)))?.toString();
+    const value = number ?? (await this.#current(Acc.UIA_ValueValuePropertyId));
+    return (value ?? (role === 'select' ? await this.#chosenName() : undefined))?.toString();
   }
 
   async perform(action: ControlAction): Promise<boolean> {
@@ -82,8 +83,17 @@ export class Actions {
     return option !== undefined && this.#select(option);
   }
 
-  #current(property: number): Promise<Value> {
-    return this.#com.value((out) => this.#com.call(this.#node, 'GetCurrentPropertyValueEx', property, 1, out));
+  /** A list that cannot be typed into may have no value of its own. */
+  async #chosenName(): Promise<Value> {
+    const com = this.#com;
+    const list = await this.#pattern('Selection');
+    const all = list && (await com.object('IUIAutomationElementArray', (out) => com.call(list, 'GetCurrentSelection', out)));
+    const first = all && (await com.object('IUIAutomationElement', (out) => com.callHere(all, 'GetElement', 0, out)));
+    return first && this.#current(Acc.UIA_NamePropertyId, first);
+  }
+
+  #current(property: number, node = this.#node): Promise<Value> {
+    return this.#com.value((out) => this.#com.call(node, 'GetCurrentPropertyValueEx', property, 1, out));
   }
 
   #pattern<Name extends Pattern>(

@@ -1,6 +1,8 @@
 // What UI Automation's properties say of an element.
 import { fromEdges } from '../../../base/geometry.ts';
 import type { Value } from '../com/variants.ts';
+import { takesLines } from './standard-controls.ts';
+import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
 import { type Facts, statesWhere } from './source.ts';
 
@@ -20,6 +22,7 @@ export const CACHED = {
   expansion: Acc.UIA_ExpandCollapseExpandCollapseStatePropertyId,
   isSelected: Acc.UIA_SelectionItemIsSelectedPropertyId,
   toggle: Acc.UIA_ToggleToggleStatePropertyId,
+  aria: Acc.UIA_AriaPropertiesPropertyId,
   headingLevel: Acc.UIA_HeadingLevelPropertyId,
 } as const;
 
@@ -60,14 +63,15 @@ function roleOf({ type, isPassword, isReadOnly, toggle, headingLevel }: Properti
   return role === 'button' && toggle !== undefined ? 'toggle' : role;
 }
 
-export function factsOf(properties: Properties): Facts {
+export function factsOf(api: Win32, properties: Properties): Facts {
   const { runtimeId, bounds, name, toggle, expansion } = properties;
   const [x, y, width, height] =
     Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite) ? bounds : [0, 0, 0, 0];
-  const role = roleOf(properties);
+  const [role, window] = [roleOf(properties), Number(properties.window ?? 0)];
+  const isLong = properties.type === Acc.UIA_DocumentControlTypeId || /\bmultiline=true/.test(String(properties.aria));
   return {
     key: Array.isArray(runtimeId) ? runtimeId.join('.') : '',
-    window: Number(properties.window ?? 0),
+    window,
     role,
     name: typeof name === 'string' ? name : '',
     states: statesWhere({
@@ -79,6 +83,7 @@ export function factsOf(properties: Properties): Facts {
       expanded:
         expansion === Acc.ExpandCollapseState_Expanded || expansion === Acc.ExpandCollapseState_PartiallyExpanded,
       collapsed: expansion === Acc.ExpandCollapseState_Collapsed,
+      multiline: role === 'input' && (isLong || takesLines(api, window)),
       readonly: role === 'input' && properties.isReadOnly,
     }),
     area: fromEdges(Math.round(x), Math.round(y), Math.round(x + width), Math.round(y + height)),

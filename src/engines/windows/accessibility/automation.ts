@@ -152,7 +152,7 @@ class AutomationSource implements Source {
 
   #element(com: Conversation, node: Node): Element {
     const properties = cachedProperties(com, node);
-    const facts = factsOf(properties);
+    const facts = factsOf(com.api, properties);
     const actions = new Actions(com, node, facts);
     // Most cells have no value, which shows in the cache.
     const lacksValue = facts.role === 'cell' && properties.isReadOnly === undefined;

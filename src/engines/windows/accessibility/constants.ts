@@ -28,9 +28,11 @@ export const Acc = {
   UIA_ExpandCollapseExpandCollapseStatePropertyId: 30070,
   UIA_SelectionItemIsSelectedPropertyId: 30079,
   UIA_ToggleToggleStatePropertyId: 30086,
+  UIA_AriaPropertiesPropertyId: 30102,
   UIA_HeadingLevelPropertyId: 30173,
 
   UIA_InvokePatternId: 10000,
+  UIA_SelectionPatternId: 10001,
   UIA_ValuePatternId: 10002,
   UIA_RangeValuePatternId: 10003,
   UIA_ExpandCollapsePatternId: 10005,

@@ -63,11 +63,7 @@ export async function controlAt(path: readonly Element[], isInPopup: boolean): P
   return element.role === 'ignored' ? undefined : controlOf(element, element.role, outer, LONGEST_VALUE);
 }
 
-/** A button's caption and a field's text are often elements of their own as well. */
-function addsNothing({ role, name, scrolls }: Facts, owner: Facts | undefined): boolean {
-  if (!PASSIVE.includes(role) || scrolls) return false;
-  return name.trim() === '' || name === owner?.name || owner?.role === 'input';
-}
+const addsNothing = ({ role, name, scrolls }: Facts): boolean => PASSIVE.includes(role) && !scrolls && name.trim() === '';
 
 /** Gathers the controls of a window and its popups, and can say at any moment what it has. */
 export class Gathering {
@@ -88,10 +84,10 @@ export class Gathering {
   }
 
   async add(root: Element, isInPopup: boolean): Promise<void> {
-    await this.#addChildren(root, insideRoot(root, isInPopup), undefined, 0);
+    await this.#addChildren(root, insideRoot(root, isInPopup), 0);
   }
 
-  async #addChildren(parent: Element, outer: Surroundings, owner: Facts | undefined, depth: number): Promise<void> {
+  async #addChildren(parent: Element, outer: Surroundings, depth: number): Promise<void> {
     for await (const element of parent.children()) {
       this.#isCut ||= this.#seen.size >= MOST_CONTROLS || depth > DEEPEST;
       if (this.#isCut) return;
@@ -100,13 +96,13 @@ export class Gathering {
       // UI Automation puts dialogs and popups under their owner, but they are read as windows of their own.
       if (role === 'ignored' || (window && this.#isTopLevel(window))) continue;
       const id = idOf(element);
-      if (key && !this.#seen.has(id) && shownPart(element, outer) && !addsNothing(element, owner)) {
+      if (key && !this.#seen.has(id) && shownPart(element, outer) && !addsNothing(element)) {
         this.#seen.add(id);
         const control = await controlOf(element, role, outer, LONGEST_PREVIEW);
         (control.isInPopup ? this.#inPopups : this.#inWindow).push(control);
       }
       if (role !== 'password')
-        await this.#addChildren(element, inside(element, outer), PASSIVE.includes(role) ? owner : element, depth + 1);
+        await this.#addChildren(element, inside(element, outer), depth + 1);
     }
   }
 }

@@ -12,7 +12,7 @@ import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
 import { digest } from './controls.ts';
 import { type Element, type Facts, hasWorked, mayHavePressed, type Source, statesWhere } from './source.ts';
-import { standardControl } from './standard-controls.ts';
+import { standardControl, takesLines } from './standard-controls.ts';
 
 const ROLES: Partial<Record<number, Facts['role']>> = {
   [Acc.ROLE_SYSTEM_PUSHBUTTON]: 'button',
@@ -145,7 +145,7 @@ async function elementOf(
     window,
     role,
     name,
-    states: [...statesOf(bits | (isDisabled ? Acc.STATE_SYSTEM_UNAVAILABLE : 0)), ...(standard?.states ?? [])],
+    states: [...statesOf(bits | (isDisabled ? Acc.STATE_SYSTEM_UNAVAILABLE : 0)), ...statesWhere({ multiline: takesLines(com.api, window) }), ...(standard?.states ?? [])],
     area: window ? boundsOf(com.api, window) : await locationOf(com, part),
     isHidden:
       (bits & (Acc.STATE_SYSTEM_INVISIBLE | Acc.STATE_SYSTEM_OFFSCREEN)) !== 0 ||

@@ -22,6 +22,9 @@ const BUTTON_ROLES: Partial<Record<number, Facts['role']>> = {
 const classOf = (api: Win32, window: number): string =>
   textOf((memory, length) => api.RealGetWindowClassW(window, memory, length)).toLowerCase();
 
+export const takesLines = (api: Win32, window: number): boolean =>
+  window !== 0 && classOf(api, window) === 'edit' && (api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.ES_MULTILINE) !== 0;
+
 async function send(
   com: Conversation,
   window: number,
@@ -49,8 +52,7 @@ export async function standardControl(
 }
 
 async function replaceText(com: Conversation, window: number, text: string): Promise<boolean> {
-  const hasLines = com.api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.ES_MULTILINE;
-  if (!hasLines && /[\r\n]/.test(text)) return false;
+  if (!takesLines(com.api, window) && /[\r\n]/.test(text)) return false;
   await send(com, window, Acc.EM_SETSEL, 0, -1);
   const canBeUndone = 1;
   await com.act(() => send(com, window, Acc.EM_REPLACESEL, canBeUndone, toWide(text.replace(/\r?\n/g, '\r\n'))));

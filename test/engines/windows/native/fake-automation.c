@@ -8,14 +8,15 @@
 #define EXPORT __declspec(dllexport)
 #define TYPE(name) UIA_##name##ControlTypeId
 enum { INVOKE = 1, TOGGLE = 2, VALUE = 4, RANGE = 8, EXPAND = 16, SELECT = 32, SCROLL = 64, PASSWORD = 128, HEADING = 256, ON = 512, ABSENT = 1024, WINFORM = 2048, DISABLED = 4096 };
-enum { ROOT, LIST, SIZE_BOX, SAVE, SHEET };
+enum { ROOT, LIST, SIZE_BOX, SAVE, SHEET, SMALL };
 typedef struct { int parent, type; const WCHAR *name; int x, y, width, height, flags; WCHAR text[64]; double number; } Item;
 static Item ITEMS[] = {
   [ROOT] = {-1, TYPE(Window), L"Form", 0, 0, 520, 440},
   [LIST] = {ROOT, TYPE(List), L"Rows", 340, 40, 150, 50, SCROLL},
-  [SIZE_BOX] = {ROOT, TYPE(ComboBox), L"Size", 340, 100, 150, 20, VALUE | EXPAND, L"Small"},
+  [SIZE_BOX] = {ROOT, TYPE(ComboBox), L"Size", 340, 100, 150, 20, EXPAND},
   [SAVE] = {ROOT, TYPE(Button), L"Save \u6771\u4eac", 340, 130, 70, 20, INVOKE},
   [SHEET] = {ROOT, TYPE(Group), L"", 415, 125, 80, 30, ABSENT},
+  [SMALL] = {SIZE_BOX, TYPE(ListItem), L"Small", 340, 140, 150, 20, SELECT | ABSENT},
   {SAVE, TYPE(Text), L"Save \u6771\u4eac", 345, 132, 60, 16},
   {LIST, TYPE(ListItem), L"First row", 340, 40, 150, 30, SELECT},
   {LIST, TYPE(ListItem), L"Second row", 340, 70, 150, 30, SELECT},
@@ -42,7 +43,7 @@ typedef struct Object {
   struct { int property; VARIANT value; } tests[4];
   int test_count;
 } Object;
-static LONG objects, strings, focus = -1;
+static LONG objects, strings, focus = -1, size = SMALL;
 static void *lent[4096];
 
 static void report(const char *type, int item, const WCHAR *text, double number) {
@@ -71,7 +72,7 @@ static void *before_free(IMallocSpy *self, void *block, BOOL is_spied) {
 }
 static void *pass(void *self, void *first) { return first; }
 static HRESULT same_object(void *self, REFIID iid, void **out) { return *out = self, S_OK; }
-static void *before_resize(void *self, void *block, SIZE_T size, void **out) { return *out = block, (void *)size; }
+static void *before_resize(void *self, void *block, SIZE_T bytes, void **out) { return *out = block, (void *)bytes; }
 static IMallocSpyVtbl spy_methods = {(void *)same_object, (void *)pass, (void *)pass, (void *)pass, (void *)pass, before_free, (void *)pass, (void *)before_resize, (void *)pass, (void *)pass, (void *)pass, (void *)pass, (void *)pass, (void *)pass, (void *)pass};
 static IMallocSpy spy = {&spy_methods};
 
@@ -177,14 +178,15 @@ static HRESULT find_first(Object *self, int scope, Object *condition, Object *re
 
 static HRESULT length(Object *self, int *out) { return *out = self->item, S_OK; }
 static HRESULT element_at(Object *self, int index, Object **out) { return element(self->window, self->items[index], self, out); }
+static IUIAutomationElementArrayVtbl array_methods = {RELEASE, METHOD(get_Length, length), METHOD(GetElement, element_at)};
+static HRESULT selection(Object *self, Object **out) { return make(&array_methods, &(Object){.window = self->window, .item = 1, .items = {size}}, out); }
 static HRESULT cached_children(Object *self, Object **out) {
-  static IUIAutomationElementArrayVtbl methods = {RELEASE, METHOD(get_Length, length), METHOD(GetElement, element_at)};
   Object found = *self;
   if (!(self->scope & TreeScope_Descendants)) return E_INVALIDARG;
   found.item = 0;
   for (int item = 0; item < COUNT; item++)
     if (ITEMS[item].parent == self->item && matches(self->window, item, self)) found.items[found.item++] = item;
-  return found.item ? make(&methods, &found, out) : (*out = NULL, S_OK);
+  return found.item ? make(&array_methods, &found, out) : (*out = NULL, S_OK);
 }
 
 static HRESULT did(const char *type, Object *self) { return report(type, self->item, L"", 0), S_OK; }
@@ -198,11 +200,11 @@ static HRESULT invoke(Object *self) {
 }
 static HRESULT choose(Object *self) {
   ITEMS[self->item].flags |= ON;
-  if (ITEMS[self->item].parent == SIZE_BOX) wcscpy(ITEMS[SIZE_BOX].text, ITEMS[self->item].name);
+  if (ITEMS[self->item].parent == SIZE_BOX) size = self->item;
   return did("select", self);
 }
 static HRESULT open_or_close(Object *self, BOOL is_open) {
-  ITEMS[self->item].flags = VALUE | EXPAND | (is_open ? ON : 0);
+  ITEMS[self->item].flags = EXPAND | (is_open ? ON : 0);
   for (int item = 0; item < COUNT; item++)
     if (ITEMS[item].parent == self->item) ITEMS[item].flags = SELECT | (is_open ? 0 : ABSENT);
   return did(is_open ? "expand" : "collapse", self);
@@ -230,6 +232,7 @@ static HRESULT pattern(Object *self, int id, REFIID iid, Object **out) {
   OFFER(Value, VALUE, METHOD(SetValue, set_text));
   OFFER(RangeValue, RANGE, METHOD(SetValue, set_number));
   OFFER(ExpandCollapse, EXPAND, METHOD(Expand, expand), METHOD(Collapse, collapse));
+  OFFER(Selection, EXPAND, METHOD(GetCurrentSelection, selection));
   OFFER(SelectionItem, SELECT, METHOD(Select, choose));
   OFFER(ScrollItem, SELECT, METHOD(ScrollIntoView, scroll_into_view));
   return *out = NULL, S_OK;
