@@ -7,7 +7,7 @@ import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/window
 let [desktop, agent] = [];
 beforeAll(async () => {
   desktop = await WindowsDesktop.start();
-  agent = await desktop.startAgent();
+  agent = await desktop.startAgent({ DA_MCP_SECRET_PIN: 'k7Qm2x' });
 });
 afterAll(async () => {
   await agent?.stop();
@@ -102,6 +102,27 @@ test.runIf(IS_WINE)('finds a registered app, and opens a URL with its handler', 
   await launch(['testlink://a?b=1&c=2']);
   await expect.poll(() => readFileSync(join(desktop.folder, 'link'), 'utf8')).toBe('testlink://a?b=1&c=2');
   expect((await agent.try('da_launch', { argv: ['no-such-program'] })).text).toMatch(/^NOT_FOUND/);
+});
+
+test.runIf(IS_WINE)("a program gets the launch's environment and no secret, also through the shell", async () => {
+  const script = write(
+    'env.js',
+    "require('fs').writeFileSync(__dirname + '/' + process.env.WHO, Object.keys(process.env).filter((name) => /^(DA_MCP_SECRET|ONLY)/.test(name)).join())",
+  );
+  const opener = `"${desktop.node}" "${script}"`;
+  await launch(['reg', 'add', 'HKCR\\envlink', '/v', 'URL Protocol', '/f']);
+  await launch(['reg', 'add', 'HKCR\\envlink\\shell\\open\\command', '/ve', '/d', opener, '/f']);
+  for (const [WHO, argv] of Object.entries({ shell: ['envlink://a'], direct: [desktop.node, script] })) {
+    await launch(argv, { env: { WHO, [`ONLY_${WHO}`]: '1' } });
+    await expect.poll(() => readFileSync(join(desktop.folder, WHO), 'utf8')).toBe(`ONLY_${WHO}`);
+  }
+});
+
+test('another program reads what was put on the clipboard, after the server has ended', async () => {
+  const text = 'Grüße 東京 😀\r\nsecond line';
+  expect((await desktop.run([windowsPath(EXE), 'call', 'da_clipboard', '--text', text])).status).toBe(0);
+  expect((await agent.call('da_clipboard')).data.text).toBe(text);
+  expect((await agent.try('da_clipboard', { text: 'a\0b' })).text).toMatch(/^INVALID_ARGUMENT/);
 });
 
 test('a program outlives the server, unless it is tied to it', async () => {

@@ -47,6 +47,8 @@ const inputOf = ({ pointer, keyboard, windows }) => [
   () => keyboard.hold([{ name: 'Enter' }]),
   () => keyboard.type(['a']),
   () => windows.activate(5),
+  () => windows.place(5, { x: 0, y: 0, width: 9, height: 9 }),
+  () => windows.change(5, 'close'),
 ];
 
 test.for([
@@ -98,6 +100,33 @@ test('cloaked and tool windows are left out, and a frame has no invisible border
   expect(await connectWindows(api).windows.list()).toMatchObject([
     { id: PLAIN, area: { x: -1900, y: 10, width: 900, height: 500 } },
   ]);
+});
+
+test('a window is placed by its visible frame', async () => {
+  const placed = [];
+  const write = (out, ...edges) => out.set(Buffer.from(Int32Array.from(edges).buffer)) ?? 0;
+  const { api } = fakeWindows({
+    GetWindowRect: (_, out) => write(out, 93, 100, 507, 407),
+    DwmGetWindowAttribute: (_id, _attribute, out) => write(out, 100, 100, 500, 400),
+    SetWindowPos: (_id, _after, ...rest) => placed.push(rest.slice(0, 4)),
+  });
+  await connectWindows(api).windows.place(5, { x: 0, y: 20, width: 600, height: 500 });
+  expect(placed).toEqual([[-7, 20, 614, 507]]);
+});
+
+test('the clipboard is not opened while the program that holds it hangs', async () => {
+  const opened = [];
+  const { api } = fakeWindows({
+    GetClipboardOwner: () => 5,
+    IsWindow: () => 1,
+    IsClipboardFormatAvailable: () => 1,
+    OpenClipboard: () => opened.push(1),
+    aside: { SendMessageTimeoutW: async () => 0 },
+  });
+  const { clipboard } = connectWindows(api);
+  for (const attempt of [() => clipboard.read(), () => clipboard.write('a')])
+    await expect(attempt()).rejects.toThrow(/^TIMEOUT: regedit holds the clipboard/);
+  expect(opened).toEqual([]);
 });
 
 test('a declined UAC prompt is a clear message', async () => {

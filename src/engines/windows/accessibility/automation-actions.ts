@@ -6,7 +6,8 @@ import { Acc } from './constants.ts';
 import { type Facts, hasWorked, mayHavePressed } from './source.ts';
 
 export type Node = Ref<'IUIAutomationElement'>;
-type Pattern = 'Invoke' | 'Toggle' | 'ExpandCollapse' | 'Selection' | 'SelectionItem' | 'ScrollItem' | 'Value' | 'RangeValue';
+type Pattern =
+  'Invoke' | 'Toggle' | 'ExpandCollapse' | 'Selection' | 'SelectionItem' | 'ScrollItem' | 'Value' | 'RangeValue';
 
 /** Their Invoke can last until a dialog that it opens has closed, and UI Automation cannot read that dialog meanwhile. */
 const BLOCKING_TOOLKITS: readonly Value[] = ['Win32', 'WinForm', 'Qt'];
@@ -87,7 +88,8 @@ export class Actions {
   async #chosenName(): Promise<Value> {
     const com = this.#com;
     const list = await this.#pattern('Selection');
-    const all = list && (await com.object('IUIAutomationElementArray', (out) => com.call(list, 'GetCurrentSelection', out)));
+    const all =
+      list && (await com.object('IUIAutomationElementArray', (out) => com.call(list, 'GetCurrentSelection', out)));
     const first = all && (await com.object('IUIAutomationElement', (out) => com.callHere(all, 'GetElement', 0, out)));
     return first && this.#current(Acc.UIA_NamePropertyId, first);
   }

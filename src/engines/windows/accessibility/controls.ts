@@ -63,7 +63,8 @@ export async function controlAt(path: readonly Element[], isInPopup: boolean): P
   return element.role === 'ignored' ? undefined : controlOf(element, element.role, outer, LONGEST_VALUE);
 }
 
-const addsNothing = ({ role, name, scrolls }: Facts): boolean => PASSIVE.includes(role) && !scrolls && name.trim() === '';
+const addsNothing = ({ role, name, scrolls }: Facts): boolean =>
+  PASSIVE.includes(role) && !scrolls && name.trim() === '';
 
 /** Gathers the controls of a window and its popups, and can say at any moment what it has. */
 export class Gathering {
@@ -101,8 +102,7 @@ export class Gathering {
         const control = await controlOf(element, role, outer, LONGEST_PREVIEW);
         (control.isInPopup ? this.#inPopups : this.#inWindow).push(control);
       }
-      if (role !== 'password')
-        await this.#addChildren(element, inside(element, outer), depth + 1);
+      if (role !== 'password') await this.#addChildren(element, inside(element, outer), depth + 1);
     }
   }
 }

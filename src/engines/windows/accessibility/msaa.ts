@@ -145,7 +145,11 @@ async function elementOf(
     window,
     role,
     name,
-    states: [...statesOf(bits | (isDisabled ? Acc.STATE_SYSTEM_UNAVAILABLE : 0)), ...statesWhere({ multiline: takesLines(com.api, window) }), ...(standard?.states ?? [])],
+    states: [
+      ...statesOf(bits | (isDisabled ? Acc.STATE_SYSTEM_UNAVAILABLE : 0)),
+      ...statesWhere({ multiline: takesLines(com.api, window) }),
+      ...(standard?.states ?? []),
+    ],
     area: window ? boundsOf(com.api, window) : await locationOf(com, part),
     isHidden:
       (bits & (Acc.STATE_SYSTEM_INVISIBLE | Acc.STATE_SYSTEM_OFFSCREEN)) !== 0 ||

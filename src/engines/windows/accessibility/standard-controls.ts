@@ -23,7 +23,9 @@ const classOf = (api: Win32, window: number): string =>
   textOf((memory, length) => api.RealGetWindowClassW(window, memory, length)).toLowerCase();
 
 export const takesLines = (api: Win32, window: number): boolean =>
-  window !== 0 && classOf(api, window) === 'edit' && (api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.ES_MULTILINE) !== 0;
+  window !== 0 &&
+  classOf(api, window) === 'edit' &&
+  (api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.ES_MULTILINE) !== 0;
 
 async function send(
   com: Conversation,

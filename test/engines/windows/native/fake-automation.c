@@ -19,8 +19,8 @@ static Item ITEMS[] = {
   [SMALL] = {SIZE_BOX, TYPE(ListItem), L"Small", 340, 140, 150, 20, SELECT | ABSENT},
   {SAVE, TYPE(Text), L"Save \u6771\u4eac", 345, 132, 60, 16},
   {LIST, TYPE(ListItem), L"First row", 340, 40, 150, 30, SELECT},
-  {LIST, TYPE(ListItem), L"Second row", 340, 70, 150, 30, SELECT},
-  {LIST, TYPE(ListItem), L"Third row", 340, 100, 150, 30, SELECT},
+  {LIST, TYPE(ListItem), L"Second row", 340, 80, 150, 30, SELECT},
+  {LIST, TYPE(ListItem), L"Third row", 340, 110, 150, 30, SELECT},
   {SIZE_BOX, TYPE(ListItem), L"Large", 340, 120, 150, 20, SELECT | ABSENT},
   {ROOT, TYPE(Button), L"Beneath", 420, 130, 70, 20, INVOKE},
   {ROOT, TYPE(Text), L"Options", 340, 160, 150, 20, HEADING},
@@ -31,7 +31,7 @@ static Item ITEMS[] = {
   {ROOT, TYPE(Slider), L"Volume", 340, 260, 150, 20, RANGE, L"", 12.5},
   {ROOT, TYPE(Button), L"Open dialog", 340, 285, 70, 20, INVOKE},
   {ROOT, TYPE(Button), L"Greyed", 420, 285, 70, 20, INVOKE | DISABLED},
-  {ROOT, TYPE(Button), L"Old style", 30, 225, 80, 20, INVOKE | WINFORM},
+  {ROOT, TYPE(Button), L"Old style", 30, 228, 80, 20, INVOKE | WINFORM},
 };
 enum { COUNT = ARRAYSIZE(ITEMS) };
 
