@@ -66,6 +66,8 @@ export const PROTOTYPES = {
   'kernel32.dll': {
     GetLastError: 'uint()',
     CloseHandle: 'int(handle)',
+    GetCurrentProcess: 'handle()',
+    TerminateProcess: 'int(handle,uint)',
     GetCurrentThreadId: 'uint()',
     ProcessIdToSessionId: 'int(uint,bytes)',
     OpenProcess: 'handle(uint,int,uint)',

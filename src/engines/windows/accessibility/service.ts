@@ -30,7 +30,8 @@ export class Service implements Required<Accessibility> {
   readonly #access: Access;
   readonly #source: Source;
   readonly #errands: Errands;
-  readonly close: () => Promise<void>;
+  /** Holds the source's own objects. */
+  readonly #lasting: Conversation;
 
   static async start(api: Win32, access: Access): Promise<Service> {
     // This puts the pool's threads into one apartment, so that any of them can call any object.
@@ -44,8 +45,11 @@ export class Service implements Required<Accessibility> {
     this.#access = access;
     this.#source = source;
     this.#errands = new Errands(lasting.api);
-    // A call that is still waiting is using these objects.
-    this.close = async () => (this.#errands.isIdle ? lasting.end() : undefined);
+    this.#lasting = lasting;
+  }
+
+  close(): Promise<void> {
+    return this.#errands.close(this.#lasting);
   }
 
   async describe(): Promise<string> {

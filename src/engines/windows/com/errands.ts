@@ -21,10 +21,6 @@ export class Errands {
     this.#api = api;
   }
 
-  get isIdle(): boolean {
-    return this.#running === 0;
-  }
-
   get isAnyLeftWaiting(): boolean {
     return this.#leftWaiting.size > 0;
   }
@@ -56,6 +52,13 @@ export class Errands {
     if (outcome?.status === 'fulfilled') return outcome.value;
     if (outcome && !(outcome.reason instanceof Silence)) throw outcome.reason;
     return whenSilent(com.hasActed);
+  }
+
+  /** Releases what all errands use, unless a call that is still waiting needs it. */
+  async close(shared: Conversation): Promise<void> {
+    if (this.#running === 0) return shared.end();
+    // Node's exit waits for the pool's threads, and so for the program that hangs.
+    process.once('exit', (code) => this.#running > 0 && this.#api.TerminateProcess(this.#api.GetCurrentProcess(), code));
   }
 
   async #waitFor(work: Promise<void>, com: Conversation, window: number): Promise<boolean> {

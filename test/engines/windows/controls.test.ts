@@ -1,11 +1,13 @@
-// Under Wine, MSAA reads a real window. UI Automation is missing there, so a fake of it is registered.
+// Under Wine, MSAA reads real windows. UI Automation is missing there, so a fake of it is registered.
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { until } from '../../desktops/processes.ts';
 import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/windows.ts';
+import { openWin32Witness } from '../../desktops/witness.ts';
+import { controlsContract } from '../controls-contract.ts';
 import { installFakeAutomation, openForm, whileMarked } from './native/form.ts';
 
 const SILENT = /"Form" does not answer/;
-let [desktop, form, agent] = [];
+let [desktop, form, fake, agent] = [];
 
 const snapshot = async (window = 'Form') => (await agent.call('da_snapshot', { window })).text;
 /** Without the refs and the places. */
@@ -28,15 +30,23 @@ async function startAgent(env) {
   await agent.call('da_window_focus', { title: 'Form' });
 }
 
-describe.runIf(IS_WINE)('on Windows', () => {
+beforeAll(async () => {
+  desktop = await WindowsDesktop.start();
+});
+afterAll(() => desktop?.stop());
+
+controlsContract('the controls of the Win32 witness', async () => {
+  const [witness, agent] = await Promise.all([openWin32Witness(desktop), desktop.startAgent()]);
+  return { agent, witness };
+});
+
+describe.runIf(IS_WINE)('a form', () => {
   beforeAll(async () => {
-    desktop = await WindowsDesktop.start();
     form = await openForm(desktop);
   });
-  afterAll(() => desktop?.stop());
 
   describe('MSAA', () => {
-    beforeAll(() => startAgent());
+    beforeAll(() => startAgent({ DA_MCP_SECRET_PIN: 'k7Qm2xZp' }));
     beforeEach(() => form.forget());
     afterAll(() => agent?.stop());
 
@@ -67,6 +77,13 @@ describe.runIf(IS_WINE)('on Windows', () => {
           { type: 'modified', number: 2 },
           { type: 'chosen', number: 1 },
         ]);
+    });
+
+    test('a secret is typed, and masked where the field is read', async () => {
+      await operate('set', 'input "Notes"', '');
+      await agent.call('da_type', { ref: await refOf('input "Notes"'), secret: 'PIN' });
+      await expect.poll(async () => (await operate('read', 'input "Notes"')).value).toBe('[secret PIN]');
+      expect(await wholeSnapshot()).not.toContain('k7Qm');
     });
 
     test('refuses a click on a button that a panel has covered', async () => {
@@ -130,7 +147,6 @@ describe.runIf(IS_WINE)('on Windows', () => {
   });
 
   describe('UI Automation', () => {
-    let fake;
     const done = (...types) => fake.events(...types).map(({ type, item }) => `${type} ${item}`);
     beforeAll(async () => {
       const installed = await installFakeAutomation(desktop);
