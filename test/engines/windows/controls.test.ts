@@ -6,7 +6,7 @@ import { openWin32Witness } from '../../desktops/witness.ts';
 import { controlsContract } from '../controls-contract.ts';
 import { installFakeAutomation, openForm, whileMarked } from './native/form.ts';
 
-const SILENT = /"Form" does not answer/;
+const SILENT = /does not answer, so it is read by OCR/;
 let [desktop, form, fake, agent] = [];
 
 const snapshot = async (window = 'Form') => (await agent.call('da_snapshot', { window })).text;

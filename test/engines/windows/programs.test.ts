@@ -54,6 +54,13 @@ test('restores and focuses a window', async () => {
   }
 });
 
+test('restoring undoes both minimizing and maximizing', async () => {
+  const manage = async (action) => (await agent.call('da_window_manage', { window: 'second.txt', action })).data;
+  for (const action of ['maximize', 'minimize']) await manage(action);
+  const restored = await manage('restore');
+  expect([restored.isVisible, Boolean(restored.isMaximized)]).toEqual([true, false]);
+});
+
 test('arguments reach a program as they were, with its folder, environment and exit code', async () => {
   const args = ['', 'two words', 'quote"d', 'back\\', 'a b\\', '\\\\"', '%PATH%', '&calc', 'é東'];
   expect(JSON.parse((await launch([desktop.node, write('print.js', PRINT_ARGUMENTS), ...args])).output)).toEqual(args);

@@ -74,11 +74,14 @@ function cachedProperties(com: Conversation, node: Node): Properties {
 }
 
 class AutomationSource implements Source {
-  readonly name = 'UI Automation';
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
+  }
+
+  async describe(): Promise<string> {
+    return 'UI Automation answers';
   }
 
   async root(com: Conversation, window: number): Promise<Element | undefined> {

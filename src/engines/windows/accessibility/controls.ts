@@ -1,7 +1,7 @@
 // Turns elements into the controls that are the same on every system.
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { intersection, type Rect } from '../../../base/geometry.ts';
+import { centerOf, contains, intersection, type Rect } from '../../../base/geometry.ts';
 import {
   type Control,
   LONGEST_PREVIEW,
@@ -23,16 +23,28 @@ export const digest = (text: string): string => createHash('sha256').update(text
 export const idOf = ({ key, role, name }: Facts): string => (REUSED.includes(role) ? `${key}#${digest(name)}` : key);
 export const keyOf = (id: string): string => id.split('#', 1)[0];
 
-/** What an element's ancestors mean for it. */
-interface Surroundings {
-  readonly visible: Rect | undefined;
+/** A top-level window whose controls are wanted. */
+export interface Place {
   readonly isInPopup: boolean;
+  /** The areas of the program's open popups. */
+  readonly popups: readonly Rect[];
 }
 
-const insideRoot = ({ area }: Facts, isInPopup: boolean): Surroundings => ({ visible: area, isInPopup });
+/** What an element's ancestors mean for it. */
+interface Surroundings extends Place {
+  readonly visible: Rect | undefined;
+}
+
+const insideRoot = ({ area }: Facts, { isInPopup, popups }: Place): Surroundings => ({
+  visible: area,
+  isInPopup,
+  popups,
+});
 
 function inside({ role, area, scrolls, window }: Facts, outer: Surroundings): Surroundings {
-  if (role === 'menu') return { visible: area, isInPopup: true };
+  // Some toolkits keep a popup's menu in their window's tree. A page's menu is only part of the page.
+  if (role === 'menu' && outer.popups.some((popup) => contains(popup, centerOf(area))))
+    return { ...outer, visible: area, isInPopup: true };
   return scrolls || window ? { ...outer, visible: outer.visible && intersection(outer.visible, area) } : outer;
 }
 
@@ -57,9 +69,9 @@ async function controlOf(element: Element, role: Role, outer: Surroundings, long
 }
 
 /** The control at the end of a path that starts with its window. */
-export async function controlAt(path: readonly Element[], isInPopup: boolean): Promise<Control | undefined> {
+export async function controlAt(path: readonly Element[], place: Place): Promise<Control | undefined> {
   const element = path[path.length - 1];
-  const outer = path.slice(1, -1).reduce((around, each) => inside(each, around), insideRoot(path[0], isInPopup));
+  const outer = path.slice(1, -1).reduce((around, each) => inside(each, around), insideRoot(path[0], place));
   return element.role === 'ignored' ? undefined : controlOf(element, element.role, outer, LONGEST_VALUE);
 }
 
@@ -84,8 +96,8 @@ export class Gathering {
     return isSilent || this.#isCut ? { controls, gap: isSilent ? 'silent' : 'cut' } : { controls };
   }
 
-  async add(root: Element, isInPopup: boolean): Promise<void> {
-    await this.#addChildren(root, insideRoot(root, isInPopup), 0);
+  async add(root: Element, place: Place): Promise<void> {
+    await this.#addChildren(root, insideRoot(root, place), 0);
   }
 
   async #addChildren(parent: Element, outer: Surroundings, depth: number): Promise<void> {

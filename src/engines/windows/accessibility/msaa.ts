@@ -210,8 +210,15 @@ async function stepTowards(parent: Element, key: string): Promise<Element | unde
   return undefined;
 }
 
-const MSAA: Source = {
-  name: 'Active Accessibility',
+export const MSAA: Source = {
+  async describe(com) {
+    if (await clientOf(com, Number(com.api.GetDesktopWindow()))) return 'Active Accessibility answers';
+    throw new DaError(
+      'UNSUPPORTED',
+      'neither UI Automation nor Active Accessibility answers',
+      'Sign out of Windows and in again.',
+    );
+  },
   root: windowElement,
   async pathTo(com, root, key) {
     const windows = windowsDownTo(com.api, Number.parseInt(key, 10) || 0);
@@ -231,12 +238,3 @@ const MSAA: Source = {
     return windows[0] === root ? windows.map(String) : [];
   },
 };
-
-export async function connectMsaa(com: Conversation): Promise<Source> {
-  if (await clientOf(com, Number(com.api.GetDesktopWindow()))) return MSAA;
-  throw new DaError(
-    'UNSUPPORTED',
-    'neither UI Automation nor Active Accessibility answers',
-    'Sign out of Windows and in again.',
-  );
-}

@@ -9,14 +9,18 @@ import { Win } from '../constants.ts';
 import { openPopups } from '../surfaces.ts';
 import type { Win32 } from '../win32.ts';
 import { connectAutomation } from './automation.ts';
-import { controlAt, Gathering, idOf, keyOf } from './controls.ts';
-import { connectMsaa } from './msaa.ts';
+import { controlAt, Gathering, idOf, keyOf, type Place } from './controls.ts';
+import { MSAA } from './msaa.ts';
 import type { Element, Source } from './source.ts';
 import { setStandardValue } from './standard-controls.ts';
 
+/** A window, or one of its popups. */
+interface Root extends Place {
+  readonly id: number;
+}
+
 interface Found {
-  /** The window or the popup that it is in. */
-  readonly root: number;
+  readonly root: Root;
   readonly path: readonly Element[];
   readonly element: Element;
 }
@@ -37,7 +41,7 @@ export class Service implements Required<Accessibility> {
     // This puts the pool's threads into one apartment, so that any of them can call any object.
     api.CoIncrementMTAUsage(Buffer.alloc(8));
     const lasting = new Conversation(api);
-    return new Service(lasting, access, (await connectAutomation(lasting)) ?? (await connectMsaa(lasting)));
+    return new Service(lasting, access, (await connectAutomation(lasting)) ?? MSAA);
   }
 
   private constructor(lasting: Conversation, access: Access, source: Source) {
@@ -52,16 +56,16 @@ export class Service implements Required<Accessibility> {
     return this.#errands.close(this.#lasting);
   }
 
-  async describe(): Promise<string> {
-    return `${this.#source.name} answers`;
+  describe(): Promise<string> {
+    return this.#source.describe(this.#lasting);
   }
 
   read(window: WindowInfo): Promise<Tree> {
     const gathering = new Gathering((id) => Number(this.#api.GetAncestor(id, Win.GA_ROOT)) === id);
     const gather = async (com: Conversation): Promise<Tree> => {
-      for (const id of this.#rootsOf(window)) {
-        const root = await this.#source.root(com, id);
-        if (root) await gathering.add(root, id !== window.id);
+      for (const root of this.#rootsOf(window)) {
+        const element = await this.#source.root(com, root.id);
+        if (element) await gathering.add(element, root);
       }
       return gathering.tree(false);
     };
@@ -69,12 +73,12 @@ export class Service implements Required<Accessibility> {
   }
 
   inspect(window: WindowInfo, id: string): Promise<Control | undefined> {
-    return this.#with(window, id, (_, { root, path }) => controlAt(path, root !== window.id));
+    return this.#with(window, id, (_, { root, path }) => controlAt(path, root));
   }
 
   async isCovered(window: WindowInfo, id: string, point: Point): Promise<boolean> {
     const isCovered = await this.#with(window, id, async (com, { root, path, element }) => {
-      const hits = await this.#source.keysAt(com, root, point);
+      const hits = await this.#source.keysAt(com, root.id, point);
       // Where a control lets the pointer through, or its program cannot tell, the answer is one of its containers.
       return hits.length > 0 && !hits.includes(element.key) && !path.some(({ key }) => key === hits.at(-1));
     });
@@ -101,15 +105,12 @@ export class Service implements Required<Accessibility> {
   }
 
   /** Its open menus, and then the window. They come first so that no limit cuts them. */
-  #rootsOf({ id, pid, isFocused }: WindowInfo): number[] {
+  #rootsOf({ id, pid, isFocused }: WindowInfo): Root[] {
     const isOurs = (popup: number): boolean =>
       Number(this.#api.GetAncestor(popup, Win.GA_ROOTOWNER)) === id || (isFocused && ownerOf(this.#api, popup) === pid);
-    return [
-      ...openPopups(this.#api)
-        .map((popup) => popup.id)
-        .filter(isOurs),
-      id,
-    ];
+    const open = openPopups(this.#api).filter((popup) => isOurs(popup.id));
+    const popups = open.map(({ area }) => area);
+    return [...open.map((popup) => popup.id), id].map((each) => ({ id: each, isInPopup: each !== id, popups }));
   }
 
   async #act(
@@ -130,7 +131,7 @@ export class Service implements Required<Accessibility> {
   ): Promise<T | undefined> {
     const job = async (com: Conversation): Promise<T | undefined> => {
       for (const root of this.#rootsOf(window)) {
-        const path = await this.#source.pathTo(com, root, keyOf(id));
+        const path = await this.#source.pathTo(com, root.id, keyOf(id));
         const element = path.at(-1);
         if (element && idOf(element) === id) return use(com, { root, path, element });
       }

@@ -26,7 +26,8 @@ export interface Element extends Facts {
 }
 
 export interface Source {
-  readonly name: string;
+  /** Says what answers, or throws. */
+  describe(com: Conversation): Promise<string>;
   /** The element of a top-level window. */
   root(com: Conversation, window: number): Promise<Element | undefined>;
   /** From the window's element down to the one with this key. Empty if there is none. */

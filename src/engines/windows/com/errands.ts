@@ -58,7 +58,10 @@ export class Errands {
   async close(shared: Conversation): Promise<void> {
     if (this.#running === 0) return shared.end();
     // Node's exit waits for the pool's threads, and so for the program that hangs.
-    process.once('exit', (code) => this.#running > 0 && this.#api.TerminateProcess(this.#api.GetCurrentProcess(), code));
+    process.once(
+      'exit',
+      (code) => this.#running > 0 && this.#api.TerminateProcess(this.#api.GetCurrentProcess(), code),
+    );
   }
 
   async #waitFor(work: Promise<void>, com: Conversation, window: number): Promise<boolean> {
