@@ -1,12 +1,14 @@
-import { distance } from 'fastest-levenshtein';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { DaError, quote } from './errors.ts';
 
 const PREFIX = 'DA_MCP_SECRET_';
-/** A text that was cut in the middle of a secret still gives this much of it away. */
-const SHORTEST_TELLING = 4;
-/** From this length on, OCR's slips are masked too: one in five characters. */
-const SHORTEST_MISREAD = 10;
-const LOOK_ALIKES = ['l1i|!', 'o0', 's5', 'b8', 'z2'];
+/** A narrow field, a cut text or a slip of OCR leaves only pieces of a secret. These are looked for. */
+const PIECE = 6;
+/** A shorter piece that is one plain word, such as "password", is more likely a label. */
+const LONGEST_WORD = 9;
+const LOOK_ALIKES: Partial<Record<string, string>> = { 1: 'l', i: 'l', '|': 'l', '!': 'l', 0: 'o', 5: 's', 8: 'b', 2: 'z' };
+/** An escape, a character as a URL spells it, or any other. */
+const SPELLING = /\\+[nrt]?|%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|./gisu;
 
 const isSecretName = (name: string): boolean => name.toUpperCase().startsWith(PREFIX);
 
@@ -14,35 +16,49 @@ export function withoutSecrets(environment: NodeJS.ProcessEnv): NodeJS.ProcessEn
   return Object.fromEntries(Object.entries(environment).filter(([name]) => !isSecretName(name)));
 }
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+interface Letter {
+  readonly plain: string;
+  readonly start: number;
+  readonly end: number;
+}
 
-/** One character as a result may spell it: itself, quoted, in a URL, or as OCR mistakes it. */
-function spellings(character: string): string {
-  const alike = LOOK_ALIKES.find((group) => group.includes(character.toLowerCase())) ?? [character];
-  const quoted = JSON.stringify(character).slice(1, -1);
-  const inUrl = [...Buffer.from(character)].map((byte) => `%${byte.toString(16).padStart(2, '0')}`).join('');
-  return `(?:${[...new Set([JSON.stringify(quoted).slice(1, -1), quoted, inUrl, ...alike])].map(literal).join('|')})`;
+/** Without spacing, case, quoting and the differences that OCR cannot see. */
+function lettersOf(text: string): Letter[] {
+  return Array.from(text.matchAll(SPELLING)).flatMap(({ 0: spelling, index: start }) => {
+    const character = (/^%../.test(spelling) ? unescapeUrl(spelling) : spelling).toLowerCase();
+    return /^[\s\\]/.test(character) ? [] : { plain: LOOK_ALIKES[character] ?? character, start, end: start + spelling.length };
+  });
 }
 
 function maskerOf(name: string, value: string): (text: string) => string {
-  const characters = [...value.replace(/\s/g, '')];
-  const parts = characters.map(spellings);
-  const gap = String.raw`(?:\s|\\[nrt]|%20){0,4}`;
-  const edge = characters.length < SHORTEST_TELLING ? String.raw`\b` : '';
-  const head = parts.slice(0, SHORTEST_TELLING).join(gap);
-  const whole = new RegExp(`${edge}${parts.join(gap)}${edge}`, 'giu');
-  const cut = new RegExp(`${head}[^…"]{0,${2 * value.length}}(?=…)`, 'giu');
-  const mask = `[secret ${name}]`;
-  const slips = Math.floor(characters.length / 5);
-  const word = new RegExp(`[^\\s"]{${characters.length - slips},}`, 'gu');
-  const isMisread = (found: string): boolean =>
-    found.length <= characters.length + slips &&
-    distance(found.toLowerCase(), characters.join('').toLowerCase()) <= slips;
+  const secret = lettersOf(value).map(({ plain }) => plain);
+  const size = Math.min(PIECE, secret.length);
+  if (size === 0) return (text) => text;
+  const offsets = new Map(secret.slice(size - 1).map((_, offset) => [secret.slice(offset, offset + size).join(''), offset]));
   return (text) => {
-    const masked = text.replace(whole, () => mask).replace(cut, () => mask);
-    return characters.length < SHORTEST_MISREAD
-      ? masked
-      : masked.replace(word, (found) => (isMisread(found) ? mask : found));
+    const letters = lettersOf(text);
+    const plain = letters.map((letter) => letter.plain);
+    const offsetAt = (at: number): number | undefined => offsets.get(plain.slice(at, at + size).join(''));
+    const joins = (at: number): boolean => letters[at]?.start === letters[at - 1]?.end && plain[at] !== '"' && plain[at - 1] !== '"';
+    let [masked, done] = ['', 0];
+    for (let first = 0; first + size <= letters.length; first++) {
+      const offset = offsetAt(first);
+      if (offset === undefined) continue;
+      let end = first + size;
+      while (offsetAt(end - size + 1) !== undefined && end < letters.length) end++;
+      const found = text.slice(letters[first].start, letters[end - 1].end);
+      const isWord = end - first < secret.length && found.length <= LONGEST_WORD && /^\p{L}\p{Ll}*$/u.test(found);
+      const isInWord = size < 4 && /\w/.test(text.charAt(letters[first].start - 1) + text.charAt(letters[end - 1].end));
+      if (isWord || isInWord) continue;
+      // What adjoins a piece, as far as the secret could reach, is the rest of it misread.
+      let start = first;
+      while (first - start < offset && joins(start) && letters[start - 1].start >= done) start--;
+      while (end - first + offset < secret.length && joins(end)) end++;
+      const gap = text.slice(done, letters[start].start);
+      masked += done > 0 && gap === '' ? '' : `${gap}[secret ${name}]`;
+      [done, first] = [letters[end - 1].end, end - 1];
+    }
+    return masked + text.slice(done);
   };
 }
 

@@ -18,6 +18,8 @@ const HANDOVER_MS = 4000;
 
 type Conclude = (result: ToolResult) => Promise<ToolResult>;
 
+const controlsOf = (snapshot: Snapshot): Snapshot => ({ ...snapshot, items: new Map([...snapshot.items].filter(([, { control }]) => control)) });
+
 async function changesText(context: Context, before: Snapshot | undefined, changed: Rect | undefined): Promise<string> {
   const { snapshots, signal } = context;
   const now = await snapshots.take(await resolveView(context, {}), signal);
@@ -30,7 +32,9 @@ async function changesText(context: Context, before: Snapshot | undefined, chang
     snapshots.noteReported(now);
     return [...windows.filter((line) => line.startsWith('Closed')), outlineOf(now)].join('\n');
   }
-  const changes = [...windows, ...itemChanges(earlier, now)];
+  // Where no pixel changed but a caret, another reading of them is no news.
+  const differences = isSameWindow && !changed ? itemChanges(earlier.map(controlsOf), controlsOf(now)) : itemChanges(earlier, now);
+  const changes = [...windows, ...differences];
   if (changes.length === 0)
     return changed
       ? `No element changed, but the pixels of ${describeRect(now.view.layout.rectToShared(changed))} did.`

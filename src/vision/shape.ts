@@ -1,5 +1,5 @@
 import type { Frame } from '../base/frame.ts';
-import { clamp, type Rect } from '../base/geometry.ts';
+import { clamp, grown, type Rect } from '../base/geometry.ts';
 
 const SIDE = 8;
 const SAMPLES = 3;
@@ -26,4 +26,10 @@ export function shapeOf({ area, pixels }: Frame, box: Rect): Uint8Array {
 
 export function isSameShape(a: Uint8Array, b: Uint8Array): boolean {
   return a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) <= MOST_MEAN_DIFFERENCE * a.length;
+}
+
+/** Upright, and of one colour throughout. */
+export function isBlockCaret(frame: Frame, box: Rect): boolean {
+  const { width, height } = box;
+  return width >= 6 && width <= 0.75 * height && shapeOf(frame, grown(box, -2)).every((value) => value === 0);
 }

@@ -5,6 +5,7 @@ import { type CallToolResult, Client, StreamableHTTPClientTransport } from '@mod
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { assetName } from '../../src/base/product.ts';
+import { until } from './processes.ts';
 
 export const binaryFor = (target: string): string => resolve(import.meta.dirname, '../../dist', assetName(target));
 export const BINARY = binaryFor(`${process.platform}-${process.arch}`);
@@ -89,6 +90,16 @@ export class Agent {
     const reply = await this.try<Data>(name, args, signal);
     if (reply.isError) throw new Error(reply.text);
     return reply;
+  }
+
+  /** The first outline of the front window that has this. */
+  async outlineWith(wanted: string | RegExp): Promise<string> {
+    const look = async (): Promise<string> => {
+      const { text } = await this.call('da_snapshot');
+      if (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text)) return text;
+      throw new Error(text);
+    };
+    return until(`an outline with ${wanted}`, look, 60_000);
   }
 
   residentMegabytes(): number {

@@ -3,7 +3,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { locateColour } from '../desktops/fixtures.ts';
 import { refIn, snapshotName } from '../desktops/outline.ts';
-import { until } from '../desktops/processes.ts';
 import { PAD, TITLE } from '../desktops/witness.ts';
 
 /**
@@ -28,10 +27,7 @@ export function controlsContract(name, start, { lacks = [] } = {}) {
       await agent.call('da_window_focus', { title: TITLE });
       await agent.call('da_wait_for_text', { text: 'Nothing yet', timeoutMs: 60_000 });
       // Only the tree knows of a field that is empty.
-      const text = await until(
-        'the field',
-        async () => /^.* input.* focused.*$/s.exec((await agent.call('da_snapshot')).text)?.[0],
-      );
+      const text = await agent.outlineWith(/ input.* focused/);
       refs = {
         button: refIn(text, 'button "Press here"'),
         box: refIn(text, 'checkbox "Remember me"'),

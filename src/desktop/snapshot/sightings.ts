@@ -2,7 +2,7 @@
 import type { Frame } from '../../base/frame.ts';
 import { centerOf, contains, type Point } from '../../base/geometry.ts';
 import type { Element } from '../../vision/elements.ts';
-import { isSameShape, shapeOf } from '../../vision/shape.ts';
+import { isBlockCaret, isSameShape, shapeOf } from '../../vision/shape.ts';
 import type { Stack } from '../stack.ts';
 import { folded, type Item, type Sighting } from './item.ts';
 
@@ -18,7 +18,7 @@ const withoutCaret = (text: string): string => text.replace(/^\|\s*|\s*\|$/g, ''
 
 /** `elements` are in reading order. */
 export function sightedItems(elements: readonly Element[], frame: Frame, stack: Stack): Item[] {
-  const seen = elements.map((element) => {
+  const seen = elements.filter(({ text, box }) => text.length > 1 || !isBlockCaret(frame, box)).map((element) => {
     const name = withoutCaret(element.text);
     const { x, y } = centerOf(element.toggle?.box ?? element.box);
     const point = { x: Math.floor(x), y: Math.floor(y) };
