@@ -6,7 +6,16 @@ const PREFIX = 'DA_MCP_SECRET_';
 const PIECE = 6;
 /** A shorter piece that is one plain word, such as "password", is more likely a label. */
 const LONGEST_WORD = 9;
-const LOOK_ALIKES: Partial<Record<string, string>> = { 1: 'l', i: 'l', '|': 'l', '!': 'l', 0: 'o', 5: 's', 8: 'b', 2: 'z' };
+const LOOK_ALIKES: Partial<Record<string, string>> = {
+  1: 'l',
+  i: 'l',
+  '|': 'l',
+  '!': 'l',
+  0: 'o',
+  5: 's',
+  8: 'b',
+  2: 'z',
+};
 /** An escape, a character as a URL spells it, or any other. */
 const SPELLING = /\\+[nrt]?|%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|./gisu;
 
@@ -26,7 +35,9 @@ interface Letter {
 function lettersOf(text: string): Letter[] {
   return Array.from(text.matchAll(SPELLING)).flatMap(({ 0: spelling, index: start }) => {
     const character = (/^%../.test(spelling) ? unescapeUrl(spelling) : spelling).toLowerCase();
-    return /^[\s\\]/.test(character) ? [] : { plain: LOOK_ALIKES[character] ?? character, start, end: start + spelling.length };
+    return /^[\s\\]/.test(character)
+      ? []
+      : { plain: LOOK_ALIKES[character] ?? character, start, end: start + spelling.length };
   });
 }
 
@@ -34,12 +45,15 @@ function maskerOf(name: string, value: string): (text: string) => string {
   const secret = lettersOf(value).map(({ plain }) => plain);
   const size = Math.min(PIECE, secret.length);
   if (size === 0) return (text) => text;
-  const offsets = new Map(secret.slice(size - 1).map((_, offset) => [secret.slice(offset, offset + size).join(''), offset]));
+  const offsets = new Map(
+    secret.slice(size - 1).map((_, offset) => [secret.slice(offset, offset + size).join(''), offset]),
+  );
   return (text) => {
     const letters = lettersOf(text);
     const plain = letters.map((letter) => letter.plain);
     const offsetAt = (at: number): number | undefined => offsets.get(plain.slice(at, at + size).join(''));
-    const joins = (at: number): boolean => letters[at]?.start === letters[at - 1]?.end && plain[at] !== '"' && plain[at - 1] !== '"';
+    const joins = (at: number): boolean =>
+      letters[at]?.start === letters[at - 1]?.end && plain[at] !== '"' && plain[at - 1] !== '"';
     let [masked, done] = ['', 0];
     for (let first = 0; first + size <= letters.length; first++) {
       const offset = offsetAt(first);

@@ -1,6 +1,6 @@
 // What an engine tells of the controls in a window, in the same words on every system.
 import type { Point, Rect } from '../base/geometry.ts';
-import type { WindowInfo } from './engine.ts';
+import type { WindowInfo } from './window-info.ts';
 
 /** A `password` never has a value. A `group` is any container that has a name or can hide part of its content. */
 export type Role =

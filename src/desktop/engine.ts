@@ -1,9 +1,11 @@
 // What an engine provides: primitives in physical pixels. Everything composite is built once, above them.
+
 import type { Frame } from '../base/frame.ts';
 import type { Point, Rect } from '../base/geometry.ts';
 import type { Accessibility } from './accessibility.ts';
 import type { Key } from './keys.ts';
 import type { Webview } from './webview.ts';
+import type { WindowInfo } from './window-info.ts';
 
 export interface Display {
   readonly name: string;
@@ -50,23 +52,7 @@ export interface Keyboard {
   type(pieces: AsyncIterable<string>): Promise<void>;
 }
 
-export interface WindowInfo {
-  readonly id: number;
-  readonly pid: number | undefined;
-  readonly app: string;
-  readonly title: string;
-  /** With its frame, without its shadow. */
-  readonly area: Rect;
-  /** The system hides where it is. Its `area` is then the whole desktop, any part of which it may cover. */
-  readonly isUnplaced?: boolean;
-  /** For a program that cannot know its own place: what it draws, less any shadow, and the pixels in one of its units. */
-  readonly content?: { readonly area: Rect; readonly scale: number };
-  readonly isVisible: boolean;
-  readonly isFocused: boolean;
-  readonly isMaximized?: boolean;
-  /** A panel or the wallpaper. */
-  readonly isShell: boolean;
-}
+export type { WindowInfo };
 
 export interface Popup {
   readonly pid: number | undefined;

@@ -1,10 +1,10 @@
 // Operates one element: through accessibility where that works, by real input where it does not, and checks the outcome.
 import { DaError, quote } from '../base/errors.ts';
-import { centerOf, contains } from '../base/geometry.ts';
 import type { Control, ControlAction, State } from './accessibility.ts';
 import { aimKeyboard } from './focus.ts';
 import { click, whileHolding } from './gestures.ts';
 import { parseChord } from './keys.ts';
+import { isInView, scrollTo } from './scrolling.ts';
 import { ScreenWatch } from './settling.ts';
 import { folded, type Item, isEditableCell } from './snapshot/item.ts';
 import { controlNow, describeItem, locate, type Senses } from './snapshot/locating.ts';
@@ -16,9 +16,10 @@ import { waitUntil } from './waiting.ts';
 
 export type Means = 'accessibility' | 'input' | 'nothing';
 
+export type Reading = Pick<Item, 'kind' | 'name' | 'value' | 'states'>;
+
 const OUTCOME_MS = 1500;
 const PRESS_REACTION_MS = 500;
-const MOST_SCROLLS = 60;
 const FIELD_KINDS = ['input', 'password'];
 
 const isSameText = (a: string, b: string): boolean => a.replace(/\r\n?/g, '\n') === b.replace(/\r\n?/g, '\n');
@@ -36,7 +37,7 @@ export class Operator {
   }
 
   /** As it is now, even where it does not show. */
-  async read(): Promise<Pick<Item, 'kind' | 'name' | 'value' | 'states'>> {
+  async read(): Promise<Reading> {
     const control = await this.#control();
     if (!control) return locate(this.#senses, this.#mention);
     const { role: kind, name, value, states } = control;
@@ -135,42 +136,17 @@ export class Operator {
   }
 
   async scrollIntoView(): Promise<Means> {
-    const { desktop, signal } = this.#senses;
     const { item } = this.#mention;
-    const isInView = ({ shown, area }: Control): boolean =>
-      shown !== undefined && (contains(shown, centerOf(area)) || shown.height > 100);
     let control = await this.#control();
     if (!control || isInView(control)) return 'nothing';
-    const inView = async (timeoutMs: number): Promise<boolean> =>
-      (await waitUntil({ timeoutMs, intervalMs: 30, signal }, async () => {
-        const before = control?.area;
-        control = await this.#control();
-        return (control && isInView(control) && before?.y === control.area.y) || undefined;
-      })) ?? false;
-    if ((await this.#perform(item, 'scrollIntoView')) && (await inView(OUTCOME_MS))) return 'accessibility';
-
-    // The wheel turns where the element once showed, which is inside whatever scrolls it.
-    const [pointer, stack] = await Promise.all([desktop.need('pointer'), Stack.of(desktop)]);
-    const window = stack.withId(item.window?.id);
-    const [dx, dy] = [
-      (window?.area.x ?? 0) - (item.window?.area.x ?? 0),
-      (window?.area.y ?? 0) - (item.window?.area.y ?? 0),
-    ];
-    const point = { x: item.point.x + dx, y: item.point.y + dy };
-    const under =
-      window && (await survey(desktop, this.#senses.text, viewOf(await desktop.layout(), stack, window), signal)).items;
-    const wheelChangesValue = under?.some(
-      ({ kind, box, states }) =>
-        contains(box, point) && ['slider', 'select', 'input', 'tab'].includes(kind) && !states.includes('multiline'),
-    );
-    for (let turn = 0; window && stack.shows(point, window) && !wheelChangesValue && turn < MOST_SCROLLS; turn++) {
-      const before = control.area.y;
-      if (Math.abs(before) > 2 ** 30 || control.area.height <= 0) break;
-      await pointer.move(point);
-      await pointer.scroll(0, Math.sign(before - point.y) * Math.min(5, Math.ceil(Math.abs(before - point.y) / 150)));
-      if (await inView(200)) return 'input';
-      if (control.area.y === before) break;
-    }
+    const hasArrived = async (): Promise<true | undefined> => {
+      const before = control?.area;
+      control = await this.#control();
+      return (control && isInView(control) && before?.y === control.area.y) || undefined;
+    };
+    const wait = { timeoutMs: OUTCOME_MS, intervalMs: 30, signal: this.#senses.signal };
+    if ((await this.#perform(item, 'scrollIntoView')) && (await waitUntil(wait, hasArrived))) return 'accessibility';
+    if (await scrollTo(this.#senses, item)) return 'input';
     throw stale(
       `${this.#what} is hidden, and scrolling does not bring it into view`,
       'Use da_scroll, then take a new da_snapshot.',
@@ -295,12 +271,12 @@ export class Operator {
     return 'input';
   }
 
-  async #until(holds: (now: Awaited<ReturnType<Operator['read']>>) => boolean): Promise<boolean> {
+  async #until(holds: (now: Reading) => boolean): Promise<boolean> {
     const wait = { timeoutMs: OUTCOME_MS, intervalMs: 20, signal: this.#senses.signal };
     return (await waitUntil(wait, async () => holds(await this.read()) || undefined)) ?? false;
   }
 
-  async #expect(outcome: string, holds: (now: Awaited<ReturnType<Operator['read']>>) => boolean): Promise<void> {
+  async #expect(outcome: string, holds: (now: Reading) => boolean): Promise<void> {
     // What has gone cannot be checked, and STALE would say that nothing was done.
     const isMet = await this.#until(holds).catch(
       (error) => (error instanceof DaError && error.code === 'STALE') || Promise.reject(error),

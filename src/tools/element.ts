@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { LONGEST_VALUE } from '../desktop/accessibility.ts';
-import { type Means, Operator } from '../desktop/operating.ts';
+import { type Means, Operator, type Reading } from '../desktop/operating.ts';
 import { folded, type Item, isEditableCell } from '../desktop/snapshot/item.ts';
 import { lineOf } from '../desktop/snapshot/outline.ts';
 import { parseQuery } from '../vision/match/query.ts';
@@ -89,7 +89,7 @@ function operate(operator: Operator, { action, value }: Arguments): Promise<Mean
   return action === 'focus' ? operator.focus() : operator.scrollIntoView();
 }
 
-function described({ kind, name, value, states }: Awaited<ReturnType<Operator['read']>>, longest: number): Data {
+function described({ kind, name, value, states }: Reading, longest: number): Data {
   const told = states.filter((state) => state !== 'multiline');
   const isCut = value !== undefined && value.length >= longest;
   return {

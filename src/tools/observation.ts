@@ -18,7 +18,10 @@ const HANDOVER_MS = 4000;
 
 type Conclude = (result: ToolResult) => Promise<ToolResult>;
 
-const controlsOf = (snapshot: Snapshot): Snapshot => ({ ...snapshot, items: new Map([...snapshot.items].filter(([, { control }]) => control)) });
+const controlsOf = (snapshot: Snapshot): Snapshot => ({
+  ...snapshot,
+  items: new Map([...snapshot.items].filter(([, { control }]) => control)),
+});
 
 async function changesText(context: Context, before: Snapshot | undefined, changed: Rect | undefined): Promise<string> {
   const { snapshots, signal } = context;
@@ -33,7 +36,8 @@ async function changesText(context: Context, before: Snapshot | undefined, chang
     return [...windows.filter((line) => line.startsWith('Closed')), outlineOf(now)].join('\n');
   }
   // Where no pixel changed but a caret, another reading of them is no news.
-  const differences = isSameWindow && !changed ? itemChanges(earlier.map(controlsOf), controlsOf(now)) : itemChanges(earlier, now);
+  const differences =
+    isSameWindow && !changed ? itemChanges(earlier.map(controlsOf), controlsOf(now)) : itemChanges(earlier, now);
   const changes = [...windows, ...differences];
   if (changes.length === 0)
     return changed

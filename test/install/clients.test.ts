@@ -201,3 +201,21 @@ test('adding and removing an entry gives back any layout of JSON', () => {
     ),
   );
 });
+
+test('install --skill places the skill for the clients that are there, or those named, and keeps an edited one', async () => {
+  const home = scratchFolder();
+  const install = (...args) => runProgram([BINARY, 'install', '--skill', ...args], { HOME: home });
+  const fileIn = (folder) => join(home, folder, 'skills/da-ui-orchestrator/SKILL.md');
+  const skill = readFileSync('docs/skills/da-ui-orchestrator.md', 'utf8');
+  mkdirSync(join(home, '.claude'));
+  await install('--dry-run');
+  expect(existsSync(fileIn('.claude'))).toBe(false);
+  await install();
+  expect([readFileSync(fileIn('.claude'), 'utf8'), existsSync(fileIn('.agents'))]).toEqual([skill, false]);
+  writeFileSync(fileIn('.claude'), 'mine');
+  await install('claude-code', 'codex', 'opencode');
+  for (const folder of ['.claude', '.agents', '.config/opencode'])
+    expect(readFileSync(fileIn(folder), 'utf8')).toBe(skill);
+  expect(readFileSync(`${fileIn('.claude')}.previous`, 'utf8')).toBe('mine');
+  expect((await install('nowhere')).status).toBe(2);
+});

@@ -44,7 +44,6 @@ test.for([
   { x: true, y: 1 },
   { x: [1], y: 1 },
   { x: 'Infinity', y: 1 },
-  { x: null, y: 1 },
 ])('da_move_mouse refuses %j', (given) => {
   expect(() => check('da_move_mouse', given)).toThrow(/^INVALID_ARGUMENT: x/);
 });

@@ -21,7 +21,7 @@ test('serves a client on the 1.x SDK', async () => {
 test('serves a client on the 2026-07-28 revision', async () => {
   const desktop = await startDesktop({ windowManager: false });
   const agent = await startAgent({ env: desktop.env, client: { versionNegotiation: { mode: { pin: '2026-07-28' } } } });
-  expect((await agent.client.listTools()).tools[0].name).toBe('da_screenshot');
+  expect((await agent.client.listTools()).tools[0].name).toBe('da_snapshot');
   expect(await agent.call('da_screenshot')).toMatchObject({ data: undefined, image: { mimeType: 'image/png' } });
 });
 

@@ -12,7 +12,9 @@ test('names controls, never shows a password, and finds an icon button by its na
   expect(outline).toMatch(/^\w+ cell "Invoice 2" ="14 EUR"/m);
   expect(outline).toMatch(/^\w+ button "Locked" disabled/m);
   expect(outline).not.toMatch(/swordfish|Invoice 30|Option 30/);
-  expect((await agent.call('da_element', { action: 'read', ref: refIn(outline, ' password') })).text).not.toContain('fish');
+  expect((await agent.call('da_element', { action: 'read', ref: refIn(outline, ' password') })).text).not.toContain(
+    'fish',
+  );
   await agent.call('da_click_text', { text: 'launch rocket' });
   await expect.poll(pressed).toEqual(['icon']);
   expect((await agent.try('da_wait_for_text', { text: 'launch rocket', timeoutMs: 0 })).text).toMatch(/^TIMEOUT/);

@@ -18,14 +18,16 @@ const withoutCaret = (text: string): string => text.replace(/^\|\s*|\s*\|$/g, ''
 
 /** `elements` are in reading order. */
 export function sightedItems(elements: readonly Element[], frame: Frame, stack: Stack): Item[] {
-  const seen = elements.filter(({ text, box }) => text.length > 1 || !isBlockCaret(frame, box)).map((element) => {
-    const name = withoutCaret(element.text);
-    const { x, y } = centerOf(element.toggle?.box ?? element.box);
-    const point = { x: Math.floor(x), y: Math.floor(y) };
-    const window = stack.windowAt(point);
-    const look: Look = name ? { text: folded(name) || name } : { text: '', shape: shapeOf(frame, element.box) };
-    return { element, name, point, look, window: window?.isUnplaced ? undefined : window };
-  });
+  const seen = elements
+    .filter(({ text, box }) => text.length > 1 || !isBlockCaret(frame, box))
+    .map((element) => {
+      const name = withoutCaret(element.text);
+      const { x, y } = centerOf(element.toggle?.box ?? element.box);
+      const point = { x: Math.floor(x), y: Math.floor(y) };
+      const window = stack.windowAt(point);
+      const look: Look = name ? { text: folded(name) || name } : { text: '', shape: shapeOf(frame, element.box) };
+      return { element, name, point, look, window: window?.isUnplaced ? undefined : window };
+    });
   const byText = Map.groupBy(seen, ({ look }) => look.text);
   const rows = Map.groupBy(seen, ({ point }) => point.y >> 5);
   return seen.map(({ element: { kind, box, toggle }, name, point, look, window }) => {

@@ -104,7 +104,7 @@ export class X11Clipboard implements Clipboard {
     let [{ type, data }, arrived] = await after(take, isPiece);
     const pieces = type === incremental ? [] : [data];
     let size = pieces[0]?.length ?? 0;
-    while (type === incremental && data.length > 0 && size <= MOST_BYTES) {
+    while (type === incremental && pieces.at(-1)?.length !== 0 && size <= MOST_BYTES) {
       await arrived;
       [{ data }, arrived] = await after(take, isPiece);
       pieces.push(data);

@@ -1,0 +1,19 @@
+import type { Rect } from '../base/geometry.ts';
+
+export interface WindowInfo {
+  readonly id: number;
+  readonly pid: number | undefined;
+  readonly app: string;
+  readonly title: string;
+  /** With its frame, without its shadow. */
+  readonly area: Rect;
+  /** The system hides where it is. Its `area` is then the whole desktop, any part of which it may cover. */
+  readonly isUnplaced?: boolean;
+  /** For a program that cannot know its own place: what it draws, less any shadow, and the pixels in one of its units. */
+  readonly content?: { readonly area: Rect; readonly scale: number };
+  readonly isVisible: boolean;
+  readonly isFocused: boolean;
+  readonly isMaximized?: boolean;
+  /** A panel or the wallpaper. */
+  readonly isShell: boolean;
+}
