@@ -1,5 +1,5 @@
-// The npm package's entry. Its assets lie beside it.
-import { readFileSync } from 'node:fs';
+// The npm package's command.
+import { readPackageAsset } from './library/assets.ts';
 import { main } from './main.ts';
 
-void main(process.argv.slice(2), (name) => readFileSync(new URL(`./${name}`, import.meta.url)));
+void main(process.argv.slice(2), readPackageAsset);

@@ -1,4 +1,6 @@
+import { execFile } from 'node:child_process';
 import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { promisify } from 'node:util';
 import sharp from 'sharp';
 import manifest from '../../package.json' with { type: 'json' };
 import { bundle } from './bundling.ts';
@@ -6,9 +8,14 @@ import { noticesFor } from './notices.ts';
 
 export const PACKAGE_FOLDER = 'dist/package';
 
-/** Bundled CommonJS packages still call `require` for Node's own modules. */
+/** Bundled CommonJS packages still call `require` for Node's own modules, and one reads `__filename`. */
 export const REQUIRE =
-  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+  "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url),__filename=import.meta.filename;";
+
+async function writeTypes(): Promise<string[]> {
+  await promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.package.json']);
+  return [];
+}
 
 /** Builds the npm package's code and the assets that the binary embeds too. Returns the files that went in. */
 export async function buildPackage(): Promise<string[]> {
@@ -34,9 +41,21 @@ export async function buildPackage(): Promise<string[]> {
       external: Object.keys(manifest.dependencies),
       banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
     }),
+    bundle({
+      entryPoints: { library: 'src/index.ts' },
+      outdir: PACKAGE_FOLDER,
+      chunkNames: 'library-[name]-[hash]',
+      format: 'esm',
+      splitting: true,
+      // The schemas of a program's own tools are made by its copy of zod.
+      external: [...Object.keys(manifest.dependencies), 'zod'],
+      banner: { js: REQUIRE },
+    }),
+    writeTypes(),
   ]);
   chmodSync(`${PACKAGE_FOLDER}/da-mcp.js`, 0o755);
   copyFileSync('node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm', `${PACKAGE_FOLDER}/tesseract-core.wasm`);
+  copyFileSync('docs/skills/da-ui-orchestrator.md', `${PACKAGE_FOLDER}/skill.md`);
   copyFileSync('tessdata/eng.traineddata', `${PACKAGE_FOLDER}/eng.traineddata`);
   writeFileSync(`${PACKAGE_FOLDER}/practice.gray`, await sharp('src/vision/practice.png').greyscale().raw().toBuffer());
   writeFileSync(`${PACKAGE_FOLDER}/notices.txt`, noticesFor(inputs.flat()));

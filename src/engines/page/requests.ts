@@ -15,6 +15,20 @@ export interface Refusal {
   readonly detail?: string;
 }
 
+export interface Reached extends Match {
+  /** How many elements the selector matches. */
+  readonly among: number;
+}
+
+export interface ScriptedClick {
+  /** In CSS pixels. */
+  readonly point: Point;
+  /** As in `MouseEvent`. */
+  readonly button: number;
+  readonly count: number;
+  readonly modifiers: Readonly<Record<'ctrlKey' | 'shiftKey' | 'altKey' | 'metaKey', boolean>>;
+}
+
 export interface PageScript {
   view(): View;
   read(withValues: boolean): Tree;
@@ -24,9 +38,10 @@ export interface PageScript {
   setValue(id: string, value: string): boolean;
   /** Puts text in at the caret. False if the focus is on nothing that takes it. */
   insert(text: string): boolean;
+  click(click: ScriptedClick): null;
   query(query: Query): Matches | Refusal;
   /** Brings the element into view, and checks that a click would reach it. */
-  reach(selection: Selection): Match | Refusal;
+  reach(selection: Selection): Reached | Refusal;
   edit(selection: Selection, clear: boolean): Match | Refusal;
 }
 

@@ -2,6 +2,7 @@
 import { LONGEST_VALUE } from '../../../desktop/accessibility.ts';
 import type { PageScript } from '../requests.ts';
 import { insert, perform, setValue } from './actions.ts';
+import { click } from './clicking.ts';
 import { nodeWith } from './identity.ts';
 import { isElement } from './nodes.ts';
 import { coverOf, toPhysical, viewport } from './places.ts';
@@ -34,6 +35,7 @@ export const script: PageScript = {
     return node !== undefined && isElement(node) && setValue(node, value);
   },
   insert,
+  click,
   query,
   reach,
   edit,

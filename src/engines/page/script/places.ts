@@ -4,7 +4,7 @@ import { ancestorsOf, is, isElement, parentOf } from './nodes.ts';
 
 export const viewport = (): Rect => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });
 
-function originOf({ defaultView }: Document): Point {
+export function originOf({ defaultView }: Document): Point {
   const frame = defaultView?.frameElement;
   if (!frame || defaultView === window) return { x: 0, y: 0 };
   const [{ x, y }, style] = [boxOf(frame), getComputedStyle(frame)];
@@ -57,7 +57,7 @@ export function toPhysical(rect: Rect): Rect {
   return fromEdges(left, top, rightEdge, bottomEdge);
 }
 
-function elementAt({ x, y }: Point): Element | null {
+export function elementAt({ x, y }: Point): Element | null {
   let found = document.elementFromPoint(x, y);
   for (;;) {
     const root = found && (is(found, 'iframe') ? found.contentDocument : found.shadowRoot);
@@ -76,5 +76,22 @@ export function coverOf(node: Node, point: Point): Element | undefined {
   const reached = [hit, ...ancestorsOf(hit)].some(
     (element) => element === target || (is(element, 'label') && element.control === target),
   );
-  return reached ? undefined : hit;
+  const passesOn = getComputedStyle(target).pointerEvents === 'none' && ancestorsOf(target).includes(hit);
+  return reached || passesOn ? undefined : hit;
+}
+
+/** Whether something lies over all of what would show. */
+export function isBuried(node: Node, shown: Rect): boolean {
+  // Clicks pass through such text, as through a toast, to whatever is under it.
+  const parent = isElement(node) ? null : parentOf(node);
+  if (parent && getComputedStyle(parent).pointerEvents === 'none') return false;
+  return [0.5, 0.1, 0.9].every((share) =>
+    coverOf(node, { x: shown.x + shown.width * share, y: shown.y + shown.height * share }),
+  );
+}
+
+/** A styled checkbox hides its input, and is seen and clicked through its label. */
+export function faceOf(node: Node): Node {
+  const isToggle = isElement(node) && is(node, 'input') && (node.type === 'checkbox' || node.type === 'radio');
+  return (isToggle && !isDrawn(node) && node.labels?.[0]) || node;
 }

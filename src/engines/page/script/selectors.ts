@@ -1,7 +1,7 @@
 import { centerOf } from '../../../base/geometry.ts';
 import { LONGEST_PREVIEW, LONGEST_VALUE } from '../../../desktop/accessibility.ts';
 import type { Match, Matches, Query, Selection } from '../../../desktop/webview.ts';
-import type { Refusal } from '../requests.ts';
+import type { Reached, Refusal } from '../requests.ts';
 import { focus, insert, reveal, selectContent, takesText } from './actions.ts';
 import { contentOf, roleOf, statesOf, tidy } from './meaning.ts';
 import { is, textOf } from './nodes.ts';
@@ -68,14 +68,15 @@ function theOne(selection: Selection): Found | Refusal {
   return { refusal: 'several', detail: `${drawn.length} elements, such as ${named.join(', ')}` };
 }
 
-export function reach(selection: Selection): Match | Refusal {
+export function reach(selection: Selection): Reached | Refusal {
   const found = theOne(selection);
   if ('refusal' in found) return found;
   const { element } = found;
   const coverNow = (): Element | undefined => coverOf(element, centerOf(shownPart(element) ?? boxOf(element)));
   if (!shownPart(element) || coverNow()) reveal(element);
   const cover = coverNow();
-  return cover ? { refusal: 'covered', detail: hint(cover) } : describe(found, LONGEST_HINT);
+  if (cover) return { refusal: 'covered', detail: hint(cover) };
+  return { ...describe(found, LONGEST_HINT), among: document.querySelectorAll(selection.selector).length };
 }
 
 export function edit(selection: Selection, clear: boolean): Match | Refusal {

@@ -3,13 +3,13 @@ import { type Control, LONGEST_PREVIEW, MOST_CONTROLS, type Tree } from '../../.
 import { forgetCollected, idOf } from './identity.ts';
 import { contentOf, isField, isNamedByContent, nameOf, roleOf, statesOf, tidy } from './meaning.ts';
 import { childrenOf, is, isElement } from './nodes.ts';
-import { boxOf, shownPart, toPhysical } from './places.ts';
+import { boxOf, faceOf, isBuried, isDrawn, shownPart, toPhysical } from './places.ts';
 
 const MOST_NODES = 50_000;
 
 /** `longestValue` is 0 to leave values out. */
-export function controlOf(node: Node, longestValue: number, shown = shownPart(node)): Control {
-  const place = { id: idOf(node), area: toPhysical(boxOf(node)), ...(shown && { shown: toPhysical(shown) }) };
+export function controlOf(node: Node, longestValue: number, shown = shownPart(faceOf(node))): Control {
+  const place = { id: idOf(node), area: toPhysical(boxOf(faceOf(node))), ...(shown && { shown: toPhysical(shown) }) };
   if (!isElement(node))
     return { ...place, role: 'label', name: tidy(node.nodeValue ?? '').slice(0, LONGEST_PREVIEW), states: [] };
   const role = roleOf(node) ?? 'group';
@@ -17,31 +17,38 @@ export function controlOf(node: Node, longestValue: number, shown = shownPart(no
   return { ...place, role, name: nameOf(node, role), states: statesOf(node), ...(value !== undefined && { value }) };
 }
 
+/** The control that a node stands for, if any. `isSaid`: its text is already in the name of another. */
+function subjectOf(node: Node, isSaid: boolean): Node | undefined {
+  if (!isElement(node)) return node.nodeType === Node.TEXT_NODE && !isSaid && node.nodeValue?.trim() ? node : undefined;
+  if (is(node, 'label') && node.control && faceOf(node.control) === node) return node.control;
+  const role = roleOf(node);
+  return role && !(isSaid && role === 'icon') ? node : undefined;
+}
+
 export function read(withValues: boolean): Tree {
   forgetCollected();
-  const controls: Control[] = [];
-  /** `isSaid`: the node's text is already in the name of a control. */
+  const [controls, covered]: Control[][] = [[], []];
   const waiting: { node: Node; isSaid: boolean }[] = [{ node: document.documentElement, isSaid: false }];
   for (let visited = 0; visited < MOST_NODES && controls.length < MOST_CONTROLS; visited++) {
     const next = waiting.pop();
     if (!next) break;
     const { node, isSaid } = next;
-    if (!isElement(node)) {
-      const shown = node.nodeType === Node.TEXT_NODE && !isSaid && node.nodeValue?.trim() && shownPart(node);
-      if (shown) controls.push(controlOf(node, 0, shown));
-      continue;
+    if (isElement(node) && getComputedStyle(node).display === 'none') continue;
+    const subject = subjectOf(node, isSaid);
+    const shown = subject && shownPart(node);
+    if (subject && shown) {
+      const control = controlOf(subject, withValues ? LONGEST_PREVIEW : 0, shown);
+      const list = isBuried(node, shown) ? covered : controls;
+      if (list.length < MOST_CONTROLS && (control.name || !['group', 'icon', 'cell'].includes(control.role)))
+        list.push(control);
     }
-    if (getComputedStyle(node).display === 'none') continue;
+    if (!isElement(node)) continue;
     const role = roleOf(node);
-    const shown = role && !(isSaid && role === 'icon') && shownPart(node);
-    if (shown) {
-      const control = controlOf(node, withValues ? LONGEST_PREVIEW : 0, shown);
-      if (control.name || !['group', 'icon', 'cell'].includes(role)) controls.push(control);
-    }
     // The text inside a field is its value.
     if (isField(role)) continue;
-    const says = isSaid || (role !== undefined && isNamedByContent(role)) || (is(node, 'label') && !!node.control);
+    const namesControl = is(node, 'label') && node.control !== null && isDrawn(faceOf(node.control));
+    const says = isSaid || namesControl || (role !== undefined && isNamedByContent(role));
     for (const child of childrenOf(node).reverse()) waiting.push({ node: child, isSaid: says });
   }
-  return { controls, ...(waiting.length > 0 && { gap: 'cut' }) };
+  return { controls, covered, ...(waiting.length > 0 && { gap: 'cut' }) };
 }

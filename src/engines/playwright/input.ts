@@ -1,0 +1,97 @@
+import { DaError, messageOf } from '../../base/errors.ts';
+import type { Point } from '../../base/geometry.ts';
+import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
+import type { Key } from '../../desktop/keys.ts';
+import { domNameOf, lacksKey } from '../page/keys.ts';
+import type { PlaywrightPage } from './page.ts';
+
+const PIXELS_PER_NOTCH = 120;
+const CODES: Partial<Record<string, string>> = {
+  '`': 'Backquote',
+  '-': 'Minus',
+  '=': 'Equal',
+  '[': 'BracketLeft',
+  ']': 'BracketRight',
+  '\\': 'Backslash',
+  ';': 'Semicolon',
+  "'": 'Quote',
+  ',': 'Comma',
+  '.': 'Period',
+  '/': 'Slash',
+  VolumeUp: 'AudioVolumeUp',
+  VolumeDown: 'AudioVolumeDown',
+  VolumeMute: 'AudioVolumeMute',
+  MediaNext: 'MediaTrackNext',
+  MediaPrevious: 'MediaTrackPrevious',
+};
+
+/** Playwright applies Shift only to a key that is named by its place. Its keypad has Num Lock off. */
+function nameOf(key: Key): string {
+  const name = 'keypadDigit' in key ? String(key.keypadDigit) : domNameOf(key);
+  if (/^[a-z]$/.test(name)) return `Key${name.toUpperCase()}`;
+  return /^\d$/.test(name) ? `Digit${name}` : (CODES[name] ?? name);
+}
+
+/** A press may close its page, which then has nothing left to release. */
+async function unlessClosed(page: PlaywrightPage, step: Promise<void>): Promise<void> {
+  await step.catch((error: unknown) => {
+    if (!page.isClosed()) throw error;
+  });
+}
+
+export function playwrightPointer(current: () => PlaywrightPage, scale: () => number): Pointer {
+  let at: Point = { x: 0, y: 0 };
+  async function press(button: Button, clickCount = 1): Promise<Release> {
+    if (button === 'back' || button === 'forward')
+      throw new DaError('UNSUPPORTED', `Playwright has no ${button} button`, 'Open the address with da_launch.');
+    const page = current();
+    await unlessClosed(page, page.mouse.down({ button, clickCount }));
+    return () => unlessClosed(page, page.mouse.up({ button, clickCount }));
+  }
+  return {
+    position: async () => at,
+    async move(to) {
+      await current().mouse.move(to.x / scale(), to.y / scale());
+      at = to;
+    },
+    press: (button) => press(button),
+    async click(button, count) {
+      for (let clickCount = 1; clickCount <= count; clickCount++) await (await press(button, clickCount))();
+    },
+    async scroll(dx, dy) {
+      const { mouse } = current();
+      for (let notch = 0; notch < Math.max(Math.abs(dx), Math.abs(dy)); notch++) {
+        const [x, y] = [dx, dy].map((notches) => (notch < Math.abs(notches) ? Math.sign(notches) : 0));
+        await mouse.wheel(x * PIXELS_PER_NOTCH, y * PIXELS_PER_NOTCH);
+      }
+    },
+  };
+}
+
+export function playwrightKeyboard(current: () => PlaywrightPage): Keyboard {
+  return {
+    async hold(keys) {
+      const page = current();
+      const down: string[] = [];
+      const release = async (): Promise<void> => {
+        for (const name of down.toReversed()) await unlessClosed(page, page.keyboard.up(name));
+      };
+      for (const key of keys) {
+        try {
+          await unlessClosed(page, page.keyboard.down(nameOf(key)));
+          down.push(nameOf(key));
+        } catch (error) {
+          await release();
+          throw /Unknown key/.test(messageOf(error)) ? lacksKey('Playwright', key) : error;
+        }
+      }
+      return release;
+    },
+    async type(pieces) {
+      const { keyboard } = current();
+      for await (const piece of pieces) {
+        for (const run of piece.split(/(\t)/)) await (run === '\t' ? keyboard.press('Tab') : keyboard.type(run));
+      }
+    },
+  };
+}

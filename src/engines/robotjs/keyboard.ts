@@ -1,0 +1,74 @@
+import type { Keyboard } from '../../desktop/engine.ts';
+import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Robot } from './robot.ts';
+import type { Checks } from './x11-checks.ts';
+
+const MODIFIERS: Partial<Record<KeyName, string>> = { Control: 'control', Shift: 'shift', Alt: 'alt', Meta: 'command' };
+/** The keys that robotjs has on every system, and every layout too. */
+const NAMES: Partial<Record<KeyName, string>> = {
+  ...MODIFIERS,
+  Enter: 'enter',
+  Tab: 'tab',
+  Escape: 'escape',
+  Backspace: 'backspace',
+  Delete: 'delete',
+  Home: 'home',
+  End: 'end',
+  PageUp: 'pageup',
+  PageDown: 'pagedown',
+  ArrowLeft: 'left',
+  ArrowUp: 'up',
+  ArrowRight: 'right',
+  ArrowDown: 'down',
+};
+
+function nameOf(key: Key): string | undefined {
+  if ('name' in key) return NAMES[key.name];
+  if ('functionKey' in key) return key.functionKey <= 12 ? `f${key.functionKey}` : undefined;
+  // It would leave out the Shift that a digit or a sign needs in some layouts.
+  return 'character' in key && /^[a-z ]$/.test(key.character) ? key.character.replace(' ', 'space') : undefined;
+}
+
+async function* just(piece: string): AsyncGenerator<string> {
+  yield piece;
+}
+
+/** `system` does what robotjs cannot, or would do wrongly. */
+export function robotKeyboard(robot: Robot, checks: Checks, system: Keyboard): Keyboard {
+  // On macOS a key carries the modifiers that are down with it.
+  const flagsBefore = (names: readonly string[], place: number): string[] =>
+    process.platform === 'darwin'
+      ? names.slice(0, place).filter((name) => Object.values(MODIFIERS).includes(name))
+      : [];
+  return {
+    async hold(keys) {
+      const names = keys.flatMap((key) => nameOf(key) ?? []);
+      const letters = names.filter((name) => name.length === 1).join('');
+      if (names.length < keys.length || !(await checks.types(letters))) return system.hold(keys);
+      let down = 0;
+      const release = async (): Promise<void> => {
+        while (down-- > 0) await robot.call('keyToggle', names[down], 'up', flagsBefore(names, down));
+      };
+      try {
+        for (; down < names.length; down++)
+          await robot.call('keyToggle', names[down], 'down', flagsBefore(names, down));
+      } catch (error) {
+        await release();
+        throw error;
+      }
+      return release;
+    },
+    async type(pieces) {
+      for await (const piece of pieces) {
+        if (!(await checks.types(piece))) {
+          await system.type(just(piece));
+          continue;
+        }
+        for (const run of piece.match(/[\t\n]|[^\t\n]+/g) ?? []) {
+          const key = { '\t': 'tab', '\n': 'enter' }[run];
+          await (key ? robot.call('keyTap', key) : robot.call('typeString', run));
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,5 @@
+import { readFileSync } from 'node:fs';
+import type { ReadAsset } from '../base/assets.ts';
+
+/** In the npm package, the assets lie beside the code. */
+export const readPackageAsset: ReadAsset = (name) => readFileSync(new URL(`./${name}`, import.meta.url));
