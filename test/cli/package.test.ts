@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { paint, scratchFolder, startAgent, startDesktop, textAt } from '../desktops/fixtures.ts';
+import { install, PACKAGE_SERVER, pack } from '../desktops/package.ts';
 
 const run = async (cwd, program, ...args) => (await promisify(execFile)(program, args, { cwd })).stdout;
 
@@ -19,14 +20,7 @@ async function repositoryCopy() {
 }
 
 const sources = {
-  async 'npm pack'(folder) {
-    // The build has just run, and running it again would pull its output from under the other tests.
-    const copy = scratchFolder();
-    cpSync('dist/package', join(copy, 'dist/package'), { recursive: true });
-    const { scripts, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
-    writeFileSync(join(copy, 'package.json'), JSON.stringify(manifest));
-    return join(folder, (await run(copy, 'npm', 'pack', '--silent', '--pack-destination', folder)).trim());
-  },
+  'npm pack': pack,
   'a git URL': async () => `git+file://${await repositoryCopy()}`,
 };
 
@@ -36,7 +30,7 @@ test.for(Object.keys(sources))(
   async (source) => {
     const project = scratchFolder();
     writeFileSync(join(project, 'package.json'), '{}');
-    await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', await sources[source](project));
+    await install(project, await sources[source](project));
     const desktop = await startDesktop({ windowManager: false });
     await paint(desktop, textAt(40, 40, 'From the package'));
     const agent = await startAgent({
@@ -48,3 +42,10 @@ test.for(Object.keys(sources))(
     expect((await agent.call('da_screenshot')).image.mimeType).toBe('image/png');
   },
 );
+
+test("the package writes a client's configuration", async () => {
+  const HOME = scratchFolder();
+  const [node, server] = PACKAGE_SERVER;
+  await promisify(execFile)(node, [server, 'install', 'cursor'], { env: { HOME } });
+  expect(JSON.parse(readFileSync(join(HOME, '.cursor/mcp.json'), 'utf8')).mcpServers['da-mcp'].args).toContain(server);
+});

@@ -65,7 +65,11 @@ function valueIn(text: string, url: URL, status = 0): unknown {
   try {
     ({ value } = replySchema.parse(JSON.parse(text)));
   } catch {
-    throw new DaError('NO_DISPLAY', `${url.origin} is not a WebDriver server (status ${status})`, 'Check the port.');
+    throw new DaError(
+      'UNSUPPORTED',
+      `${url.origin} did not answer as a WebDriver server (status ${status})`,
+      'Check the port.',
+    );
   }
   if (status === 200) return value;
   const { error, message } = failureSchema.catch({ error: `status ${status}`, message: '' }).parse(value);

@@ -223,7 +223,9 @@ test('follows no redirect, and says when nothing listens', async () => {
   const other = createServer((_, response) => response.writeHead(307, { location: `${url}/session` }).end());
   await once(other.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => other.close());
-  expect((await agent.try('da_tauri_attach', { port: other.address().port })).text).toMatch(/not a WebDriver server/);
+  expect((await agent.try('da_tauri_attach', { port: other.address().port })).text).toMatch(
+    /did not answer as a WebDriver/,
+  );
   expect(driver.requests).toEqual([]);
   expect((await agent.try('da_tauri_attach', { port: await freePort() })).text).toMatch(/^NO_DISPLAY: no driver/);
   expect((await agent.try('da_tauri_attach', { port: driver.port, sessionId: '../x' })).text).toMatch(/^INVALID_ARG/);

@@ -1,0 +1,78 @@
+// A new project installs the packed library, and type-checks and runs the examples in docs/library.md.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { locateColour, paint, scratchFolder, startAgent, startDesktop, textAt } from '../desktops/fixtures.ts';
+import { install, pack } from '../desktops/package.ts';
+import { playwrightEnv } from '../engines/playwright/browser.ts';
+
+const project = mkdtempSync(join(tmpdir(), 'da-mcp-test-'));
+const examples = [...readFileSync('docs/library.md', 'utf8').matchAll(/^```ts\n(?:\/\/ (\S+)\n)?(.*?)^```/gms)];
+
+const node = async (args, env = {}) =>
+  (await promisify(execFile)(process.execPath, args, { cwd: project, env: { HOME: project, ...env } })).stdout;
+const pinned = (name) => `${name}@${manifest.devDependencies[name]}`;
+
+/** The compiler's complaints, with the package's own declarations checked too. */
+function typeErrors(...files) {
+  const options = '--noEmit --strict --module nodenext --target es2023 --types node --skipLibCheck false'.split(' ');
+  return node([resolve('node_modules/typescript/bin/tsc'), ...options, ...files]).catch(
+    (error) => error.stdout || error,
+  );
+}
+
+async function desktopWithLabels() {
+  const desktop = await startDesktop({ windowManager: false });
+  await paint(desktop, textAt(40, 40, 'Save') + textAt(400, 300, 'Close'));
+  return desktop;
+}
+
+beforeAll(async () => {
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  await install(project, await pack(project), pinned('@types/node'));
+  for (const [, name, code] of examples) writeFileSync(join(project, name), code);
+});
+afterAll(() => rmSync(project, { recursive: true, force: true }));
+
+test('the examples are those that run here', () => {
+  expect(examples.map(([, name]) => name)).toEqual(['script.ts', 'own-tool.ts', 'own-engine.ts', 'page.ts']);
+});
+
+test('the types need no optional package, and catch a wrong argument', async () => {
+  const wrong = `${readFileSync(join(project, 'own-tool.ts'))}\ncreateServer().call(clickAll, { labels: [1] });`;
+  writeFileSync(join(project, 'wrong.ts'), wrong);
+  const errors = await typeErrors('script.ts', 'own-tool.ts', 'own-engine.ts', 'wrong.ts');
+  expect(errors.match(/^\S+(?=\(\d+,\d+\): error)/gm)).toEqual(['wrong.ts']);
+});
+
+test('a script calls tools, and ends by itself', async () => {
+  const desktop = await desktopWithLabels();
+  expect(await node(['script.ts'], desktop.env)).toBe(`Clicked at ${desktop.pointer()}\nThere is no question\n`);
+  expect(desktop.pointer()[1]).toBeLessThan(45);
+  expect((await locateColour(readFileSync(join(project, 'screen.png')), [0, 0, 0])).size).toEqual([1280, 720]);
+});
+
+test("a project's own tool is served beside the others, under the same checks", async () => {
+  const desktop = await desktopWithLabels();
+  const agent = await startAgent({ argv: [process.execPath, 'own-tool.ts'], cwd: project, env: desktop.env });
+  const { tools } = await agent.client.listTools();
+  expect(tools.at(-1)).toMatchObject({ name: 'click_all', inputSchema: { required: ['labels'] } });
+  expect((await agent.try('click_all', { label: 'Save' })).text).toMatch(/^INVALID_ARGUMENT.*takes labels/);
+  expect((await agent.call('click_all', { labels: '["Save", "Close"]' })).data).toEqual({ clicked: 2 });
+  expect(desktop.pointer()[0]).toBeGreaterThan(400);
+});
+
+test("a project's own engine serves the built-in tools", async () => {
+  expect(await node(['own-engine.ts'])).toBe('76800 green pixels\n');
+});
+
+test('with playwright-core added, a page is an engine', async () => {
+  await install(project, pinned('playwright-core'));
+  expect(await typeErrors('page.ts')).toBe('');
+  const env = playwrightEnv(scratchFolder());
+  expect(await node(['page.ts'], { ...env, BROWSER: join(env.HOME, 'chromium') })).toBe('Ada\n');
+});
