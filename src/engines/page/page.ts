@@ -128,7 +128,17 @@ export class PageSurface<Tab> {
       inspect: async (_, id) => (await this.ask('inspect', id)) ?? undefined,
       isCovered: (_, id, point) => this.ask('isCovered', id, point),
       perform: (_, id, action) => this.ask('perform', id, action),
-      setValue: (_, id, value) => this.ask('setValue', id, value),
+      setValue: async (_, id, value) => {
+        const outcome = await this.ask('setValue', id, value);
+        if (typeof outcome === 'boolean') return outcome;
+        // Real input could not help: the list that a click opens is not part of the page.
+        const options = outcome.map((option) => quote(option, 40)).join(', ') || 'none';
+        throw new DaError(
+          'NOT_FOUND',
+          `there is no option ${quote(value)}; the first are ${options}`,
+          'Use one of those.',
+        );
+      },
     };
   }
 

@@ -35,7 +35,8 @@ export interface PageScript {
   inspect(id: string): Control | null;
   isCovered(id: string, point: Point): boolean;
   perform(id: string, action: ControlAction): boolean;
-  setValue(id: string, value: string): boolean;
+  /** For a select that lacks the option, some of those that it has. */
+  setValue(id: string, value: string): boolean | string[];
   /** Puts text in at the caret. False if the focus is on nothing that takes it. */
   insert(text: string): boolean;
   click(click: ScriptedClick): null;

@@ -6,6 +6,7 @@ import which from 'which';
 import type { ReadAsset } from '../../base/assets.ts';
 import { DaError, quote } from '../../base/errors.ts';
 import { expandHome } from '../../base/folders.ts';
+import { withoutSecrets } from '../../base/secrets.ts';
 import type { Settings } from '../../base/settings.ts';
 import type { Engine } from '../../desktop/engine.ts';
 import { optionalPackage } from '../optional-package.ts';
@@ -49,6 +50,7 @@ export async function connectBrowser(settings: Settings, readAsset: ReadAsset): 
   const browser = await chromium
     .launch({
       executablePath,
+      env: withoutSecrets(process.env),
       headless: settings.headless !== undefined || !hasDesktop,
       // Playwright turns it off unless told. Chromium refuses it to root.
       chromiumSandbox: process.getuid?.() !== 0,

@@ -1,4 +1,5 @@
 import { DaError } from '../../base/errors.ts';
+import { withoutSecrets } from '../../base/secrets.ts';
 import type { ConnectEngine, Engine } from '../../desktop/engine.ts';
 import { optionalPackage } from '../optional-package.ts';
 import { robotKeyboard } from './keyboard.ts';
@@ -27,7 +28,7 @@ export async function connectRobot(connectSystem: ConnectEngine): Promise<Engine
     if (!pointer || !keyboard || (process.platform === 'linux' && !isX11))
       throw new DaError('UNSUPPORTED', 'robotjs cannot reach this desktop', 'On Wayland, use the system engine.');
     system.checkPermissions?.();
-    const environment = programs?.environment ?? process.env;
+    const environment = withoutSecrets(programs?.environment ?? process.env);
     const checks = isX11 ? await (await import('./x11-checks.ts')).x11Checks(environment) : OFF_X11;
     const robot = new Robot(packageFile, environment);
     parts.push(checks, robot);

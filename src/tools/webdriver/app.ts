@@ -3,14 +3,14 @@ import * as z from 'zod';
 import { expandHome } from '../../base/folders.ts';
 import { sessionId } from '../../base/settings.ts';
 import { path } from '../arguments.ts';
-import { webviewTool } from './webview-tool.ts';
+import { appTool } from './define.ts';
 
 /** A debug build's first start is slow. */
 const START_MS = 30_000;
 
 const port = z.int().min(1).max(65_535).optional();
 
-export const tauriLaunch = webviewTool({
+export const tauriLaunch = appTool({
   name: 'da_tauri_launch',
   description:
     'Start a built Tauri app through tauri-driver (Linux, Windows), and make its webview the screen. It ends with da_tauri_close, or with the server.',
@@ -28,7 +28,7 @@ export const tauriLaunch = webviewTool({
   },
 });
 
-export const tauriAttach = webviewTool({
+export const tauriAttach = appTool({
   name: 'da_tauri_attach',
   description:
     'Make the webview of a running Tauri app the screen, through the WebDriver server embedded in it. The app is never ended.',
@@ -45,7 +45,7 @@ export const tauriAttach = webviewTool({
   },
 });
 
-export const tauriStatus = webviewTool({
+export const tauriStatus = appTool({
   name: 'da_tauri_status',
   description: 'Say whether an app is connected and answers, how it was connected, and its title and URL.',
   effect: 'reads',
@@ -53,7 +53,7 @@ export const tauriStatus = webviewTool({
   run: async (_, { desktop }) => ({ data: { ...(await (await desktop.need('webview')).status()) } }),
 });
 
-export const tauriClose = webviewTool({
+export const tauriClose = appTool({
   name: 'da_tauri_close',
   description: 'End an app that da_tauri_launch started, or let go of an attached one, which keeps running.',
   effect: 'acts',

@@ -4,14 +4,14 @@ import { waitUntil } from '../../desktop/waiting.ts';
 import type { Matches } from '../../desktop/webview.ts';
 import { shortText, wait } from '../arguments.ts';
 import { type } from '../keyboard.ts';
-import { webviewTool } from './webview-tool.ts';
+import { pageTool } from './define.ts';
 
 const selection = {
   selector: shortText.describe('CSS'),
   index: z.int().min(0).optional().describe('Which of several matches, from 0'),
 };
 
-export const tauriClick = webviewTool({
+export const tauriClick = pageTool({
   name: 'da_tauri_click',
   description: "Scroll to an element of the app's page and click it.",
   effect: 'acts',
@@ -26,7 +26,7 @@ export const tauriClick = webviewTool({
 const typing = ({ text, secret }: { text?: string; secret?: string }): z.output<typeof type.schema> =>
   type.schema.parse({ text, secret });
 
-export const tauriType = webviewTool({
+export const tauriType = pageTool({
   name: 'da_tauri_type',
   description: "Type text at the end of a field of the app's page. A newline presses Enter.",
   effect: 'acts',
@@ -46,7 +46,7 @@ export const tauriType = webviewTool({
   },
 });
 
-export const tauriRead = webviewTool({
+export const tauriRead = pageTool({
   name: 'da_tauri_read',
   description: "Read the text, value and states of elements of the app's page. A password is never read.",
   effect: 'reads',
@@ -69,7 +69,7 @@ const CONDITIONS = {
   absent: ({ count }: Matches) => count === 0,
 };
 
-export const tauriWait = webviewTool({
+export const tauriWait = pageTool({
   name: 'da_tauri_wait',
   description: "Wait until an element of the app's page shows, is hidden, exists or is gone.",
   effect: 'reads',

@@ -33,6 +33,9 @@ test('sets each kind of field, so that the page hears of it', async () => {
   expect(
     await page.evaluate('[author.value, colour.value, size.value, body.value, rich.innerText, heard.size]'),
   ).toEqual(['Ann', 'Teal', '80', 'a\n\tb', 'New', 5]);
+  await expect(server.call('da_element', { action: 'set', name: 'Colour', value: 'Mauve' })).rejects.toThrow(
+    /^NOT_FOUND.*"Vermilion", "Teal"/,
+  );
 });
 
 test('a ref under a dialog, or from an earlier document, clicks nothing', async () => {

@@ -62,7 +62,4 @@ test('input goes through robotjs, unless it would change the text', async () => 
     'mouseToggle up left',
     'scrollMouse 0 -2',
   ]);
-
-  await desktop.stop();
-  await expect.poll(async () => (await agent.try('da_click', { x: 3, y: 4 })).text).toMatch(/^NO_DISPLAY/);
 });

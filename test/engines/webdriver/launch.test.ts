@@ -11,9 +11,15 @@ import { MINI_BROWSER, request, WEBKIT_ENV } from './drivers.ts';
 async function start(driverProgram = join(import.meta.dirname, 'fake-tauri-driver.mjs')) {
   const desktop = await startDesktop({ height: 900 });
   const application = join(desktop.home, 'my app');
-  const script = `#!/bin/sh\nprintf '%s\\n' $$ "$@" > "$HOME/started"\nexec ${MINI_BROWSER} --automation\n`;
+  const script = `#!/bin/sh\nprintf '%s\\n' $$ "$@" $DA_MCP_SECRET_PIN > "$HOME/started"\nexec ${MINI_BROWSER} --automation\n`;
   writeFileSync(application, script, { mode: 0o755 });
-  const env = { ...desktop.env, ...WEBKIT_ENV, DA_MCP_ENGINE: 'webdriver', DA_MCP_TAURI_DRIVER: driverProgram };
+  const env = {
+    ...desktop.env,
+    ...WEBKIT_ENV,
+    DA_MCP_ENGINE: 'webdriver',
+    DA_MCP_SECRET_PIN: 'x9-secret',
+    DA_MCP_TAURI_DRIVER: driverProgram,
+  };
   const lines = (file) => readFileSync(join(desktop.home, file), 'utf8').trim().split('\n');
   const log = () => lines('tauri-driver.log').map((line) => JSON.parse(line));
   return {
@@ -30,6 +36,7 @@ test('launches an app, operates it, and ends it with its driver', async () => {
   const { agent, application, ...seen } = await start();
   const { data } = await agent.call('da_tauri_launch', { application, args: ['two words', '$(x)'] });
   expect(data).toMatchObject({ state: 'ready', origin: 'launched' });
+  // The app would have noted the secret too, had it been given it.
   expect(seen.args()).toEqual(['two words', '$(x)']);
   expect((await agent.try('da_tauri_launch', { application })).text).toMatch(/^BUSY/);
   expect((await agent.try('da_launch', { argv: [APP_URL] })).text).toMatch(/^UNSUPPORTED/);

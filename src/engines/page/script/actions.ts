@@ -1,7 +1,9 @@
 // What is done to an element without real input.
-import type { ControlAction } from '../../../desktop/accessibility.ts';
+import { type ControlAction, LONGEST_PREVIEW } from '../../../desktop/accessibility.ts';
 import { roleOf, statesOf, tidy } from './meaning.ts';
 import { focusedElement, is, isEditable, isElement, isHtml, parentOf } from './nodes.ts';
+
+const MOST_OPTIONS = 30;
 
 const isTextInput = (element: Element): element is HTMLInputElement =>
   is(element, 'input') && /^(text|search|url|tel|email|password|number)$/.test(element.type);
@@ -45,15 +47,16 @@ function announce(element: Element): true {
   return true;
 }
 
-export function setValue(element: Element, value: string): boolean {
+export function setValue(element: Element, value: string): boolean | string[] {
   if (!isWritable(element)) return false;
   if (is(element, 'select')) {
     const options = [...element.options].filter(({ disabled }) => !disabled);
     const option =
       options.find(({ label }) => label === value) ??
       options.find(({ label }) => tidy(label).toLowerCase() === tidy(value).toLowerCase());
-    if (option) element.selectedIndex = option.index;
-    return option !== undefined && announce(element);
+    if (!option) return options.slice(0, MOST_OPTIONS).map(({ label }) => label.slice(0, LONGEST_PREVIEW));
+    element.selectedIndex = option.index;
+    return announce(element);
   }
   if (takesText(element)) {
     if (!focus(element)) return false;
