@@ -53,6 +53,8 @@ function refuseFleeting(name: string, args: Record<string, string>, { engine }: 
     refuse("a capture's name", 'Give the point in shared coordinates.');
   if ((args.ref ?? args.ref1 ?? args.ref2) !== undefined) refuse('a ref', "Give a point, or use da_element's name.");
   if (args.since !== undefined) refuse("a snapshot's name", 'Leave since out.');
+  if (name === 'da_tauri_launch' || name === 'da_tauri_attach')
+    refuse("an app's session", 'Make it the first step of a da_batch.');
   if (name === 'da_mouse_button') refuse('a held button', 'Press and release it within one da_batch.');
   if (name === 'da_clipboard' && args.text !== undefined && process.platform === 'linux' && engine === 'system')
     refuse("on Linux, the clipboard's text", 'Write and paste it within one da_batch.');

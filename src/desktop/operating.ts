@@ -1,5 +1,8 @@
 // Operates one element: through accessibility where that works, by real input where it does not, and checks the outcome.
+
 import { DaError, quote } from '../base/errors.ts';
+import { parseQuery } from '../vision/match/query.ts';
+import { unlikeness } from '../vision/match/search.ts';
 import type { Control, ControlAction, State } from './accessibility.ts';
 import { aimKeyboard } from './focus.ts';
 import { click, whileHolding } from './gestures.ts';
@@ -20,6 +23,8 @@ export type Reading = Pick<Item, 'kind' | 'name' | 'value' | 'states'>;
 
 const OUTCOME_MS = 1500;
 const PRESS_REACTION_MS = 500;
+const SHOWN_IN_ANY_FIELD = 14;
+const MISREAD_SHARE = 0.15;
 const FIELD_KINDS = ['input', 'password'];
 
 const isSameText = (a: string, b: string): boolean => a.replace(/\r\n?/g, '\n') === b.replace(/\r\n?/g, '\n');
@@ -108,10 +113,13 @@ export class Operator {
 
   /** Toolkits select all of a field that gets the focus without a click, and typing would then replace it. */
   async focusForTyping(): Promise<void> {
-    if ((await this.focus()) === 'nothing') return;
-    const { kind, value } = await this.read().catch(() => this.#mention.item);
-    if (kind === 'password' || (kind === 'input' && value !== ''))
-      await this.#tap(process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Ctrl+End');
+    const by = await this.focus();
+    const { kind, value, states } = await this.read().catch(() => this.#mention.item);
+    const isMultiline = states.includes('multiline');
+    // A document's paragraph is such a field too, and Ctrl+End would leave it.
+    if (by === 'nothing' || (by === 'accessibility' && isMultiline) || !FIELD_KINDS.includes(kind) || value === '')
+      return;
+    await this.#tap(process.platform === 'darwin' ? 'Meta+ArrowDown' : isMultiline ? 'Ctrl+End' : 'End');
   }
 
   async set(value: string): Promise<Means> {
@@ -288,7 +296,8 @@ export class Operator {
 
   async #expectShown({ window, box }: Item, value: string): Promise<void> {
     const { desktop, text, signal } = this.#senses;
-    const [start, end] = [folded(value).slice(0, 6), folded(value).slice(-6)];
+    // A field shows one end of a long text.
+    const ends = [folded(value).slice(0, SHOWN_IN_ANY_FIELD), folded(value).slice(-SHOWN_IN_ANY_FIELD)];
     const isShown = await waitUntil({ timeoutMs: OUTCOME_MS, signal }, async () => {
       const stack = await Stack.of(desktop);
       const { elements } = await text.list(
@@ -299,7 +308,7 @@ export class Operator {
       const row = folded(
         elements.flatMap((element) => (Math.abs(element.box.y - box.y) < box.height ? element.text : [])).join(' '),
       );
-      return row.includes(start) || row.includes(end) || undefined;
+      return ends.some((end) => unlikeness(row, parseQuery(end)) <= MISREAD_SHARE) || undefined;
     });
     if (!isShown) throw this.#unmet('show the text that was typed into it');
   }

@@ -15,10 +15,17 @@ export interface Patience {
   readonly timeoutMs: number;
   /** From then on, a small animation no longer keeps the wait going. */
   readonly animationMs?: number;
+  readonly followsInput?: boolean;
 }
 
 /** For after an action. */
-export const USUAL_PATIENCE: Patience = { reactionMs: 500, quietMs: 200, timeoutMs: 3000, animationMs: 900 };
+export const USUAL_PATIENCE: Patience = {
+  reactionMs: 500,
+  quietMs: 200,
+  timeoutMs: 3000,
+  animationMs: 900,
+  followsInput: true,
+};
 
 const LONGEST_GAP_MS = 50;
 const SMALL_SHARE = 0.005;
@@ -52,6 +59,8 @@ export class ScreenWatch {
     const { area } = this.#first;
     const [screen, sight] = await Promise.all([this.#desktop.need('screen'), sightOf(this.#desktop, this.#scope)]);
     const { reactionMs, quietMs, timeoutMs, animationMs = timeoutMs } = patience;
+    // A program that is still busy with the input draws nothing, which is not rest.
+    if (patience.followsInput) await (await this.#desktop.engine()).windows?.caughtUp?.(timeoutMs);
     const began = performance.now();
     const last = copyOf(this.#first);
     let latest: Change | undefined;

@@ -1,4 +1,5 @@
-import { contains, type Point } from '../base/geometry.ts';
+import { quote } from '../base/errors.ts';
+import { contains, intersection, type Point } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
 import type { Popup, WindowInfo } from './engine.ts';
 import { clientWindows } from './focus.ts';
@@ -31,6 +32,24 @@ export class Stack {
 
   withId(id: number | undefined): WindowInfo | undefined {
     return this.windows.find((window) => window.id === id);
+  }
+
+  /** Says which window lies over this one, if any. */
+  coverNote(window: WindowInfo): string | undefined {
+    const above = this.windows.slice(
+      0,
+      Math.max(
+        0,
+        this.windows.findIndex(({ id }) => id === window.id),
+      ),
+    );
+    const cover = above.find(
+      ({ isVisible, isShell, area }) => isVisible && !isShell && intersection(area, window.area),
+    );
+    return (
+      cover &&
+      `${quote(cover.title)} ${cover.isUnplaced ? 'may cover' : 'covers'} part of it; da_window_focus raises it.`
+    );
   }
 
   popupAt(point: Point): Popup | undefined {

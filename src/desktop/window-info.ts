@@ -11,9 +11,13 @@ export interface WindowInfo {
   readonly isUnplaced?: boolean;
   /** For a program that cannot know its own place: what it draws, less any shadow, and the pixels in one of its units. */
   readonly content?: { readonly area: Rect; readonly scale: number };
+  /** Of the frame that the system draws, if that is known. */
+  readonly titleBarHeight?: number;
   readonly isVisible: boolean;
   readonly isFocused: boolean;
   readonly isMaximized?: boolean;
+  /** What a program shows while it starts. */
+  readonly isSplash?: boolean;
   /** A panel or the wallpaper. */
   readonly isShell: boolean;
 }

@@ -2,8 +2,16 @@ import { abortable, Serial, within } from '../base/async.ts';
 import { DaError, messageOf, quote } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import { InputLock } from '../desktop/input-lock.ts';
-import { beginObservation } from '../tools/observation.ts';
-import type { Context, Services, Step, Tool, ToolResult } from '../tools/tool.ts';
+import { beginObservation, type Conclude } from '../tools/observation.ts';
+import {
+  type Context,
+  PartlyDone,
+  type Services,
+  type Step,
+  type Tool,
+  type ToolResult,
+  textOf,
+} from '../tools/tool.ts';
 import { checkArguments } from './argument-check.ts';
 import { Policy } from './policy.ts';
 import type { EndRecord, Recorder } from './trace/recorder.ts';
@@ -169,13 +177,19 @@ export class Pipeline {
   ): Promise<ToolResult> {
     const context: Context = { ...this.#services, signal, plan: this.#plan };
     const mode = observe === 'changes' || observe === 'screenshot' ? observe : undefined;
-    const { result, conclude } = await turn(async () => {
-      signal.throwIfAborted();
-      await onStart(tool);
-      const observation = mode && (await beginObservation(tool, mode, context));
-      return { result: await tool.run(args, context), conclude: observation };
-    });
-    return conclude ? conclude(result) : result;
+    let conclude: Conclude | undefined;
+    try {
+      const result = await turn(async () => {
+        signal.throwIfAborted();
+        await onStart(tool);
+        conclude = mode && (await beginObservation(tool, mode, context));
+        return tool.run(args, context);
+      });
+      return conclude ? await conclude(result) : result;
+    } catch (error) {
+      if (!(error instanceof PartlyDone && conclude && mode === 'changes') || signal.aborted) throw error;
+      throw new DaError(error.code, error.reason, textOf(await conclude({ text: error.nextStep })));
+    }
   }
 
   #inTurn<T>(signal: AbortSignal, action: () => Promise<T>): Promise<T> {

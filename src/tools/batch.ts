@@ -3,13 +3,19 @@ import { pause } from '../base/async.ts';
 import { DaError } from '../base/errors.ts';
 import { PointerWatch } from '../desktop/interruption.ts';
 import { type Patience, ScreenWatch } from '../desktop/settling.ts';
-import { type Context, defineTool, imagesOf, type Step, type ToolResult, textOf } from './tool.ts';
+import { type Context, defineTool, imagesOf, PartlyDone, type Step, type ToolResult, textOf } from './tool.ts';
 
 const NAME = 'da_batch';
 const MOST_STEPS = 50;
 /** How long a step's target may take to appear after the step before. */
 const SEEKING_MS = 3000;
-const BETWEEN_STEPS: Patience = { reactionMs: 120, quietMs: 120, timeoutMs: 1500, animationMs: 400 };
+const BETWEEN_STEPS: Patience = {
+  reactionMs: 120,
+  quietMs: 200,
+  timeoutMs: 1500,
+  animationMs: 500,
+  followsInput: true,
+};
 /** Under what clients take in one result. */
 const MOST_TEXT = 100_000;
 const MOST_IMAGE_BYTES = 6 * 2 ** 20;
@@ -50,14 +56,17 @@ async function runSeeking(step: Step, signal: AbortSignal): Promise<ToolResult> 
 
 async function runStep(
   step: Step,
-  followsAction: boolean,
+  previous: Step | undefined,
   person: PointerWatch,
   { desktop, signal }: Context,
 ): Promise<ToolResult> {
   const { tool, args } = step;
+  const followsAction = previous !== undefined && previous.tool.effect !== 'reads';
   const seeks = followsAction && (tool.seeks?.(args) ?? false);
   const looksOnce = tool.effect === 'reads' && !('timeoutMs' in args);
-  if (seeks || (followsAction && looksOnce)) {
+  // Input that outruns a dialog goes into the window before it.
+  const couldOutrun = tool.effect === 'acts' && !previous?.tool.opensNothing?.(previous.args);
+  if (followsAction && (seeks || looksOnce || couldOutrun)) {
     const watch = await ScreenWatch.begin(desktop, { layout: await desktop.layout() });
     await person.during(signal, (watched) => watch.settle(BETWEEN_STEPS, watched));
   }
@@ -80,7 +89,7 @@ function failure(error: DaError, steps: readonly Step[], results: readonly ToolR
   const done = results.length;
   const ran = done === 0 ? 'No step before it ran.' : `These ran:\n${report(steps, results)}`;
   const cause = `the batch stopped at step ${done + 1} of ${steps.length} (${steps[done].tool.name}): ${error.reason}`;
-  return new DaError(error.code, cause, `${error.nextStep} ${ran}`);
+  return new (done > 0 ? PartlyDone : DaError)(error.code, cause, `${error.nextStep} ${ran}`);
 }
 
 function outcome(steps: readonly Step[], results: readonly ToolResult[]): ToolResult {
@@ -105,7 +114,7 @@ export const batch = defineTool({
   name: NAME,
   description:
     `Run up to ${MOST_STEPS} calls of any other tools, waits included, in one round trip and with no other input between them. ` +
-    'It checks all arguments first and stops at the first failure. A step that looks for a text or a name waits briefly for it to appear.',
+    'It checks all arguments first and stops at the first failure. It lets the screen settle between steps, and waits briefly for a text or a name to appear.',
   effect: 'acts',
   schema,
   durationMs: (args, plan) => planned(args, plan).reduce((sum, { durationMs }) => sum + durationMs + SEEKING_MS, 0),
@@ -115,8 +124,7 @@ export const batch = defineTool({
     const [person, heldBefore] = [new PointerWatch(await desktop.engine()), heldButtons.all];
     const results: ToolResult[] = [];
     try {
-      for (const [index, step] of steps.entries())
-        results.push(await runStep(step, index > 0 && steps[index - 1].tool.effect !== 'reads', person, context));
+      for (const [index, step] of steps.entries()) results.push(await runStep(step, steps[index - 1], person, context));
     } catch (error) {
       await heldButtons.releaseAll(heldButtons.all.filter((button) => !heldBefore.includes(button)));
       throw error instanceof DaError ? failure(error, steps, results) : error;

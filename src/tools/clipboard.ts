@@ -12,6 +12,7 @@ export const clipboard = defineTool({
     text: z.string().max(LONGEST_WRITTEN).optional(),
     offset: z.int().min(0).optional().describe('Where to go on reading a text that was cut'),
   }),
+  opensNothing: () => true,
   async run({ text, offset = 0 }, { desktop, secrets }) {
     const system = await desktop.need('clipboard');
     if (text !== undefined) {

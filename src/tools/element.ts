@@ -71,7 +71,7 @@ async function refNamed(context: Context, name: string, { action, window }: Argu
   throw new DaError(
     'NOT_FOUND',
     `nothing that shows is named ${quote(name)}; the nearest are: ${lines(nearest) || 'none'}`,
-    'Use one of those, or look with da_snapshot.',
+    'Use one of those, scroll, or look with da_snapshot.',
   );
 }
 
@@ -112,6 +112,7 @@ export const element = defineTool({
     if (fault)
       throw new DaError('INVALID_ARGUMENT', fault, 'Write it like {"action": "set", "ref": "…", "value": "…"}.');
   },
+  opensNothing: ({ action }) => action === 'read' || action === 'focus',
   seeks: ({ name }) => name !== undefined,
   durationMs: ({ value = '' }) => value.length * ALLOWANCE_PER_CHARACTER_MS,
   async run(args, context) {
@@ -128,7 +129,9 @@ export const element = defineTool({
       };
     }
     const by = await operate(operator, args);
-    const now = await operator.read().catch(() => undefined);
+    // What OCR knew by its text has another one now.
+    const now =
+      args.action === 'set' && !mention.item.control ? undefined : await operator.read().catch(() => undefined);
     return { data: { ...(now ? described(now, LONGEST_ECHO) : { kind, name }), by } };
   },
 });

@@ -16,6 +16,8 @@ const USUAL_SECRET = 100;
 /** Characters outside the layout go at the pace of the program that takes them. */
 const ALLOWANCE_PER_CHARACTER_MS = 10;
 
+const EDITING_KEY = /^((shift\+)?(tab|(arrow)?(left|right|up|down)|home|end|backspace)|(ctrl|cmd)\+(a|home|end))$/i;
+
 const window = windowName.describe('Window id (hwnd) or title to focus first');
 const receiver = (target: WindowInfo | undefined): Data => (target ? { window: target.title } : {});
 
@@ -49,6 +51,7 @@ export const type = defineTool({
     charactersOf(args, services);
     if (args.ref !== undefined) services.snapshots.mention(args.ref);
   },
+  opensNothing: ({ text = '' }) => !/[\r\n]/.test(text),
   durationMs: ({ text, perCharDelayMs }) =>
     (text?.length ?? USUAL_SECRET) * (perCharDelayMs + ALLOWANCE_PER_CHARACTER_MS),
   async run(args, context) {
@@ -75,6 +78,7 @@ export const key = defineTool({
   effect: 'acts',
   schema: z.strictObject({ key: z.string().min(1).max(100), modifiers, holdMs: duration.default(0), window }),
   check: (args) => void parseChord(args.key, args.modifiers),
+  opensNothing: (args) => EDITING_KEY.test([...(args.modifiers ?? []), args.key].join('+')),
   durationMs: ({ holdMs }) => holdMs,
   async run(args, { desktop, signal }) {
     const keys = parseChord(args.key, args.modifiers);

@@ -6,26 +6,44 @@ import type { WindowInfo } from '../desktop/engine.ts';
 import { ScreenWatch, USUAL_PATIENCE } from '../desktop/settling.ts';
 import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
-import { viewOf } from '../desktop/snapshot/survey.ts';
+import { type View, viewOf } from '../desktop/snapshot/survey.ts';
 import { Stack } from '../desktop/stack.ts';
 import { waitUntil } from '../desktop/waiting.ts';
-import { resolveView } from './snapshot.ts';
 import { type Context, type Data, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
 
 const START_MS = 15_000;
 /** A launcher ends once it has told another process to open the window. */
 const HANDOVER_MS = 4000;
 
-type Conclude = (result: ToolResult) => Promise<ToolResult>;
+export type Conclude = (result: ToolResult) => Promise<ToolResult>;
 
 const controlsOf = (snapshot: Snapshot): Snapshot => ({
   ...snapshot,
   items: new Map([...snapshot.items].filter(([, { control }]) => control)),
 });
 
-async function changesText(context: Context, before: Snapshot | undefined, changed: Rect | undefined): Promise<string> {
-  const { snapshots, signal } = context;
-  const now = await snapshots.take(await resolveView(context, {}), signal);
+async function snapshotAfter(
+  { desktop, snapshots, signal }: Context,
+  launchedId: number | undefined,
+): Promise<Snapshot> {
+  const view = async (): Promise<View> => {
+    const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
+    // A desktop may keep the focus from a program that has just started.
+    const launched = stack.withId(launchedId);
+    return viewOf(layout, stack, launched && launched.pid !== stack.front?.pid ? launched : stack.front);
+  };
+  const first = await snapshots.take(await view(), signal);
+  // A dialog that lingered may have gone while it was read.
+  const later = await view();
+  return later.window?.id === first.view.window?.id ? first : snapshots.take(later, signal);
+}
+
+function changesText(
+  { snapshots }: Context,
+  before: Snapshot | undefined,
+  now: Snapshot,
+  changed: Rect | undefined,
+): string {
   const isSameWindow = before && isSameScope(before, now);
   const earlier = [snapshots.lastReportedLike(now), isSameWindow ? before : undefined].filter(
     (snapshot) => snapshot !== undefined,
@@ -55,22 +73,31 @@ function isRunning(pid: unknown): boolean {
   }
 }
 
-/** A program takes far longer to show its first window than a window takes to answer. Says why none came, if so. */
-async function untilNewWindow({ desktop, signal }: Context, known: Stack, pid: unknown): Promise<string> {
+/** A program takes far longer to show its first window than a window takes to answer. Gives it, or why none came. */
+async function untilNewWindow(
+  { desktop, signal }: Context,
+  known: Stack,
+  pid: unknown,
+): Promise<{ id?: number; absence?: string }> {
   const { windows } = await desktop.engine();
-  if (!windows) return '';
-  const isNew = ({ id, title, isVisible }: WindowInfo): boolean =>
-    isVisible && title !== '' && known.withId(id)?.title !== title && !known.own.some((own) => own.id === id);
+  if (!windows) return {};
+  const isNew = ({ id, title, isVisible, isSplash }: WindowInfo): boolean =>
+    isVisible &&
+    !isSplash &&
+    title !== '' &&
+    known.withId(id)?.title !== title &&
+    !known.own.some((own) => own.id === id);
   let lastRan = performance.now();
   const wait = { timeoutMs: START_MS, intervalMs: 200, signal, watch: windows.watch?.bind(windows) };
-  const absence = await waitUntil(wait, async () => {
-    if ((await windows.list()).some(isNew)) return '';
+  const ending = await waitUntil(wait, async () => {
+    const opened = (await windows.list()).find(isNew);
+    if (opened) return { id: opened.id };
     if (isRunning(pid)) lastRan = performance.now();
     return performance.now() - lastRan < HANDOVER_MS
       ? undefined
-      : 'It has ended without a window. To see its output, launch it with timeoutMs.\n';
+      : { absence: 'It has ended without a window. To see its output, launch it with timeoutMs.\n' };
   });
-  return absence ?? `No window has appeared in ${START_MS / 1000} s.\n`;
+  return ending ?? { absence: `No window has appeared in ${START_MS / 1000} s.\n` };
 }
 
 /** Looks before the action. What it returns adds the outcome to the action's result. */
@@ -89,7 +116,7 @@ export async function beginObservation(
 
   async function outcome(result: ToolResult): Promise<ToolResult> {
     const { pid, exitCode } = 'data' in result ? result.data : ({} as Data);
-    const absence = isLaunch && !exitCode ? await untilNewWindow(context, stack, pid) : '';
+    const { id, absence = '' } = isLaunch && !exitCode ? await untilNewWindow(context, stack, pid) : {};
     const { changed, restless } = await watch.settle(
       isLaunch ? { ...USUAL_PATIENCE, quietMs: 500, animationMs: 1500 } : USUAL_PATIENCE,
       signal,
@@ -97,7 +124,8 @@ export async function beginObservation(
     const unrest = restless
       ? `\nStill changing: ${describeRect(layout.rectToShared(restless))}. da_wait_for_idle waits longer.`
       : '';
-    if (mode === 'changes') return { text: `${absence}${await changesText(context, before, changed)}${unrest}` };
+    if (mode === 'changes')
+      return { text: `${absence}${changesText(context, before, await snapshotAfter(context, id), changed)}${unrest}` };
     if (!changed) return { text: `${absence}Nothing changed.${unrest}` };
     const shot = await looking.run(signal);
     return { text: `${absence}${textOf(shot)}${unrest}`, images: imagesOf(shot) };

@@ -61,6 +61,7 @@ export const moveMouse = defineTool({
   effect: 'acts',
   schema: z.strictObject({ ...optionalSpot, durationMs: duration.default(0) }),
   check: (args, services) => checkSpot(args, services, true),
+  opensNothing: () => true,
   durationMs: ({ durationMs }) => durationMs,
   async run({ image: imageName, durationMs, ...spot }, context) {
     const { layout, pointer, pixels } = await aim(context, [spot], imageName);
@@ -162,6 +163,7 @@ export const drawPath = defineTool({
     ...dragging,
   }),
   check: (args) => void parseModifiers(args.modifiers),
+  opensNothing: () => true,
   durationMs: ({ durationMs }) => durationMs,
   run: (args, context) =>
     dragThrough(

@@ -1,9 +1,10 @@
 import { extname } from 'node:path';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
-import { describeRect, intersection, sameRect } from '../base/geometry.ts';
+import { describeRect, sameRect } from '../base/geometry.ts';
 import { saveFile } from '../desktop/files.ts';
 import { resolveScope } from '../desktop/scope.ts';
+import { Stack } from '../desktop/stack.ts';
 import { encode, encodeWithinBudget, IMAGE_FORMATS, type ImageFormat } from '../vision/encoding.ts';
 import { toPicture } from '../vision/picture.ts';
 import { path, scope } from './arguments.ts';
@@ -29,23 +30,12 @@ function formatOfFile(savePath: string, { settings }: Context): ImageFormat {
   );
 }
 
-async function coverNote({ desktop }: Context, id: number): Promise<string> {
-  const windows = await (await desktop.need('windows')).list();
-  const at = windows.findIndex((window) => window.id === id);
-  const cover = windows
-    .slice(0, Math.max(0, at))
-    .find(({ isVisible, area }) => isVisible && intersection(area, windows[at].area));
-  return cover
-    ? ` ${quote(cover.title)} ${cover.isUnplaced ? 'may cover' : 'covers'} part of it; da_window_focus raises it.`
-    : '';
-}
-
 export const screenshot = defineTool({
   name: 'da_screenshot',
   description:
     'See the screen. By default the primary display, whose pixels are the coordinates that all tools use. ' +
     'A region or window is a zoom with more detail: to click in it, pass the name in its caption as "image". ' +
-    'To read or find text, da_ocr and da_find_text are cheaper.',
+    'To read text or find controls, da_snapshot is cheaper.',
   effect: 'reads',
   schema: z.strictObject({
     ...scope,
@@ -87,7 +77,8 @@ export const screenshot = defineTool({
     const shows = isDefault
       ? 'the primary display. Its pixels are the shared coordinates.'
       : `${window ? `${quote(window.title)}, ` : ''}${describeRect(layout.rectToShared(area))}. To point at its pixels, pass image: "${name}".`;
-    const notes = `${window ? await coverNote(context, window.id) : ''}${saved ? ` Saved to ${saved}.` : ''}`;
+    const cover = window && (await Stack.of(desktop)).coverNote(window);
+    const notes = `${cover ? ` ${cover}` : ''}${saved ? ` Saved to ${saved}.` : ''}`;
     return { images: [image], text: `Capture ${name} (${size.width}x${size.height}) shows ${shows}${notes}` };
   },
 });

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { DaError } from '../base/errors.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Captures } from '../desktop/captures.ts';
@@ -55,6 +56,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   check?(args: z.output<Schema>, services: Services): void;
   /** Whether it searches the screen for its target, and does nothing if that is `NOT_FOUND`. */
   seeks?(args: z.output<Schema>): boolean;
+  /** Whether it is sure to open or close no window or menu, so that the next step of a batch need not wait. */
+  opensNothing?(args: z.output<Schema>): boolean;
   /** The time that the arguments ask for, which is added to the call's deadline. */
   durationMs?(args: z.output<Schema>, plan: Context['plan']): number;
   run(args: z.output<Schema>, context: Context): Promise<ToolResult>;
@@ -72,3 +75,6 @@ export const textOf = (result: ToolResult): string =>
   'data' in result ? (result.text ?? JSON.stringify(result.data)) : result.text;
 export const imagesOf = (result: ToolResult): readonly EncodedImage[] =>
   'data' in result ? [] : (result.images ?? []);
+
+/** A failure after some of the work, so that `observe` still has something to tell. */
+export class PartlyDone extends DaError {}

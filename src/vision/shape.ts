@@ -1,8 +1,9 @@
 import type { Frame } from '../base/frame.ts';
-import { clamp, grown, type Rect } from '../base/geometry.ts';
+import { bottom, clamp, grown, type Rect, right } from '../base/geometry.ts';
 
 const SIDE = 8;
 const SAMPLES = 3;
+const FAINTEST_INK = 40;
 const MOST_MEAN_DIFFERENCE = 22;
 
 /** A small picture of an icon's ink, the same on a lighter or a darker ground. */
@@ -32,4 +33,29 @@ export function isSameShape(a: Uint8Array, b: Uint8Array): boolean {
 export function isBlockCaret(frame: Frame, box: Rect): boolean {
   const { width, height } = box;
   return width >= 6 && width <= 0.75 * height && shapeOf(frame, grown(box, -2)).every((value) => value === 0);
+}
+
+/** The parts of a box between its `count - 1` widest stretches of blank columns, and the narrowest of those. */
+export function partsOf({ area, pixels }: Frame, box: Rect, count: number): { parts: Rect[]; gap: number } {
+  const green = (x: number, y: number): number => (pixels[(y - area.y) * area.width + x - area.x] >> 8) & 0xff;
+  const gaps: { x: number; width: number }[] = [];
+  for (let x = Math.ceil(box.x), start = x; x < right(box); x++) {
+    let isBlank = true;
+    for (let y = Math.ceil(box.y); isBlank && y < bottom(box); y++)
+      isBlank = Math.abs(green(x, y) - green(x, Math.ceil(box.y) - 1)) < FAINTEST_INK;
+    if (isBlank) continue;
+    if (x > start && start > box.x) gaps.push({ x: start, width: x - start });
+    start = x + 1;
+  }
+  const widest = gaps.sort((a, b) => b.width - a.width).slice(0, count - 1);
+  const gap = widest.length === count - 1 ? widest[count - 2].width : 0;
+  const edges = [box.x, ...widest.sort((a, b) => a.x - b.x).flatMap(({ x, width }) => [x, x + width]), right(box)];
+  return {
+    gap,
+    parts: Array.from({ length: widest.length + 1 }, (_, at) => ({
+      ...box,
+      x: edges[2 * at],
+      width: edges[2 * at + 1] - edges[2 * at],
+    })),
+  };
 }

@@ -1,6 +1,7 @@
 """A window of awkward controls, which reports as a witness does. The second argument is the length of its lists."""
 import json
 import sys
+import time
 
 import gi
 
@@ -26,6 +27,15 @@ def ask(_):
     dialog = Gtk.MessageDialog(transient_for=window, modal=True, title="Question", text="Go on?", buttons=Gtk.ButtonsType.YES_NO)
     report("answered", yes=dialog.run() == Gtk.ResponseType.YES)
     dialog.destroy()
+
+
+def prompt(_):
+    time.sleep(0.6)
+    dialog = Gtk.Dialog(transient_for=window, modal=True, title="Prompt")
+    entry = Gtk.Entry()
+    entry.connect("activate", lambda _: (report("entered", text=entry.get_text()), dialog.destroy()))
+    dialog.get_content_area().add(entry)
+    dialog.show_all()
 
 
 def scrolling(content):
@@ -72,6 +82,7 @@ for part in (
     row(
         button(None, image=Gtk.Image(icon_name="pan-up-symbolic"), tooltip_text="Launch rocket"),
         button("Ask", ask),
+        button("Prompt", prompt),
         button("Shift", lambda _: shifting.reorder_child(target, -1)),
         button("Remove", lambda _: doomed.destroy()),
         button("Rename", lambda _: renamed.set_label("Erase")),

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { startControls } from '../desktops/controls.ts';
 import { startAgent, startBoth } from '../desktops/fixtures.ts';
+import { refIn } from '../desktops/outline.ts';
 import { openGtkWitness, TITLE } from '../desktops/witness.ts';
 
 const steps = (...list) => ({ steps: list.map(([tool, args]) => ({ tool, args })) });
@@ -54,6 +56,21 @@ test('stops at the first failure, says what ran, and lets go of what it pressed'
   );
   expect(desktop.heldInput()).toEqual([]);
   await typed().toBe('one');
+  const pressed = steps(
+    ['da_click_text', { text: 'Press here' }],
+    ['da_wait_for_text', { text: 'Pressed 1 times' }],
+    ['da_click', { x: -5, y: 5 }],
+  );
+  expect((await agent.try('da_batch', { ...pressed, observe: 'changes' })).text).toMatch(
+    /^OUT_OF_BOUNDS.*\n\+ \w+ label "Pressed 1 times"/s,
+  );
+});
+
+test('keys do not outrun a dialog that is slow to open', async () => {
+  const { agent, witness, outline } = await startControls();
+  const open = ['da_click', { ref: refIn(outline, '"Prompt"') }];
+  await agent.call('da_batch', steps(open, type('first\n'), open, type('second\n')));
+  await expect.poll(() => witness.events('entered').map(({ text }) => text)).toEqual(['first', 'second']);
 });
 
 test("keeps another server's input out, even during a wait, and returns every picture", async () => {

@@ -156,6 +156,21 @@ test('without a tree, a ref stays with its own row', async () => {
   expect((await agent.try('da_click', { ref: robert })).text).toMatch(/^STALE/);
 });
 
+test('without a tree, lists the titles of a tight menu bar one by one', async () => {
+  const { desktop, agent } = await startBoth();
+  const titles = [
+    [100, 'File'],
+    [138, 'Edit'],
+    [180, 'Select'],
+  ].map(([x, title]) => textAt(x, 100, title));
+  await paint(
+    desktop,
+    `${titles.join('')}${textAt(100, 200, 'Save a copy')}<text x="100" y="300" font-family="DejaVu Sans Mono">make install now</text>`,
+  );
+  const names = Array.from((await agent.call('da_snapshot')).text.matchAll(/"(.*)"/g), ([, name]) => name);
+  expect(names).toEqual(['File', 'Edit', 'Select', 'Save a copy', 'make install now']);
+});
+
 test('says when nothing changed, whatever the caret does, and where the screen will not rest', async () => {
   const { desktop, agent } = await startBoth();
   desktop.open([

@@ -7,12 +7,13 @@ const FIELDS: ReadonlySet<Role> = new Set(['input', 'password', 'select', 'slide
 /** In heights of the field. */
 const FARTHEST_LABEL = 10;
 
-const isField = ({ kind, control }: Item): boolean => control !== undefined && FIELDS.has(kind);
+const isField = ({ kind, control, value }: Item): boolean => FIELDS.has(kind) && (control ?? value) !== undefined;
 
-/** A field without a name goes by the label to its left. */
+/** A field without a name goes by the label to its left. What OCR reads in one is then its value. */
 export function withLabelsAsNames(items: readonly Item[]): Item[] {
   return items.map((field) => {
-    if (field.name !== '' || !isField(field) || field.states.includes('multiline')) return field;
+    const isRead = field.kind === 'input' && !field.control;
+    if (!isRead && (field.name !== '' || !isField(field) || field.states.includes('multiline'))) return field;
     const { x, height } = field.box;
     const [nearest] = items
       .filter(({ box }) => right(box) <= x + 2 && contains(field.box, { x, y: centerOf(box).y }))
@@ -21,7 +22,7 @@ export function withLabelsAsNames(items: readonly Item[]): Item[] {
       nearest?.kind === 'label' &&
       folded(nearest.name).length > 1 &&
       x - right(nearest.box) < FARTHEST_LABEL * Math.min(height, 40);
-    return isLabel ? { ...field, name: nearest.name } : field;
+    return isLabel ? { ...field, name: nearest.name, value: isRead ? field.name : field.value } : field;
   });
 }
 
@@ -36,7 +37,7 @@ export function withoutCaptions(items: readonly Item[]): Item[] {
     (fields.get(folded(name)) ?? []).some(
       (field) => field.box.y < bottom(box) + 2 * box.height && box.y < bottom(field.box),
     );
-  return items.filter((item) => !isCaption(item));
+  return items.filter((item) => isField(item) || !isCaption(item));
 }
 
 /** A row of a list is one line: its first cell, with the others as its value. */

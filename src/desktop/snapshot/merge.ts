@@ -17,6 +17,7 @@ const WORTHLESS_UNNAMED: ReadonlySet<Role> = new Set([...PASSIVE, 'cell', 'item'
 /** A list of so few controls is the frame around something that has no tree. */
 const FEWEST_OF_A_TREE = 3;
 const MOST_UNLIKENESS = 0.34;
+const LEAST_KNOWN_SHARE = 0.6;
 const LONGEST_COMPARED = 60;
 
 const spaced = (text: string): string =>
@@ -100,6 +101,12 @@ function isKnown(seen: Item, controls: readonly Draft[], hasTree: boolean): bool
   if (under.some((control) => control.kind === 'password' || says(control, seen.name))) return true;
   const holder = under.find(({ kind }) => !SURFACES.has(kind));
   if (!holder) return hasTree && under.length === 0 && folded(seen.name).length < 2;
+  // A sentence is more than the link in its middle.
+  const knownWidth = controls.reduce(
+    (sum, { kind, box }) => sum + (SURFACES.has(kind) ? 0 : (intersection(box, seen.box)?.width ?? 0)),
+    0,
+  );
+  if (knownWidth < seen.box.width * LEAST_KNOWN_SHARE) return false;
   const isOneLine = holder.box.height < 3.5 * Math.max(seen.box.height, 12);
   if (holder.kind === 'input' && holder.value === undefined) return false;
   if (holder.name === '' && !holder.value && isOneLine && /[\p{L}\p{N}]{2}/u.test(seen.name)) holder.name = seen.name;

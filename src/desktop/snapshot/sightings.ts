@@ -1,14 +1,16 @@
 // What OCR sees has no identity of its own, so it is known again by its text and its row.
 import type { Frame } from '../../base/frame.ts';
-import { centerOf, contains, type Point } from '../../base/geometry.ts';
+import { centerOf, contains, grown, intersection, type Point } from '../../base/geometry.ts';
 import type { Element } from '../../vision/elements.ts';
-import { isBlockCaret, isSameShape, shapeOf } from '../../vision/shape.ts';
+import { isBlockCaret, isSameShape, partsOf, shapeOf } from '../../vision/shape.ts';
 import type { Stack } from '../stack.ts';
 import { folded, type Item, type Sighting } from './item.ts';
 
 type Look = Pick<Sighting, 'text' | 'shape'>;
 
 const SAME_PLACE = 4;
+/** In widths of a letter. */
+const WIDE_SPACE = 1.55;
 
 const looksAlike = (a: Look, b: Look): boolean =>
   a.text === b.text && (a.shape && b.shape ? isSameShape(a.shape, b.shape) : a.shape === b.shape);
@@ -16,10 +18,33 @@ const looksAlike = (a: Look, b: Look): boolean =>
 /** A caret at either end reads as a bar. */
 const withoutCaret = (text: string): string => text.replace(/^\|\s*|\s*\|$/g, '') || text;
 
+/** The titles of a tight menu bar, or captions side by side, read as one phrase with wide spaces throughout. */
+function apart(element: Element, frame: Frame): Element[] {
+  const words = element.text.split(' ');
+  if (words.length < 2 || element.toggle || element.kind === 'input') return [element];
+  const { parts, gap } = partsOf(frame, element.box, words.length);
+  const letterWidth = parts.reduce((sum, { width }) => sum + width, 0) / words.join('').length;
+  return gap > WIDE_SPACE * letterWidth ? parts.map((box, at) => ({ ...element, text: words[at], box })) : [element];
+}
+
+/** A window's title and buttons, a caret, an icon found twice, and what a menu cuts in half. */
+function isNoise({ text, box }: Element, previous: Element | undefined, frame: Frame, stack: Stack): boolean {
+  const centre = centerOf(box);
+  if (text === '' && previous?.text === '' && contains(previous.box, centre)) return true;
+  if (text.length < 2 && isBlockCaret(frame, box)) return true;
+  if (stack.popupAt(centre)) return false;
+  const { area, titleBarHeight = 0 } = stack.windowAt(centre) ?? {};
+  return (
+    (area && centre.y < area.y + titleBarHeight) ||
+    stack.popups.some((popup) => intersection(popup.area, grown(box, 1)))
+  );
+}
+
 /** `elements` are in reading order. */
 export function sightedItems(elements: readonly Element[], frame: Frame, stack: Stack): Item[] {
   const seen = elements
-    .filter(({ text, box }) => text.length > 1 || !isBlockCaret(frame, box))
+    .flatMap((element) => apart(element, frame))
+    .filter((element, index, all) => !isNoise(element, all[index - 1], frame, stack))
     .map((element) => {
       const name = withoutCaret(element.text);
       const { x, y } = centerOf(element.toggle?.box ?? element.box);

@@ -67,7 +67,8 @@ function noteOn({ window, gap }: WindowTree): string[] {
 }
 
 export async function survey(desktop: Desktop, text: TextFinder, view: View, signal: AbortSignal): Promise<Survey> {
-  const notes: string[] = [];
+  const cover = view.window && view.stack.coverNote(view.window);
+  const notes = cover ? [cover] : [];
   const sighting = sight(desktop, text, view, signal).catch((error: unknown): Item[] => {
     if (!(error instanceof DaError) || error.code !== 'OCR_FAILED') throw error;
     notes.push(`Only what programs report is listed, as ${error.reason}.`);

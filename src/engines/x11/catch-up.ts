@@ -13,12 +13,13 @@ const QUIET_SAMPLES = 3;
 /** For a program on another machine that answers no ping. */
 const BLIND_WAIT_MS = 150;
 
+let pingCount = 0;
+
 /** Finds out when the focused program has handled the key events that it was sent. */
 export class CatchUp {
   readonly #x: Connection;
   readonly #tree: WindowTree;
   readonly #events: WindowEvents;
-  #pings = 0;
 
   constructor(x: Connection, tree: WindowTree, events: WindowEvents) {
     this.#x = x;
@@ -26,30 +27,43 @@ export class CatchUp {
     this.#events = events;
   }
 
+  /** Only for programs that answer pings: any other that is busy may just be animating. */
+  async waitBriefly(limitMs: number): Promise<void> {
+    const pingable = await this.#pingable(await this.#tree.focusChain());
+    if (pingable !== undefined) await this.#ping(pingable, limitMs);
+  }
+
   async wait(): Promise<void> {
     const chain = await this.#tree.focusChain();
-    const answersPings = await Promise.all(
-      chain.map((id) => this.#x.lists(id, 'WM_PROTOCOLS', '_NET_WM_PING').catch(unlessRefused)),
-    );
-    const pingable = chain.find((_, index) => answersPings[index]);
-    if (pingable !== undefined) return this.#ping(pingable);
+    const pingable = await this.#pingable(chain);
+    if (pingable !== undefined) {
+      if (await this.#ping(pingable, PATIENCE_MS)) return;
+      throw notResponding();
+    }
     if (chain.length === 0) return;
     const pid = await this.#tree.localPid(chain[0]);
     return pid === undefined ? sleep(BLIND_WAIT_MS) : this.#untilAsleep(pid);
   }
 
+  async #pingable(chain: readonly number[]): Promise<number | undefined> {
+    const answers = await Promise.all(
+      chain.map((id) => this.#x.lists(id, 'WM_PROTOCOLS', '_NET_WM_PING').catch(unlessRefused)),
+    );
+    return chain.find((_, index) => answers[index]);
+  }
+
   /** A ping is answered in its turn, after the events before it. */
-  async #ping(window: number): Promise<void> {
+  async #ping(window: number, limitMs: number): Promise<boolean> {
     const [protocols, ping] = await Promise.all([this.#x.atom('WM_PROTOCOLS'), this.#x.atom('_NET_WM_PING')]);
-    const serial = ++this.#pings;
+    const serial = ++pingCount;
     const endsPing = ({ name, wid, data }: XEvent): boolean =>
       (name === 'ClientMessage' && data?.[0] === ping && data[1] === serial) ||
       (name === 'DestroyNotify' && wid === window);
-    await this.#events.listenFor(endsPing, async (answered) => {
+    return this.#events.listenFor(endsPing, async (answered) => {
       this.#events.include(window);
       this.#x.client.SendClientMessage(window, window, protocols, 32, [ping, serial, window], 0);
       const isThere = await this.#tree.attributes(window).catch(unlessRefused);
-      if (isThere && !(await within(PATIENCE_MS, answered))) throw notResponding();
+      return !isThere || ((await within(limitMs, answered)) ?? false);
     });
   }
 

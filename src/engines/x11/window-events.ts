@@ -27,13 +27,13 @@ export class WindowEvents {
   }
 
   /** Listens while `use` runs. `heard` resolves at the awaited event, or when the connection is lost. */
-  async listenFor(isAwaited: (event: XEvent) => boolean, use: (heard: Promise<true>) => Promise<void>): Promise<void> {
+  async listenFor<T>(isAwaited: (event: XEvent) => boolean, use: (heard: Promise<true>) => Promise<T>): Promise<T> {
     let stopListening: StopWatching = () => undefined;
     const heard = new Promise<true>((resolve) => {
       stopListening = this.listen((event) => (event.name === 'Closed' || isAwaited(event)) && resolve(true));
     });
     try {
-      await use(heard);
+      return await use(heard);
     } finally {
       stopListening();
     }

@@ -1,5 +1,6 @@
 import { bottom, fromEdges, type Rect, right } from '../../base/geometry.ts';
 import type { Popup, StopWatching, WindowChange, WindowInfo, Windows } from '../../desktop/engine.ts';
+import { CatchUp } from './catch-up.ts';
 import { type Connection, unlessRefused } from './connection.ts';
 import { changeWindow, FROM_PAGER, placeWindow } from './window-changes.ts';
 import type { WindowEvents } from './window-events.ts';
@@ -21,8 +22,10 @@ export class X11Windows implements Windows {
   readonly #x: Connection;
   readonly #tree: WindowTree;
   readonly #events: WindowEvents;
+  readonly #catchUp: CatchUp;
 
   constructor(x: Connection, tree: WindowTree, events: WindowEvents) {
+    this.#catchUp = new CatchUp(x, tree, events);
     this.#x = x;
     this.#tree = tree;
     this.#events = events;
@@ -91,6 +94,10 @@ export class X11Windows implements Windows {
     return (await this.#x.ask<{ focus: number }>((callback) => this.#x.client.GetInputFocus(callback))).focus;
   }
 
+  caughtUp(limitMs: number): Promise<void> {
+    return this.#catchUp.waitBriefly(limitMs);
+  }
+
   watch(onChange: () => void): StopWatching {
     return this.#events.listen(({ name }) => name !== 'DamageNotify' && onChange());
   }
@@ -129,7 +136,7 @@ export class X11Windows implements Windows {
   async #describe(id: number, isFocused: boolean): Promise<WindowInfo> {
     const x = this.#x;
     this.#events.include(id);
-    const [title, oldTitle, names, pid, area, margins, { mapState }, state, isShell] = await Promise.all([
+    const [title, oldTitle, names, pid, area, margins, { mapState }, state, types] = await Promise.all([
       x.property(id, '_NET_WM_NAME'),
       x.property(id, 'WM_NAME'),
       x.property(id, 'WM_CLASS'),
@@ -138,13 +145,14 @@ export class X11Windows implements Windows {
       this.#margins(id),
       this.#tree.attributes(id),
       x.numbers(id, '_NET_WM_STATE'),
-      x.lists(id, '_NET_WM_WINDOW_TYPE', '_NET_WM_WINDOW_TYPE_DESKTOP', '_NET_WM_WINDOW_TYPE_DOCK'),
+      x.numbers(id, '_NET_WM_WINDOW_TYPE'),
     ]);
-    const [isHidden, isTall, isWide] = await Promise.all(
-      ['_NET_WM_STATE_HIDDEN', '_NET_WM_STATE_MAXIMIZED_VERT', '_NET_WM_STATE_MAXIMIZED_HORZ'].map(async (flag) =>
-        state.includes(await x.atom(flag)),
+    const [isHidden, isTall, isWide, isDesktop, isDock, isSplash] = await Promise.all([
+      ...['HIDDEN', 'MAXIMIZED_VERT', 'MAXIMIZED_HORZ'].map(async (flag) =>
+        state.includes(await x.atom(`_NET_WM_STATE_${flag}`)),
       ),
-    );
+      ...['DESKTOP', 'DOCK', 'SPLASH'].map(async (type) => types.includes(await x.atom(`_NET_WM_WINDOW_TYPE_${type}`))),
+    ]);
     const name = title.data.length > 0 ? title : oldTitle;
     return {
       id,
@@ -152,10 +160,12 @@ export class X11Windows implements Windows {
       app: names.data.toString().split('\0')[1] ?? '',
       title: name.data.toString(name.type === STRING ? 'latin1' : 'utf8'),
       area: grown(area, margins),
+      titleBarHeight: Math.max(0, margins[2]),
       isVisible: mapState === VIEWABLE && !isHidden,
       isFocused,
       isMaximized: isTall && isWide,
-      isShell,
+      isShell: isDesktop || isDock,
+      isSplash,
     };
   }
 

@@ -8,6 +8,8 @@ export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 const NULL_PATH = '/org/a11y/atspi/null';
 const [ON_SCREEN, IN_WINDOW] = [0, 1];
 
+const rectOf = ([x, y, width, height]: number[] = [0, 0, 0, 0]): Rect => ({ x, y, width, height });
+
 /** One D-Bus connection. Its calls have no time limits of their own, as a timer for each would slow a walk. */
 export class Line {
   readonly #bus: MessageBus;
@@ -27,8 +29,8 @@ export class Line {
     const dot = method.lastIndexOf('.');
     const message = { destination, path, interface: method.slice(0, dot), member: method.slice(dot + 1) };
     return new Promise((resolve, reject) =>
-      this.#bus.invoke({ ...message, ...(signature && { signature, body }) }, (error, reply) =>
-        error ? reject(error) : resolve(reply as T),
+      this.#bus.invoke({ ...message, ...(signature && { signature, body }) }, (error, ...reply) =>
+        error ? reject(error) : resolve((reply.length > 1 ? reply : reply[0]) as T),
       ),
     );
   }
@@ -96,8 +98,11 @@ export class Accessible {
   }
 
   async extents(): Promise<Rect> {
-    const [x, y, width, height] = (await this.ask<number[]>('Component.GetExtents', 'u', this.#space)) ?? [0, 0, 0, 0];
-    return { x, y, width, height };
+    return rectOf(await this.ask('Component.GetExtents', 'u', this.#space));
+  }
+
+  async characterExtents(offset: number): Promise<Rect> {
+    return rectOf(await this.ask('Text.GetCharacterExtents', 'iu', offset, this.#space));
   }
 
   childAt({ x, y }: Point): Promise<Accessible | undefined> {

@@ -34,8 +34,13 @@ async function select(object: Accessible): Promise<boolean> {
 export async function perform(object: Accessible, action: ControlAction): Promise<boolean> {
   if (action === 'press') return press(object);
   if (action === 'select') return select(object);
-  const done = action === 'focus' ? object.ask('Component.GrabFocus') : object.ask('Component.ScrollTo', 'u', ANYWHERE);
-  return (await done) === true;
+  if (action === 'scrollIntoView') return (await object.ask('Component.ScrollTo', 'u', ANYWHERE)) === true;
+  const [isFocused, length] = await Promise.all([
+    object.ask('Component.GrabFocus'),
+    object.property<number>('Text.CharacterCount'),
+  ]);
+  if (isFocused && length) await object.ask('Text.SetCaretOffset', 'i', length);
+  return isFocused === true;
 }
 
 async function choose(select: Accessible, wanted: string): Promise<boolean> {

@@ -15,6 +15,7 @@ import { actionNames } from './acting.ts';
 import { coveredInPages, isCoveredInPage, overlaysAmong } from './covers.ts';
 import { corrected, type Node, nodeOf, objectWithId } from './node.ts';
 import type { Program } from './registry.ts';
+import { linesOf, ownerOf } from './terminal.ts';
 import { fromScreen, type Toplevel, toScreen } from './toplevels.ts';
 import { AtRole, has, roleOf, statesOf } from './vocabulary.ts';
 import { type Branch, inOrder, viewInside, Walk } from './walk.ts';
@@ -47,6 +48,13 @@ async function controlOf(
   };
 }
 
+async function linesIn({ placement }: Toplevel, terminal: Node): Promise<Control[]> {
+  return (await linesOf(terminal)).map(({ id, text, extents }) => {
+    const area = toScreen(placement, extents);
+    return { id, role: 'label', name: text.slice(0, LONGEST_PREVIEW), states: [], area, shown: area };
+  });
+}
+
 const parentIds = new WeakMap<Program, LRUCache<string, string>>();
 
 /** As the walks found them. What LibreOffice's objects name as their parents leads elsewhere. */
@@ -73,12 +81,16 @@ async function awaken({ program, node }: Toplevel): Promise<void> {
 
 export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise<Tree> {
   await within(AWAKENING_MS, awaken(toplevel));
-  const controls = new Map<Branch, Control>();
+  const controls = new Map<Branch, Control[]>();
   const walk = new Walk(async (branch) => {
     const { parent, shown, isInPopup } = branch;
     if (parent) parentsIn(toplevel.program).set(branch.id, parent.id);
     const control = shown && parent && (await controlOf(toplevel, branch, shown, LONGEST_PREVIEW));
-    if (control) controls.set(branch, { ...control, isInPopup });
+    if (control)
+      controls.set(branch, [
+        { ...control, isInPopup },
+        ...(branch.role === AtRole.terminal ? await linesIn(toplevel, branch) : []),
+      ]);
   });
   const finished = walk.run(toplevel.node, withPopups ? toplevel.popups : []).then(() => true);
   const isWhole = await within(WALK_LIMIT_MS, finished);
@@ -118,9 +130,11 @@ async function pathTo({ program }: Toplevel, id: string): Promise<Node[]> {
 const pageIn = (path: readonly Node[]): Node | undefined => path.find(({ role }) => role === AtRole.documentWeb);
 
 export async function inspectControl(toplevel: Toplevel, id: string): Promise<Control | undefined> {
-  const path = await pathTo(toplevel, id);
+  const path = await pathTo(toplevel, ownerOf(id));
   const node = path.at(-1);
   if (!node) return undefined;
+  if (node.id !== id)
+    return has(node.states, 'showing') ? (await linesIn(toplevel, node)).find((line) => line.id === id) : undefined;
   const [ancestors, page] = [path.slice(0, -1), pageIn(path)];
   const pageDepth = page ? path.indexOf(page) : path.length;
   const view = ancestors.reduce(
@@ -137,12 +151,12 @@ export async function inspectControl(toplevel: Toplevel, id: string): Promise<Co
 
 export async function isControlCovered(toplevel: Toplevel, id: string, onScreen: Point): Promise<boolean> {
   const point = fromScreen(toplevel.placement, onScreen);
-  const path = await pathTo(toplevel, id);
+  const path = await pathTo(toplevel, ownerOf(id));
   const page = pageIn(path);
   if (page) return isCoveredInPage(page, path[path.length - 1], point);
   const walk = new Walk(() => undefined, { ...point, width: 1, height: 1 });
   await walk.run(toplevel.node, []);
   const branches = inOrder(walk.roots);
-  const own = branches.find((branch) => branch.id === id);
+  const own = branches.find((branch) => branch.id === ownerOf(id));
   return own !== undefined && overlaysAmong(branches)(own, point);
 }

@@ -32,6 +32,7 @@ export const AtRole = {
   rowHeader: 47,
   slider: 51,
   spinButton: 52,
+  statusBar: 54,
   table: 55,
   tableCell: 56,
   tableColumnHeader: 57,
@@ -74,6 +75,7 @@ export const AtState = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  singleLine: 26,
   managesDescendants: 31,
   indeterminate: 32,
   readOnly: 43,
@@ -104,7 +106,7 @@ const MEANINGS: Partial<Record<Role, RoleName[]>> = {
   'menu-item': ['menuItem', 'checkMenuItem', 'radioMenuItem'],
   item: ['listItem', 'treeItem', 'desktopIcon'],
   cell: ['tableCell', 'columnHeader', 'rowHeader', 'tableColumnHeader', 'tableRowHeader'],
-  label: ['label', 'static', 'caption', 'toolTip'],
+  label: ['label', 'static', 'caption', 'toolTip', 'statusBar'],
   heading: ['heading'],
   icon: ['icon', 'image'],
   canvas: ['canvas', 'drawingArea', 'terminal'],
@@ -117,6 +119,8 @@ const ROLES = new Map<number, Role>(
 /** Undefined for what only arranges other things. */
 export function roleOf(role: number, states: StateSet): Role | undefined {
   const meaning = ROLES.get(role);
+  // A field with suggestions, such as an address bar.
+  if (meaning === 'select' && has(states, 'editable') && has(states, 'singleLine')) return 'input';
   if (meaning) return meaning;
   return role !== AtRole.table && has(states, 'editable') && has(states, 'focusable') ? 'input' : undefined;
 }
