@@ -44,7 +44,7 @@ export function robotKeyboard(robot: Robot, checks: Checks, system: Keyboard): K
     async hold(keys) {
       const names = keys.flatMap((key) => nameOf(key) ?? []);
       const letters = names.filter((name) => name.length === 1).join('');
-      if (names.length < keys.length || !(await checks.types(letters))) return system.hold(keys);
+      if (!(await checks.types(letters)) || names.length < keys.length) return system.hold(keys);
       let down = 0;
       const release = async (): Promise<void> => {
         while (down-- > 0) await robot.call('keyToggle', names[down], 'up', flagsBefore(names, down));
