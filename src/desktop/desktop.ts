@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { DaError } from '../base/errors.ts';
 import { copyArea, type Frame } from '../base/frame.ts';
 import { type Rect, sameRect } from '../base/geometry.ts';
@@ -11,6 +12,8 @@ export class Desktop {
   readonly #connect: ConnectEngine;
   readonly #scale: ScaleSetting;
   #engine: Engine | undefined;
+  #mourned: Engine | undefined;
+  #lifetime = new AbortController();
   #connecting: Promise<Engine> | undefined;
   // Fresh memory for each frame would cost more than the capture itself.
   #spare: ArrayBuffer | undefined;
@@ -23,8 +26,22 @@ export class Desktop {
     this.#scale = scale;
   }
 
+  /** Aborts when the desktop of this moment has gone, so that no call carries on in the next one. */
+  lifetime(): AbortSignal {
+    if (this.#engine && this.#engine !== this.#mourned && !this.#engine.isAlive()) {
+      const ended = this.#lifetime;
+      [this.#mourned, this.#lifetime] = [this.#engine, new AbortController()];
+      ended.abort(
+        new DaError('NO_DISPLAY', 'the desktop has gone away', 'Call again once it is back, and look before you act.'),
+      );
+    }
+    setMaxListeners(0, this.#lifetime.signal);
+    return this.#lifetime.signal;
+  }
+
   async engine(): Promise<Engine> {
     if (this.#engine?.isAlive()) return this.#engine;
+    this.lifetime();
     this.#connecting ??= this.#reconnect().finally(() => {
       this.#connecting = undefined;
     });

@@ -143,6 +143,9 @@ export class Pipeline {
     const cancel = (): void => controller.abort(interrupted('the client cancelled the call'));
     if (cancellation?.aborted) cancel();
     cancellation?.addEventListener('abort', cancel);
+    const lifetime = this.#services.desktop.lifetime();
+    const abandon = (): void => controller.abort(lifetime.reason);
+    lifetime.addEventListener('abort', abandon);
     const limitMs = Math.min(BASE_DEADLINE_MS + checked.durationMs, LONGEST_TIMER_MS);
     let hasStarted = false;
     const deadline = setTimeout(() => controller.abort(overdue(tool, limitMs, hasStarted)), limitMs);
@@ -163,6 +166,7 @@ export class Pipeline {
     } finally {
       clearTimeout(deadline);
       cancellation?.removeEventListener('abort', cancel);
+      lifetime.removeEventListener('abort', abandon);
       void call.finished.then(() => this.#calls.delete(call));
       if (tool.effect !== 'reads' && !this.#closing) this.#services.text.readAhead();
     }

@@ -5,9 +5,9 @@ import { Secrets } from '../../src/base/secrets.ts';
 
 const masked = (secret, text) => new Secrets({ DA_MCP_SECRET_X: secret }).mask(text);
 
-test('masks any secret as it is, quoted, in a URL and cut short', () => {
+test('masks any secret as it is, quoted, in a URL and cut short', async () => {
   const secrets = fc.string({ unit: 'grapheme', minLength: 6, maxLength: 40 }).map((text) => `Kq7w${text}Z`);
-  fc.assert(
+  await fc.assert(
     fc.property(secrets, (secret) => {
       for (const spelling of [
         secret,

@@ -27,8 +27,8 @@ test.for(['ctrl+', 'F25', 'hello', 'constructor', '\n'])('refuses %j', (chord) =
   expect(() => parseChord(chord)).toThrow(/^INVALID_ARGUMENT/);
 });
 
-test('any text is a chord or a clear error', () => {
-  fc.assert(
+test('any text is a chord or a clear error', async () => {
+  await fc.assert(
     fc.property(
       fc.string({ unit: fc.oneof(fc.constantFrom('+', 'ctrl', ' '), fc.string({ unit: 'binary', maxLength: 1 })) }),
       (chord) => {

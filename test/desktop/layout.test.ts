@@ -32,9 +32,9 @@ test('a 100% monitor left of and above a 150% primary shares its scale and origi
   expect(() => layout.toPhysical({ x: 10, y: -10 })).toThrow(/^OUT_OF_BOUNDS/);
 });
 
-test('every pixel of the default screenshot is on the primary display, and maps back to itself', () => {
+test('every pixel of the default screenshot is on the primary display, and maps back to itself', async () => {
   const fraction = fc.double({ min: 0, max: 1, maxExcluded: true, noNaN: true });
-  fc.assert(
+  await fc.assert(
     fc.property(
       side,
       side,
@@ -53,9 +53,9 @@ test('every pixel of the default screenshot is on the primary display, and maps 
   );
 });
 
-test('a glide stops at every corner of its path, in order', () => {
+test('a glide stops at every corner of its path, in order', async () => {
   const point = fc.record({ x: fc.integer({ min: 1, max: 900 }), y: fc.integer({ min: 1, max: 900 }) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(point, { minLength: 2 }), fc.integer({ min: 1, max: 99 }), (path, steps) => {
       const stops = stopsAlong(path, steps);
       let at = -1;

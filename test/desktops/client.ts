@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { type CallToolResult, Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { assetName } from '../../src/base/product.ts';
-import { until } from './processes.ts';
+import { footprintOf, until } from './processes.ts';
 
 export const binaryFor = (target: string): string => resolve(import.meta.dirname, '../../dist', assetName(target));
 export const BINARY = binaryFor(`${process.platform}-${process.arch}`);
@@ -103,7 +102,7 @@ export class Agent {
   }
 
   residentMegabytes(): number {
-    return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${this.pid}/status`, 'utf8'))?.[1]) / 1024;
+    return footprintOf(this.pid).megabytes;
   }
 
   stop(): Promise<void> {

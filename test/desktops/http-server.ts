@@ -5,6 +5,7 @@ import { until } from './processes.ts';
 import type { X11Desktop } from './x11.ts';
 
 export interface HttpServer {
+  readonly pid: number;
   readonly origin: string;
   readonly token: string;
   readonly tokenFile: string;
@@ -14,12 +15,13 @@ export interface HttpServer {
 /** Starts the binary on a free port. It ends with the desktop. */
 export async function startHttpServer(desktop: X11Desktop, ...flags: string[]): Promise<HttpServer> {
   let log = '';
-  desktop
-    .open([BINARY, '--http', '--port', '0', ...flags], { stdio: ['ignore', 'ignore', 'pipe'] })
-    .stderr?.on('data', (chunk) => {
-      log += chunk;
-    });
+  const { pid = 0, stderr } = desktop.open([BINARY, '--http', '--port', '0', ...flags], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  stderr?.on('data', (chunk) => {
+    log += chunk;
+  });
   const [, origin] = await until('the server to listen', () => /Listening on (\S+)\/mcp/.exec(log));
   const tokenFile = join(desktop.home, '.config/da-mcp/token');
-  return { origin, tokenFile, token: readFileSync(tokenFile, 'utf8'), log: () => log };
+  return { pid, origin, tokenFile, token: readFileSync(tokenFile, 'utf8'), log: () => log };
 }

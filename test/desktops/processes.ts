@@ -1,6 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -21,12 +21,32 @@ export async function until<T>(what: string, probe: () => T | Promise<T>, timeou
   throw new Error(`Gave up waiting for ${what}`, { cause });
 }
 
-export function isRunning(pid: number): boolean {
+export const isRunning = (pid: number): boolean => (statusOf(pid, 'State') ?? 'Z') !== 'Z';
+
+function statusOf(pid: number, field: string): string | undefined {
   try {
-    return !/^State:\s*Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+    return new RegExp(`^${field}:\\s*(\\S+)`, 'm').exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+const allPids = (): number[] => readdirSync('/proc').map(Number).filter(Boolean);
+export const childrenOf = (pid: number): number[] =>
+  allPids().filter((other) => Number(statusOf(other, 'PPid')) === pid);
+const groupOf = (pid: number): number => Number(statusOf(pid, 'NSpgid'));
+/** Picks from processes that the test started. The kernel keeps 15 letters of a name. */
+export const processesWith = (pids: readonly number[], name: string): number[] =>
+  pids.filter((pid) => statusOf(pid, 'Name') === name);
+export const peakMegabytes = (pid: number): number => Number(statusOf(pid, 'VmHWM')) / 1024;
+
+export function footprintOf(pid: number): Record<'megabytes' | 'descriptors' | 'threads' | 'children', number> {
+  return {
+    megabytes: Math.round(Number(statusOf(pid, 'VmRSS')) / 1024),
+    descriptors: readdirSync(`/proc/${pid}/fd`).length,
+    threads: Number(statusOf(pid, 'Threads')),
+    children: childrenOf(pid).length,
+  };
 }
 
 export async function firstLine(stream: unknown): Promise<string> {
@@ -50,6 +70,11 @@ export class ProcessGroup {
     const child = spawn(program, args, { stdio: 'ignore', detached: true, ...options });
     this.#children.push(child);
     return child;
+  }
+
+  /** Those that it started, and all that they have started. */
+  ids(): number[] {
+    return allPids().filter((pid) => this.#children.some((child) => child.pid === groupOf(pid)));
   }
 
   async stop(): Promise<void> {

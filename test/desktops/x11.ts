@@ -104,6 +104,10 @@ export class X11Desktop {
     });
   }
 
+  processIds(): number[] {
+    return this.#processes.ids();
+  }
+
   async stop(): Promise<void> {
     await this.#processes.stop();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });

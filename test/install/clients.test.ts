@@ -184,11 +184,11 @@ test('with no names, offers the clients that it finds', async () => {
   expect(entry().command).toBe(BINARY);
 });
 
-test('adding and removing an entry gives back any layout of JSON', () => {
+test('adding and removing an entry gives back any layout of JSON', async () => {
   const gap = fc
     .array(fc.constantFrom(' ', '\t', '\n', '\r\n', '/* , } */', '// {,\n'), { maxLength: 3 })
     .map((parts) => parts.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(gap, { minLength: 8, maxLength: 8 }),
       fc.constantFrom('', '"a":1', '"a":{},"b":[2],'),

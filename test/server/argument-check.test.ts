@@ -48,9 +48,9 @@ test.for([
   expect(() => check('da_move_mouse', given)).toThrow(/^INVALID_ARGUMENT: x/);
 });
 
-test.for(TOOLS)('any arguments for $name give a value or a short error', (tool) => {
+test.for(TOOLS)('any arguments for $name give a value or a short error', async (tool) => {
   const names = fc.constantFrom(...Object.keys(tool.schema.shape), '__proto__', 'constructor');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(names, fc.oneof(fc.jsonValue(), fc.json())), (given) => {
       try {
         return tool.schema.safeParse(checkArguments(tool, given)).success;

@@ -55,7 +55,7 @@ test.for([
   expect(finds(query, shown)).toBe(false);
 });
 
-test('fuzzy forgives slips in letters only', () => {
+test('fuzzy forgives slips in letters only', async () => {
   expect(['Prefrences', 'Preferneces', 'Prefer'].map((query) => finds(query, 'Preferences', true))).toEqual([
     true,
     true,
@@ -63,7 +63,7 @@ test('fuzzy forgives slips in letters only', () => {
   ]);
   expect(finds('Svae', 'Save', true)).toBe(true);
   const number = fc.integer({ min: 0, max: 99_999 });
-  fc.assert(
+  await fc.assert(
     fc.property(number, number, (a, b) => finds(`Invoice number ${a}`, `Invoice number ${b}`, true) === (a === b)),
   );
 });
@@ -76,8 +76,8 @@ test('a phrase goes on to the next line, but not to a distant one', () => {
   expect(findMatches(lines(60), parseQuery('long report'))).toEqual([]);
 });
 
-test('any text that is a query finds itself, as a whole', () => {
-  fc.assert(
+test('any text that is a query finds itself, as a whole', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', maxLength: 30 }), (text) => {
       const shown = `a${text}`.normalize('NFC');
       expect(findMatches([element(shown)], parseQuery(shown))[0].rank).toBe(0);

@@ -17,8 +17,8 @@ test('reads only the main group, however the file was saved', () => {
   expect(Object.fromEntries(entry)).toEqual({ Name: 'My App', Exec: 'run' });
 });
 
-test('hands on any argument unchanged, whatever the entry says', () => {
-  fc.assert(
+test('hands on any argument unchanged, whatever the entry says', async () => {
+  await fc.assert(
     fc.property(fc.string(), fc.string(), (exec, argument) =>
       expandExec(parseEntry(`[Desktop Entry]\nExec=${exec}`).get('Exec') ?? '', [argument]).includes(argument),
     ),

@@ -22,8 +22,8 @@ const arrangements = fc.array(shape, { minLength: 1, maxLength: 4 }).map((shapes
   );
 });
 
-test('displays of any scales never overlap, and each pixel has a point of its own on its display', () => {
-  fc.assert(
+test('displays of any scales never overlap, and each pixel has a point of its own on its display', async () => {
+  await fc.assert(
     fc.property(arrangements, fc.nat(), fc.nat(), (arrangement, across, down) => {
       for (const { area, bounds } of arrangement.monitors) {
         expect(arrangement.monitors.filter((other) => intersection(other.area, area))).toHaveLength(1);

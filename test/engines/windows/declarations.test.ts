@@ -77,8 +77,8 @@ test('structures, constants, functions and COM interfaces are as the Windows hea
   await expect(compile('g++', ['-std=c++17', '-O1', '-S', '-o-', '-xc++', '-'], source)).resolves.toBeUndefined();
 });
 
-test('an absolute move reaches its pixel, wherever the virtual screen starts', () => {
-  fc.assert(
+test('an absolute move reaches its pixel, wherever the virtual screen starts', async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: -8000, max: 0 }),
       fc.integer({ min: 640, max: 30_000 }),
