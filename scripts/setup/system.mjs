@@ -84,11 +84,32 @@ const SCREENS = [
     'ttf-fira-code ttf-liberation noto-fonts cantarell-fonts ttf-opensans ttf-roboto inter-font ttf-carlito ttf-lato',
   ],
 ];
+const SWAY = [
+  [['sway'], 'sway', 'sway', 'sway'],
+  [['swaybg'], 'swaybg', 'swaybg', 'swaybg'],
+  [['grim'], 'grim', 'grim', 'grim'],
+  [['wl-copy'], 'wl-clipboard', 'wl-clipboard', 'wl-clipboard'],
+  [['Xwayland'], 'xwayland', 'xorg-x11-server-Xwayland', 'xorg-xwayland'],
+  [['xhost'], 'x11-xserver-utils', 'xhost', 'xorg-xhost'],
+  [['dbus-send'], 'dbus', 'dbus-tools', 'dbus'],
+];
+const GNOME = [
+  [['gnome-shell'], 'gnome-shell libgl1-mesa-dri', 'gnome-shell mesa-dri-drivers', 'gnome-shell mesa'],
+  [['gdbus'], 'libglib2.0-bin', 'glib2', 'glib2'],
+  [['pipewire'], 'pipewire', 'pipewire', 'pipewire'],
+  [['wireplumber'], 'wireplumber', 'wireplumber', 'wireplumber'],
+  [
+    ['/usr/libexec/xdg-desktop-portal-gnome', '/usr/lib/xdg-desktop-portal-gnome'],
+    'xdg-desktop-portal xdg-desktop-portal-gnome',
+    'xdg-desktop-portal-gnome',
+    'xdg-desktop-portal-gnome',
+  ],
+];
 const NEEDS = {
   build: [],
   demo: DESKTOP,
-  test: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS],
-  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SCREENS],
+  test: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...GNOME],
+  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS],
 };
 const MANAGERS = [
   [

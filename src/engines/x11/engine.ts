@@ -15,6 +15,7 @@ import { createPointer } from './pointer.ts';
 import { WindowEvents } from './window-events.ts';
 import { WindowTree } from './window-tree.ts';
 import { X11Windows } from './windows.ts';
+import { isXWayland } from './xwayland.ts';
 
 /** Connects to the display that an environment names. Launched programs get that environment. */
 export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine & { hasManager(): Promise<boolean> }> {
@@ -25,14 +26,14 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     x.extension('damage'),
     x.extension('res'),
     openRandr(x),
-    x.ask<{ present: number }>((callback) => x.client.QueryExtension('XWAYLAND', callback)),
+    isXWayland(x),
   ]);
-  if (xwayland.present) {
+  if (xwayland) {
     x.close();
     throw new DaError(
       'UNSUPPORTED',
       `DISPLAY ${x.name} is XWayland, which shows only a part of a Wayland desktop`,
-      'Log in to an X11 session, or start the server with --headless.',
+      "Set WAYLAND_DISPLAY and XDG_RUNTIME_DIR in the server's environment.",
     );
   }
 
