@@ -77,6 +77,8 @@ export interface Windows {
   change?(id: number, change: WindowChange): Promise<void>;
   /** The window, or the part of one, that has the focus. Typing asks often, and calls `list` only after a change. */
   focused?(): Promise<number | undefined>;
+  /** Ends once every click so far, from whoever it came, has had its effect on the focus. */
+  focusSettled?(): Promise<void>;
   /** Ends once the focused program has handled the input so far, or after this time. */
   caughtUp?(limitMs: number): Promise<void>;
   watch?(onChange: () => void): StopWatching;

@@ -36,12 +36,13 @@ export async function aimKeyboard(
   name: string | undefined,
   signal: AbortSignal,
 ): Promise<WindowInfo | undefined> {
+  const engine = await desktop.engine();
+  await engine.windows?.focusSettled?.();
   if (name !== undefined) {
     const windows = await desktop.need('windows');
     const target = namedWindow(await windows.list(), name);
     return target.isFocused && target.isVisible ? target : focusWindow(windows, target, signal);
   }
-  const engine = await desktop.engine();
   const windows = (await engine.windows?.list()) ?? [];
   const focused = windows.find((window) => window.isFocused);
   if (focused && clientWindows(engine, windows).includes(focused)) {

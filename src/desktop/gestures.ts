@@ -3,7 +3,7 @@ import { pause } from '../base/async.ts';
 import type { Point } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
 import type { Button, Pointer } from './engine.ts';
-import { PointerWatch, withProgress } from './interruption.ts';
+import { movePointer, PointerWatch, withProgress } from './interruption.ts';
 import type { Key } from './keys.ts';
 
 const STEP_MS = 8;
@@ -56,7 +56,6 @@ export async function glide(
 ): Promise<void> {
   const stops = stopsAlong(path, Math.max(FEWEST_STEPS, durationMs / STEP_MS));
   const person = new PointerWatch({ pointer });
-  await person.accept(path[0]);
   const began = performance.now();
   for (const [index, stop] of stops.entries()) {
     await pause(began + (durationMs * (index + 1)) / stops.length - performance.now(), signal);
@@ -65,8 +64,8 @@ export async function glide(
       .catch((error) =>
         Promise.reject(withProgress(error, `after ${Math.round((100 * index) / stops.length)}% of the way`)),
       );
-    await pointer.move(stop);
-    await person.accept(stop);
+    await movePointer(pointer, stop);
+    await person.accept();
   }
 }
 

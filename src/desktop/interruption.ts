@@ -6,6 +6,7 @@ import type { Engine, Pointer, WindowInfo, Windows } from './engine.ts';
 /** A desk that shakes moves the pointer less than this. */
 const LEAST_MOVE = 8;
 const POLL_MS = 40;
+const GOALS_KEPT = 8;
 
 export function interruptedBy(cause: string): DaError {
   return new DaError('INTERRUPTED', cause, 'Someone may be using the desktop. Look at it before you go on.');
@@ -18,26 +19,34 @@ export function withProgress(error: unknown, progress: string): unknown {
     : error;
 }
 
+const recentGoals = new WeakMap<Pointer, Point[]>();
+
+/** Every move goes through here. A system can carry one out late, and it must not pass for a person's then. */
+export function movePointer(pointer: Pointer, to: Point): Promise<void> {
+  recentGoals.set(pointer, [to, ...(recentGoals.get(pointer) ?? []).slice(0, GOALS_KEPT - 1)]);
+  return pointer.move(to);
+}
+
 /** Knows where the pointer should be. Where the system hides it, nothing is noticed. */
 export class PointerWatch {
   readonly #pointer: Pointer | undefined;
-  #expected: Point[] = [];
+  #last: Point | undefined;
 
   constructor({ pointer }: Pick<Engine, 'pointer'>) {
     this.#pointer = pointer?.isHidden ? undefined : pointer;
   }
 
-  /** After the server has moved it. A system may stop it short of its goal, or get there late. */
-  async accept(goal?: Point): Promise<void> {
-    const now = await this.#pointer?.position();
-    this.#expected = [now, goal].filter((point) => point !== undefined);
+  /** After an action. A system may stop the pointer short of its goal, or move it along with the focus. */
+  async accept(): Promise<void> {
+    this.#last = await this.#pointer?.position();
   }
 
   /** The first check only notes the place. */
   async check(): Promise<void> {
-    if (this.#expected.length === 0) return this.accept();
-    const now = await this.#pointer?.position();
-    if (now && this.#expected.every(({ x, y }) => Math.hypot(now.x - x, now.y - y) >= LEAST_MOVE))
+    if (!this.#last || !this.#pointer) return this.accept();
+    const now = await this.#pointer.position();
+    const expected = [this.#last, ...(recentGoals.get(this.#pointer) ?? [])];
+    if (expected.every(({ x, y }) => Math.hypot(now.x - x, now.y - y) >= LEAST_MOVE))
       throw interruptedBy('the mouse was moved');
   }
 

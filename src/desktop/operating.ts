@@ -6,6 +6,7 @@ import { unlikeness } from '../vision/match/search.ts';
 import type { Control, ControlAction, State } from './accessibility.ts';
 import { aimKeyboard } from './focus.ts';
 import { click, whileHolding } from './gestures.ts';
+import { movePointer } from './interruption.ts';
 import { parseChord } from './keys.ts';
 import { isInView, scrollTo } from './scrolling.ts';
 import { ScreenWatch } from './settling.ts';
@@ -210,7 +211,7 @@ export class Operator {
 
   async #click({ point }: Item): Promise<void> {
     const pointer = await this.#senses.desktop.need('pointer');
-    await pointer.move(point);
+    await movePointer(pointer, point);
     await click(pointer, 'left', 1);
   }
 

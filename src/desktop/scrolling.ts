@@ -1,7 +1,9 @@
 // Brings a control into view with the wheel, for programs that do not do it when asked.
+
 import { contains, type Point } from '../base/geometry.ts';
 import type { Control } from './accessibility.ts';
 import { readTrees } from './controls.ts';
+import { movePointer } from './interruption.ts';
 import { ScreenWatch } from './settling.ts';
 import type { Item } from './snapshot/item.ts';
 import { controlNow, type Senses } from './snapshot/locating.ts';
@@ -45,7 +47,7 @@ export async function scrollTo({ desktop, signal }: Senses, item: Item): Promise
     if (!point) return false;
     const { y, height } = control.area;
     const watch = await ScreenWatch.begin(desktop, { layout });
-    await pointer.move(point);
+    await movePointer(pointer, point);
     await pointer.scroll(0, NOTCHES * (height > 1 && Math.abs(y) < NOWHERE ? Math.sign(y - point.y) : guesses[0]));
     if (!(await watch.settle(AFTER_A_TURN, signal)).changed) guesses.shift();
   }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import type { Button, Pointer } from '../desktop/engine.ts';
 import { dragAlong, glide, click as pressAndRelease, whileHolding } from '../desktop/gestures.ts';
+import { movePointer } from '../desktop/interruption.ts';
 import { parseModifiers } from '../desktop/keys.ts';
 import { aim, checkOptionalSpot, checkSpot, hitBy, optionalSpot, type Spot } from './aiming.ts';
 import { button, clickCount, duration, image, modifiers, ref } from './arguments.ts';
@@ -21,7 +22,7 @@ async function actAt(
 ): Promise<{ data: Data }> {
   const target = await aim(context, [args], args.image);
   const { layout, pointer, pixels } = target;
-  if (pixels[0]) await pointer.move(pixels[0]);
+  if (pixels[0]) await movePointer(pointer, pixels[0]);
   context.signal.throwIfAborted();
   await act(pointer);
   if (pixels.length === 0 && pointer.isHidden) return { data: { note: HIDDEN_NOTE } };
@@ -36,7 +37,7 @@ async function dragThrough(
   const keys = parseModifiers(args.modifiers);
   context.heldButtons.requireFree(args.button);
   const { layout, pointer, pixels } = await aim(context, spots, args.image);
-  await pointer.move(pixels[0]);
+  await movePointer(pointer, pixels[0]);
   await whileHolding(context.desktop, keys, () =>
     dragAlong(pointer, pixels, args.button, args.durationMs, context.signal),
   );
@@ -67,7 +68,7 @@ export const moveMouse = defineTool({
     const { layout, pointer, pixels } = await aim(context, [spot], imageName);
     // A hidden pointer has no known place to glide from at first.
     const from = durationMs > 0 && (await pointer.position().catch(() => undefined));
-    await (from ? glide(pointer, [from, pixels[0]], durationMs, context.signal) : pointer.move(pixels[0]));
+    await (from ? glide(pointer, [from, pixels[0]], durationMs, context.signal) : movePointer(pointer, pixels[0]));
     return { data: { ...layout.toShared(pixels[0]) } };
   },
 });

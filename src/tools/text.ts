@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { centerOf, type Point } from '../base/geometry.ts';
 import { click } from '../desktop/gestures.ts';
+import { movePointer } from '../desktop/interruption.ts';
 import type { Layout } from '../desktop/layout.ts';
 import { resolveScope } from '../desktop/scope.ts';
 import type { Findings, Search } from '../desktop/text-finder.ts';
@@ -163,7 +164,7 @@ export const clickText = defineTool({
         : match.center;
     const pixel = { x: Math.floor(target.x), y: Math.floor(target.y) };
     signal.throwIfAborted();
-    await pointer.move(pixel);
+    await movePointer(pointer, pixel);
     await click(pointer, args.button, args.count);
     const { checked, ...clicked } = describeMatch(layout, match);
     return { data: { ...clicked, ...layout.toShared(pixel), ...(toggle && { wasChecked: checked }) } };

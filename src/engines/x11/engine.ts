@@ -42,7 +42,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const tree = new WindowTree(x, resources);
   const events = new WindowEvents(x);
   const backlog = new ManagerBacklog(x, events);
-  const windows = new X11Windows(x, tree, events);
+  const windows = new X11Windows(x, tree, events, backlog);
   const accessibility = linuxAccessibility(environment);
   return {
     id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,

@@ -113,6 +113,7 @@ export class X11Keyboard implements Keyboard {
   }
 
   async #look(): Promise<{ keymap: Keymap; state: XkbState; spares: SpareKeys }> {
+    await this.#backlog.untilClicksHandled();
     // The core keyboard takes the layout of the device that last sent an event, and ours may differ from the real one.
     this.#send(KEY_RELEASE, UNUSED_KEYCODE);
     const [keymap, state] = await Promise.all([

@@ -44,6 +44,7 @@ export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog
       xtest.FakeInput(BUTTON_PRESS, physical, 0, x.root, 0, 0);
       return () => {
         xtest.FakeInput(BUTTON_RELEASE, physical, 0, x.root, 0, 0);
+        backlog.noteClick();
         return x.sync();
       };
     },

@@ -2,6 +2,7 @@ import { bottom, fromEdges, type Rect, right } from '../../base/geometry.ts';
 import type { Popup, StopWatching, WindowChange, WindowInfo, Windows } from '../../desktop/engine.ts';
 import { CatchUp } from './catch-up.ts';
 import { type Connection, unlessRefused } from './connection.ts';
+import type { ManagerBacklog } from './manager-backlog.ts';
 import { changeWindow, FROM_PAGER, placeWindow } from './window-changes.ts';
 import type { WindowEvents } from './window-events.ts';
 import type { WindowTree } from './window-tree.ts';
@@ -23,8 +24,10 @@ export class X11Windows implements Windows {
   readonly #tree: WindowTree;
   readonly #events: WindowEvents;
   readonly #catchUp: CatchUp;
+  readonly #backlog: ManagerBacklog | undefined;
 
-  constructor(x: Connection, tree: WindowTree, events: WindowEvents) {
+  constructor(x: Connection, tree: WindowTree, events: WindowEvents, backlog?: ManagerBacklog) {
+    this.#backlog = backlog;
     this.#catchUp = new CatchUp(x, tree, events);
     this.#x = x;
     this.#tree = tree;
@@ -32,6 +35,7 @@ export class X11Windows implements Windows {
   }
 
   async list(): Promise<WindowInfo[]> {
+    await this.#backlog?.untilClicksHandled();
     const [isManaged, stacking, focusChain] = await Promise.all([
       this.hasManager(),
       this.#x.numbers(this.#x.root, '_NET_CLIENT_LIST_STACKING'),
@@ -94,8 +98,14 @@ export class X11Windows implements Windows {
     return (await this.#x.ask<{ focus: number }>((callback) => this.#x.client.GetInputFocus(callback))).focus;
   }
 
-  caughtUp(limitMs: number): Promise<void> {
-    return this.#catchUp.waitBriefly(limitMs);
+  async focusSettled(): Promise<void> {
+    this.#backlog?.noteClick();
+    await this.#backlog?.untilClicksHandled();
+  }
+
+  async caughtUp(limitMs: number): Promise<void> {
+    await this.#backlog?.untilClicksHandled();
+    await this.#catchUp.waitBriefly(limitMs);
   }
 
   watch(onChange: () => void): StopWatching {

@@ -12,6 +12,7 @@ declare module 'x11' {
     wid?: number;
     damage?: number;
     data?: number[];
+    width?: number;
     atom?: number;
     state?: number;
     time?: number;

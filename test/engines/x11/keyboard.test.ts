@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startBoth } from '../../desktops/fixtures.ts';
-import { sleep } from '../../desktops/processes.ts';
+import { processesWith, sleep } from '../../desktops/processes.ts';
 import { openTerminal } from '../../desktops/terminal.ts';
 import { openChromiumWitness, openGtkWitness } from '../../desktops/witness.ts';
 import { ASCII, FOREIGN } from '../contract.ts';
@@ -113,4 +113,20 @@ test('a left click stays one for a left-handed user', async () => {
   desktop.run('xmodmap', '-e', 'pointer = 3 2 1');
   await agent.call('da_click_text', { text: 'Press here' });
   await expect.poll(() => witness.events('pressed')).toHaveLength(1);
+});
+
+test('keys go to the window that was just clicked, however slow the window manager is', async () => {
+  const { desktop, agent } = await startBoth();
+  const left = await openTerminal(desktop, 'Left', ['-geometry', '30x8+0+0']);
+  const right = await openTerminal(desktop, 'Right', ['-geometry', '30x8+600+0']);
+  await agent.call('da_click', { x: 650, y: 60 });
+  await agent.call('da_type', { text: 'right' });
+  const [manager] = processesWith(desktop.processIds(), 'openbox');
+  process.kill(manager, 'SIGSTOP');
+  desktop.run('xdotool', 'mousemove', '50', '60', 'click', '1');
+  const typing = agent.call('da_type', { text: 'left' });
+  await agent.call('da_get_mouse_position');
+  process.kill(manager, 'SIGCONT');
+  expect((await typing).data.window).toBe('Left');
+  await expect.poll(() => [left.received(), right.received()]).toEqual(['left', 'right']);
 });
