@@ -29,8 +29,9 @@ function nameOf(key: Key): string | undefined {
   return 'character' in key && /^[a-z ]$/.test(key.character) ? key.character.replace(' ', 'space') : undefined;
 }
 
-async function* just(piece: string): AsyncGenerator<string> {
+async function* startingWith(piece: string, rest: AsyncIterable<string>): AsyncGenerator<string> {
   yield piece;
+  yield* rest;
 }
 
 /** `system` does what robotjs cannot, or would do wrongly. */
@@ -59,11 +60,12 @@ export function robotKeyboard(robot: Robot, checks: Checks, system: Keyboard): K
       return release;
     },
     async type(pieces) {
-      for await (const piece of pieces) {
-        if (!(await checks.types(piece))) {
-          await system.type(just(piece));
-          continue;
-        }
+      const rest = pieces[Symbol.asyncIterator]();
+      for (let next = await rest.next(); !next.done; next = await rest.next()) {
+        const piece = next.value;
+        // With all the rest, as the system may change the keyboard for each call.
+        if (!(await checks.types(piece)))
+          return system.type(startingWith(piece, { [Symbol.asyncIterator]: () => rest }));
         for (const run of piece.match(/[\t\n]|[^\t\n]+/g) ?? []) {
           const key = { '\t': 'tab', '\n': 'enter' }[run];
           await (key ? robot.call('keyTap', key) : robot.call('typeString', run));

@@ -9,7 +9,7 @@ import { WindowEvents } from '../x11/window-events.ts';
 const NUM_LOCK = 0b1_0000;
 
 export interface Checks {
-  /** Whether robotjs would produce exactly these characters now. Asked before any key. */
+  /** Whether robotjs would produce exactly these characters now. */
   types(text: string): Promise<boolean>;
   /** Whether the buttons have their usual meanings. Asked before each press. */
   clicks(): Promise<boolean>;
@@ -20,13 +20,8 @@ export async function x11Checks({ DISPLAY = '', XAUTHORITY }: NodeJS.ProcessEnv)
   const x = await Connection.open(DISPLAY, XAUTHORITY);
   const xkb = await x.extension('xkb');
   const backlog = new ManagerBacklog(x, new WindowEvents(x));
-  let hasClicked = false;
   return {
     async types(text) {
-      // A click passes through the window manager and a key does not, so the key could arrive first.
-      if (hasClicked) backlog.noteKeymapChange();
-      hasClicked = false;
-      await backlog.untilCleared();
       if (!xkb || !/^[ -~\t\n]*$/.test(text)) return false;
       const [keymap, state] = await Promise.all([
         Keymap.read(x, xkb),
@@ -37,7 +32,9 @@ export async function x11Checks({ DISPLAY = '', XAUTHORITY }: NodeJS.ProcessEnv)
       return [...text].every((character) => strokes.has(keysymsOfCharacter(character)[0]));
     },
     async clicks() {
-      hasClicked = true;
+      // The system engine may have changed the keyboard, and a manager that is reloading it holds clicks back.
+      backlog.noteKeymapChange();
+      await backlog.untilCleared();
       const mapping = await x.ask<number[]>((callback) => x.client.GetPointerMapping(callback));
       return mapping.every((meaning, index) => meaning === index + 1);
     },
