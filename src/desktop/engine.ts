@@ -132,6 +132,8 @@ export interface Engine extends Capabilities {
   readonly id: string;
   /** Its trees leave out the values of fields, and a snapshot must not make up for that by reading the pixels. */
   readonly withholdsValues?: boolean;
+  /** For a system that is still passing input on after it has taken it. Until this ends, no other action starts. */
+  inputHandled?(): Promise<void>;
   /** False once the desktop has gone; the next call then connects anew. */
   isAlive(): boolean;
   /** Throws PERMISSION_DENIED if the system would refuse capture or input now, and otherwise says why it would not. */

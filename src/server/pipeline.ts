@@ -1,3 +1,4 @@
+import { setImmediate as nextTurnOfTheLoop } from 'node:timers/promises';
 import { abortable, Serial, within } from '../base/async.ts';
 import { DaError, messageOf, quote } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
@@ -198,10 +199,18 @@ export class Pipeline {
 
   #inTurn<T>(signal: AbortSignal, action: () => Promise<T>): Promise<T> {
     const { desktop, text } = this.#services;
-    return this.#actions.run(async () => {
-      signal.throwIfAborted();
-      text.stopReadingAhead();
-      return this.#lock.run((await desktop.engine()).id, signal, action);
+    return new Promise((resolve, reject) => {
+      const turn = this.#actions.run(async () => {
+        signal.throwIfAborted();
+        text.stopReadingAhead();
+        const engine = await desktop.engine();
+        await this.#lock.run(engine.id, signal, async () => {
+          await action().then(resolve, reject);
+          // The answer goes out first.
+          if (engine.inputHandled) await nextTurnOfTheLoop().then(engine.inputHandled);
+        });
+      });
+      turn.catch(reject);
     });
   }
 

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { XEvent } from 'x11';
-import { within } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import { sleepMark } from '../linux/processes.ts';
 import { type Connection, unlessRefused } from './connection.ts';
@@ -59,12 +58,16 @@ export class CatchUp {
     const endsPing = ({ name, wid, data }: XEvent): boolean =>
       (name === 'ClientMessage' && data?.[0] === ping && data[1] === serial) ||
       (name === 'DestroyNotify' && wid === window);
-    return this.#events.listenFor(endsPing, async (answered) => {
+    // The answer goes to the root window.
+    const stopListening = this.#events.listen(() => undefined);
+    try {
       this.#events.include(window);
       this.#x.client.SendClientMessage(window, window, protocols, 32, [ping, serial, window], 0);
-      const isThere = await this.#tree.attributes(window).catch(unlessRefused);
-      return !isThere || ((await within(limitMs, answered)) ?? false);
-    });
+      const answered = this.#x.nextEvent(endsPing, limitMs);
+      return !(await this.#tree.attributes(window).catch(unlessRefused)) || (await answered) !== undefined;
+    } finally {
+      stopListening();
+    }
   }
 
   /** Without pings: a program that sleeps through several round trips to the server has nothing left to read. */

@@ -1,6 +1,5 @@
 // The CLIPBOARD selection, as the ICCCM describes it: its owner hands the text to whoever asks.
 import x11, { type Property, type XEvent } from 'x11';
-import { within } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import type { Clipboard } from '../../desktop/engine.ts';
 import type { Connection } from './connection.ts';
@@ -85,48 +84,38 @@ export class X11Clipboard implements Clipboard {
     );
     const take = (): Promise<Property> =>
       x.ask((callback) => x.client.GetProperty(1, window, mailbox, 0, 0, MOST_BYTES / 4 + 1, callback));
-    const after = async <T>(
-      act: () => T,
-      isAwaited: (event: XEvent) => boolean,
-    ): Promise<[Awaited<T>, Promise<XEvent>]> => {
-      const heard = this.#next(isAwaited);
-      return [await act(), heard];
-    };
-    const [, notified] = await after(
-      () => x.client.ConvertSelection(window, selection, target, mailbox),
-      (event) => event.name === 'SelectionNotify' && event.target === target,
+    x.client.ConvertSelection(window, selection, target, mailbox);
+    const notice = await this.#heard(
+      x.nextEvent((event) => event.name === 'SelectionNotify' && event.target === target, ANSWER_MS),
     );
-    if (!(await notified).property) return undefined;
+    if (!notice.property) return undefined;
 
     // A long text comes in pieces, each sent once the last has been taken.
-    const isPiece = ({ name, wid, atom, state }: XEvent): boolean =>
-      name === 'PropertyNotify' && wid === window && atom === mailbox && state === NEW_VALUE;
-    let [{ type, data }, arrived] = await after(take, isPiece);
+    const nextPiece = (): Promise<XEvent | undefined> =>
+      x.nextEvent(
+        ({ name, wid, atom, state }) =>
+          name === 'PropertyNotify' && wid === window && atom === mailbox && state === NEW_VALUE,
+        ANSWER_MS,
+      );
+    let arrival = nextPiece();
+    const { type, data } = await take();
     const pieces = type === incremental ? [] : [data];
-    let size = pieces[0]?.length ?? 0;
+    let size = data.length;
     while (type === incremental && pieces.at(-1)?.length !== 0 && size <= MOST_BYTES) {
-      await arrived;
-      [{ data }, arrived] = await after(take, isPiece);
-      pieces.push(data);
-      size += data.length;
+      await this.#heard(arrival);
+      arrival = nextPiece();
+      const piece = (await take()).data;
+      pieces.push(piece);
+      size += piece.length;
     }
     if (size <= MOST_BYTES) return Buffer.concat(pieces);
     throw new DaError('INPUT_TOO_LARGE', `the clipboard holds more than ${MOST_BYTES} bytes`, 'Copy less.');
   }
 
-  #next(isAwaited: (event: XEvent) => boolean): Promise<XEvent> {
-    let stopListening = (): void => undefined;
-    const heard = new Promise<XEvent>((resolve) => {
-      stopListening = this.#x.onEvent((event) => (event.name === 'Closed' || isAwaited(event)) && resolve(event));
-    });
-    const next = within(ANSWER_MS, heard).then(async (event) => {
-      stopListening();
-      if (event?.name === 'Closed') await this.#x.sync();
-      if (event) return event;
-      throw new DaError('TIMEOUT', "the program that holds the clipboard's text does not answer", 'Copy it again.');
-    });
-    // Nobody waits for the piece after the last.
-    next.catch(() => undefined);
-    return next;
+  async #heard(awaited: Promise<XEvent | undefined>): Promise<XEvent> {
+    const event = await awaited;
+    if (event?.name === 'Closed') await this.#x.sync();
+    if (event) return event;
+    throw new DaError('TIMEOUT', "the program that holds the clipboard's text does not answer", 'Copy it again.');
   }
 }

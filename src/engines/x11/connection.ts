@@ -165,6 +165,19 @@ export class Connection {
     return () => this.client.off('event', listener);
   }
 
+  /** Listens from this moment on. Undefined after `limitMs`; the loss of the connection counts as an event. */
+  nextEvent(isAwaited: (event: XEvent) => boolean, limitMs: number): Promise<XEvent | undefined> {
+    return new Promise((resolve) => {
+      const end = (event?: XEvent): void => {
+        clearTimeout(timer);
+        stopListening();
+        resolve(event);
+      };
+      const timer = setTimeout(end, limitMs).unref();
+      const stopListening = this.onEvent((event) => (event.name === 'Closed' || isAwaited(event)) && end(event));
+    });
+  }
+
   close(): void {
     if (this.#lost) return;
     this.#lost = new DaError(

@@ -41,7 +41,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const capturer = new Capturer(x);
   const tree = new WindowTree(x, resources);
   const events = new WindowEvents(x);
-  const backlog = new ManagerBacklog(x, events);
+  const backlog = new ManagerBacklog(x);
   const windows = new X11Windows(x, tree, events, backlog);
   const accessibility = linuxAccessibility(environment);
   return {
@@ -58,6 +58,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     programs: linuxPrograms(environment, children),
     clipboard: new X11Clipboard(x),
     accessibility,
+    inputHandled: () => backlog.untilClicksHandled(),
     isAlive: () => x.isAlive,
     close() {
       children.close();

@@ -1,31 +1,29 @@
-import { within } from '../../base/async.ts';
+import x11 from 'x11';
 import type { Connection } from './connection.ts';
-import type { WindowEvents } from './window-events.ts';
 
-const PATIENCE_MS = 15_000;
+const KEYMAP_PATIENCE_MS = 15_000;
 /** A manager that takes longer over a click has hung. */
 const CLICK_PATIENCE_MS = 1000;
 
 /**
- * Clicks pass through the window manager and keys do not, so keys can overtake a click, and the focus that it moves.
- * The manager also reloads the keyboard for each key that changes its meaning, which can take it seconds.
+ * A click stops at the window manager, which lets it on in its own time. Meanwhile keys overtake it, and a move of the
+ * pointer takes its release along. The manager also reloads the keyboard for each key that changes its meaning, which
+ * can take it seconds.
  */
 export class ManagerBacklog {
   readonly #x: Connection;
-  readonly #events: WindowEvents;
   /** Unknown at first, since an earlier process may have typed. */
-  #cleared: Promise<void> | undefined;
-  #clicksHandled: Promise<void> | undefined;
+  #keymapRead: Promise<void> | undefined;
+  #clicksHandled: Promise<void> | undefined = Promise.resolve();
   #marker: number | undefined;
   #trips = 0;
 
-  constructor(x: Connection, events: WindowEvents) {
+  constructor(x: Connection) {
     this.#x = x;
-    this.#events = events;
   }
 
   noteKeymapChange(): void {
-    this.#cleared = undefined;
+    this.#keymapRead = undefined;
   }
 
   noteClick(): void {
@@ -37,27 +35,26 @@ export class ManagerBacklog {
     return this.#clicksHandled;
   }
 
-  untilCleared(): Promise<void> {
-    this.#cleared ??= this.#roundTrip(PATIENCE_MS);
-    return this.#cleared;
+  async untilCleared(): Promise<void> {
+    this.#keymapRead ??= this.#roundTrip(KEYMAP_PATIENCE_MS);
+    await this.#keymapRead;
+    await this.untilClicksHandled();
   }
 
   /** The manager gets to the resizing of an unmapped window in its turn. Without one, the server does it at once. */
   async #roundTrip(limitMs: number): Promise<void> {
-    if (!this.#x.isAlive) return;
-    const { client, root } = this.#x;
+    const x = this.#x;
+    if (!x.isAlive) return;
     if (this.#marker === undefined) {
-      this.#marker = client.AllocID();
-      client.CreateWindow(this.#marker, root, 0, 0, 1, 1);
+      this.#marker = x.client.AllocID();
+      x.client.CreateWindow(this.#marker, x.root, 0, 0, 1, 1);
+      x.client.ChangeWindowAttributes(this.#marker, { eventMask: x11.eventMask.StructureNotify });
     }
     const [marker, size] = [this.#marker, 2 + (this.#trips++ % 100)];
-    await this.#events.listenFor(
+    x.client.ResizeWindow(marker, size, size);
+    await x.nextEvent(
       ({ name, wid, width }) => name === 'ConfigureNotify' && wid === marker && width === size,
-      async (resized) => {
-        this.#events.include(marker);
-        client.ResizeWindow(marker, size, size);
-        await within(limitMs, resized);
-      },
+      limitMs,
     );
   }
 }

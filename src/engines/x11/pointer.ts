@@ -42,9 +42,9 @@ export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog
       await backlog.untilCleared();
       const physical = (await physicalButtons())(BUTTON_NUMBERS[button]);
       xtest.FakeInput(BUTTON_PRESS, physical, 0, x.root, 0, 0);
+      backlog.noteClick();
       return () => {
         xtest.FakeInput(BUTTON_RELEASE, physical, 0, x.root, 0, 0);
-        backlog.noteClick();
         return x.sync();
       };
     },
@@ -58,6 +58,7 @@ export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog
       };
       turn(dy < 0 ? WHEEL.up : WHEEL.down, Math.abs(dy));
       turn(dx < 0 ? WHEEL.left : WHEEL.right, Math.abs(dx));
+      backlog.noteClick();
       await x.sync();
     },
   };

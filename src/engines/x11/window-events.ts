@@ -26,19 +26,6 @@ export class WindowEvents {
     };
   }
 
-  /** Listens while `use` runs. `heard` resolves at the awaited event, or when the connection is lost. */
-  async listenFor<T>(isAwaited: (event: XEvent) => boolean, use: (heard: Promise<true>) => Promise<T>): Promise<T> {
-    let stopListening: StopWatching = () => undefined;
-    const heard = new Promise<true>((resolve) => {
-      stopListening = this.listen((event) => (event.name === 'Closed' || isAwaited(event)) && resolve(true));
-    });
-    try {
-      return await use(heard);
-    } finally {
-      stopListening();
-    }
-  }
-
   /** Adds a window's own changes to what the current listeners hear. */
   include(window: number): void {
     if (this.#listeners > 0) this.#select(window, PropertyChange | StructureNotify | FocusChange);

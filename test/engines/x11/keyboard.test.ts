@@ -130,3 +130,17 @@ test('keys go to the window that was just clicked, however slow the window manag
   expect((await typing).data.window).toBe('Left');
   await expect.poll(() => [left.received(), right.received()]).toEqual(['left', 'right']);
 });
+
+test('clicks in quick succession each end where they began', async () => {
+  const { desktop, agent } = await startBoth();
+  const witness = await openGtkWitness(desktop);
+  await desktop.untilFocused('Witness');
+  const { rect } = (await agent.call('da_window_list')).data.windows[0];
+  await agent.call('da_wait_for_text', { text: 'Nothing yet' });
+  await Promise.all(
+    Array.from({ length: 40 }, (_, index) => agent.call('da_click', { x: rect.x + 30 + 7 * index, y: rect.y + 80 })),
+  );
+  await expect.poll(() => witness.events('up')).toHaveLength(40);
+  const places = (type) => witness.events(type).map(({ x }) => x);
+  expect([new Set(places('down')).size, places('up')]).toEqual([40, places('down')]);
+});
