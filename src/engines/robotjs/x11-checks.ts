@@ -4,7 +4,6 @@ import { keysymsOfCharacter } from '../linux/keysyms.ts';
 import { Connection } from '../x11/connection.ts';
 import { CORE_KEYBOARD, Keymap } from '../x11/keymap.ts';
 import { ManagerBacklog } from '../x11/manager-backlog.ts';
-import { WindowEvents } from '../x11/window-events.ts';
 
 const NUM_LOCK = 0b1_0000;
 
@@ -19,7 +18,7 @@ export interface Checks {
 export async function x11Checks({ DISPLAY = '', XAUTHORITY }: NodeJS.ProcessEnv): Promise<Checks> {
   const x = await Connection.open(DISPLAY, XAUTHORITY);
   const xkb = await x.extension('xkb');
-  const backlog = new ManagerBacklog(x, new WindowEvents(x));
+  const backlog = new ManagerBacklog(x);
   return {
     async types(text) {
       if (!xkb || !/^[ -~\t\n]*$/.test(text)) return false;

@@ -1,7 +1,7 @@
 import x11 from 'x11';
 import type { Connection } from './connection.ts';
 
-const KEYMAP_PATIENCE_MS = 15_000;
+const KEYMAP_PATIENCE_MS = 45_000;
 /** A manager that takes longer over a click has hung. */
 const CLICK_PATIENCE_MS = 1000;
 
