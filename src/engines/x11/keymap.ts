@@ -1,5 +1,7 @@
 // Reads the keyboard's layout with XKB's GetMap, which the x11 package lacks (XKB protocol, chapter 16).
+
 import type { Extensions } from 'x11';
+import { bytesOf } from '../../base/frame.ts';
 import { NAMED_KEYSYMS } from '../linux/keysyms.ts';
 import type { Connection } from './connection.ts';
 
@@ -7,7 +9,10 @@ export const CORE_KEYBOARD = 0x100;
 const GET_MAP = 8;
 const SET_MAP = 9;
 const KEY_TYPES_AND_SYMS = 0b11;
+const KEY_SYMS = 0b10;
 const SHIFT_MASK = 1;
+/** Four key types, the number of groups, the width, and the number of keysyms. */
+const ONE_GROUP_OF_TWO_LEVELS = [1, 0, 0, 0, 1, 2, 2, 0];
 
 interface KeyType {
   /** The modifiers that matter to keys of this type. */
@@ -17,6 +22,8 @@ interface KeyType {
 
 interface KeyEntry {
   readonly keycode: number;
+  /** As the server sent it. */
+  readonly wire: Buffer;
   readonly groups: readonly { type: KeyType; keysyms: readonly number[] }[];
 }
 
@@ -24,6 +31,12 @@ interface KeyEntry {
 export interface Stroke {
   readonly keycode: number;
   readonly modifiers: readonly number[];
+}
+
+export interface KeyRange {
+  readonly first: number;
+  readonly count: number;
+  readonly bytes: Buffer;
 }
 
 function parseMap(reply: Buffer): KeyEntry[] {
@@ -48,7 +61,7 @@ function parseMap(reply: Buffer): KeyEntry[] {
         reply.readUInt32LE(start + 8 + 4 * (group * width + level)),
       ),
     }));
-    return { keycode: firstKeycode + index, groups };
+    return { keycode: firstKeycode + index, wire: reply.subarray(start, at), groups };
   });
 }
 
@@ -57,9 +70,9 @@ export class Keymap {
   readonly modifierKeys: readonly (readonly number[])[];
   readonly #keys: readonly KeyEntry[];
 
-  static async read(x: Connection, xkb: Extensions['xkb']): Promise<Keymap> {
+  static async read(x: Connection, xkb: Extensions['xkb'], device = CORE_KEYBOARD): Promise<Keymap> {
     const request = Buffer.alloc(24);
-    request.writeUInt16LE(CORE_KEYBOARD, 0);
+    request.writeUInt16LE(device, 0);
     request.writeUInt16LE(KEY_TYPES_AND_SYMS, 2);
     const [map, modifierKeys] = await Promise.all([
       x.askRaw(xkb.majorOpcode, GET_MAP, request),
@@ -82,6 +95,23 @@ export class Keymap {
         ({ keycode, groups }) => !modifiers.includes(keycode) && groups.every(({ keysyms }) => !keysyms.some(Boolean)),
       )
       .map(({ keycode }) => keycode);
+  }
+
+  /** The keys from the first spare one to the last, as SetMap takes them, with these pairs of keysyms on some. */
+  withMeanings(meanings: ReadonlyMap<number, readonly number[]>): KeyRange {
+    const spares = this.spareKeycodes;
+    const keys = this.#keys.filter(({ keycode }) => keycode >= spares[0] && keycode <= spares[spares.length - 1]);
+    const wires = keys.map(({ keycode, wire }) => {
+      const pair = meanings.get(keycode);
+      return pair ? Buffer.concat([Buffer.from(ONE_GROUP_OF_TWO_LEVELS), bytesOf(Uint32Array.from(pair))]) : wire;
+    });
+    return { first: spares[0], count: keys.length, bytes: Buffer.concat(wires) };
+  }
+
+  /** Whether it has these very keys. */
+  has({ first, count, bytes }: KeyRange): boolean {
+    const keys = this.#keys.filter(({ keycode }) => keycode >= first && keycode < first + count);
+    return Buffer.concat(keys.map(({ wire }) => wire)).equals(bytes);
   }
 
   get shiftKeycode(): number | undefined {
@@ -121,13 +151,18 @@ export class Keymap {
 }
 
 /**
- * Makes every program read the layout again. Chromium ignores a changed key, but not a new keyboard,
- * which the server announces for a SetMap with another range of keycodes. It never narrows the real range.
+ * Sets any keys given, and makes every program read the layout again. Chromium ignores a changed key, but not a new
+ * keyboard, which the server announces for a SetMap with another range of keycodes. It never narrows the real range.
  */
-export function announceKeymap(x: Connection, xkb: Extensions['xkb']): void {
+export function announceKeymap(x: Connection, xkb: Extensions['xkb'], device = CORE_KEYBOARD, keys?: KeyRange): void {
   const request = Buffer.alloc(32);
-  request.writeUInt16LE(CORE_KEYBOARD, 0);
+  request.writeUInt16LE(device, 0);
   request[6] = x.display.min_keycode + 1;
   request[7] = x.display.max_keycode;
-  x.sendRaw(xkb.majorOpcode, SET_MAP, request);
+  if (keys) {
+    request.writeUInt16LE(KEY_SYMS, 2);
+    request.set([keys.first, keys.count], 10);
+    request.writeUInt16LE(keys.bytes.length / 4 - 2 * keys.count, 12);
+  }
+  x.sendRaw(xkb.majorOpcode, SET_MAP, Buffer.concat([request, keys?.bytes ?? Buffer.alloc(0)]));
 }
