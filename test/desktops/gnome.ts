@@ -1,13 +1,21 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Accessible } from '../../src/engines/linux/atspi/accessible.ts';
+import { Registry } from '../../src/engines/linux/atspi/registry.ts';
 import { until } from './processes.ts';
 import { START_LIMIT_MS, WaylandDesktop } from './wayland.ts';
 
+interface Monitor {
+  readonly size: string;
+  readonly scale: number;
+}
+
 export interface GnomeOptions {
-  /** Such as `1280x768`. */
-  readonly monitors?: readonly string[];
+  /** Side by side. The first is the primary. */
+  readonly monitors?: readonly Monitor[];
   /** XKB layouts, of which the first is active. */
   readonly layouts?: readonly string[];
+  readonly xwayland?: boolean;
 }
 
 const settingsFor = (layouts: readonly string[]): string => `
@@ -15,6 +23,8 @@ const settingsFor = (layouts: readonly string[]): string => `
 enable-animations=false
 enable-hot-corners=false
 cursor-blink=false
+[org/gnome/desktop/notifications]
+show-banners=false
 [org/gnome/desktop/background]
 picture-options='none'
 [org/gnome/desktop/input-sources]
@@ -26,9 +36,27 @@ center-new-windows=true
 welcome-dialog-last-shown-version='999'
 `;
 
+const DISPLAY_CONFIG = 'org.gnome.Mutter.DisplayConfig';
+const UNTIL_LOGOUT = '1';
+const DIALOG_PROGRAM = 'xdg-desktop-portal-gnome';
+
+/** Each object under this one, by its role and name. */
+async function partsOf(object: Accessible): Promise<[string, Accessible][]> {
+  const [role, name, children] = await Promise.all([
+    object.ask('Accessible.GetRoleName'),
+    object.name(),
+    object.children(),
+  ]);
+  return [[`${role} ${name}`, object], ...(await Promise.all(children.map(partsOf))).flat()];
+}
+
 /** GNOME Shell with PipeWire and the portals. */
 export class GnomeDesktop extends WaylandDesktop {
-  static async start({ monitors = ['1280x768'], layouts = ['us'] }: GnomeOptions = {}): Promise<GnomeDesktop> {
+  static async start({
+    monitors = [{ size: '1280x768', scale: 1 }],
+    layouts = ['us'],
+    xwayland = false,
+  }: GnomeOptions = {}): Promise<GnomeDesktop> {
     const desktop = new GnomeDesktop();
     const { env, home } = desktop;
     mkdirSync(join(home, '.config/glib-2.0/settings'), { recursive: true });
@@ -44,9 +72,18 @@ export class GnomeDesktop extends WaylandDesktop {
     desktop.open(['pipewire']);
     await desktop.untilCreated(/^pipewire-0$/);
     desktop.open(['wireplumber']);
-    const screens = monitors.flatMap((size) => ['--virtual-monitor', size]);
-    await desktop.startService('org.gnome.Shell.Introspect', 'gnome-shell', '--headless', '--wayland', ...screens);
+    const screens = monitors.flatMap(({ size }) => ['--virtual-monitor', size]);
+    const shell = await desktop.startService(
+      'org.gnome.Shell.Introspect',
+      'gnome-shell',
+      '--headless',
+      '--wayland',
+      ...screens,
+      ...(xwayland ? [] : ['--no-x11']),
+    );
     await desktop.#leaveOverview();
+    desktop.arrange(monitors);
+    if (xwayland) await desktop.#joinXWayland(Number(shell.pid));
     return desktop;
   }
 
@@ -54,6 +91,72 @@ export class GnomeDesktop extends WaylandDesktop {
     await this.startService('org.freedesktop.impl.portal.PermissionStore', 'xdg-permission-store');
     await this.startService('org.freedesktop.impl.portal.desktop.gnome', 'xdg-desktop-portal-gnome');
     await this.startService('org.freedesktop.portal.Desktop', 'xdg-desktop-portal');
+  }
+
+  /** Waits for the portal's dialog, and answers it as a user would. */
+  async answerDialog(answer: 'allow' | 'view only' | 'refuse'): Promise<void> {
+    const registry = new Registry(this.env);
+    const dialog = async (): Promise<[string, Accessible][]> => {
+      for (const { program } of await registry.all())
+        if ((await program.root.name()) === DIALOG_PROGRAM) return (await partsOf(program.root)).slice(1);
+      return [];
+    };
+    try {
+      const parts = await until(
+        'the dialog',
+        async () => {
+          const found = await dialog();
+          return found.some(([label]) => /^button .*Share/.test(label)) ? found : undefined;
+        },
+        START_LIMIT_MS,
+      );
+      const part = (label: RegExp): Accessible | undefined => parts.find(([text]) => label.test(text))?.[1];
+      const press = (label: RegExp): unknown => part(label)?.ask('Action.DoAction', 'i', 0);
+      await part(/^list GtkListBox/)?.ask('Selection.SelectAll');
+      if (answer === 'allow') await press(/^switch/);
+      await press(answer === 'refuse' ? /^button .*Cancel/ : /^button .*Share/);
+      await until('the dialog to close', async () => (await dialog()).length === 0);
+    } finally {
+      registry.close();
+    }
+  }
+
+  arrange(monitors: readonly Monitor[]): void {
+    const call = (method: string, ...args: string[]): string =>
+      this.run(
+        'gdbus',
+        'call',
+        '-e',
+        '-d',
+        DISPLAY_CONFIG,
+        '-o',
+        `/${DISPLAY_CONFIG.replaceAll('.', '/')}`,
+        '-m',
+        `${DISPLAY_CONFIG}.${method}`,
+        ...args,
+      );
+    let right = 0;
+    const places = monitors.map(({ size, scale }, index) => {
+      const x = right;
+      right += Number.parseInt(size, 10) / scale;
+      return `(${x}, 0, ${scale.toFixed(2)}, 0, ${index === 0}, [('Meta-${index}', '${size}@60.000', {})])`;
+    });
+    call(
+      'ApplyMonitorsConfig',
+      String(/uint32 (\d+)/.exec(call('GetCurrentState'))?.[1]),
+      UNTIL_LOGOUT,
+      `[${places}]`,
+      '{}',
+    );
+  }
+
+  /** Mutter holds two displays, of which the first is the public one. */
+  async #joinXWayland(pid: number): Promise<void> {
+    const isOurs = (name: string): boolean =>
+      /^\.X\d+-lock$/.test(name) && Number(readFileSync(`/tmp/${name}`, 'utf8')) === pid;
+    const locks = await until('the X11 displays', () => readdirSync('/tmp').filter(isOurs));
+    this.env.DISPLAY = `:${Math.min(...locks.map((name) => Number.parseInt(name.slice(2), 10)))}`;
+    this.env.XAUTHORITY = join(this.home, await this.untilCreated(/^\.mutter-Xwaylandauth/));
   }
 
   async #leaveOverview(): Promise<void> {

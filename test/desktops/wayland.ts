@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, type SpawnOptions } from 'node:child_process';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { firstLine, ProcessGroup, until } from './processes.ts';
 
@@ -97,7 +97,8 @@ export class SwayDesktop extends WaylandDesktop {
       'swaybg_command -',
       ...outputs.map((settings, index) => `output HEADLESS-${index + 1} ${settings}`),
       config,
-      'exec echo "$WAYLAND_DISPLAY $SWAYSOCK $DISPLAY"',
+      // XWayland admits only the user that sway runs as.
+      `exec ${xwayland ? `xhost +si:localuser:${userInfo().username} >/dev/null && ` : ''}echo "$WAYLAND_DISPLAY $SWAYSOCK $DISPLAY"`,
     ];
     writeFileSync(join(desktop.home, 'sway.conf'), lines.join('\n'), { mode: 0o644 });
     // sway refuses to run as root.

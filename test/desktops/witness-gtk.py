@@ -84,6 +84,10 @@ column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=10, margin=20)
 for part in (pad, scroller, button, check, status):
     column.add(part)
 window = Gtk.Window(title="Witness", default_width=500)
+# With a second argument, it has that title and draws its own title bar and shadow.
+if len(sys.argv) > 2:
+    window.set_titlebar(Gtk.HeaderBar())
+    window.set_title(sys.argv[2])
 window.add(column)
 window.connect("key-press-event", on_key)
 window.connect("destroy", Gtk.main_quit)

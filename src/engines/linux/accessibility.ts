@@ -1,6 +1,5 @@
 import type { Accessibility } from '../../desktop/accessibility.ts';
 import type { AtSpi } from './atspi/service.ts';
-import type { Place } from './atspi/toplevels.ts';
 
 /** Chromium, Qt and Firefox offer their trees only if they are told to as they start. */
 export function withAccessibilityOn({ NO_AT_BRIDGE, GTK_A11Y, ...environment }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -18,10 +17,10 @@ export interface LinuxAccessibility extends Required<Accessibility> {
 }
 
 /** AT-SPI, loaded on first use. */
-export function linuxAccessibility(environment: NodeJS.ProcessEnv, place?: Place): LinuxAccessibility {
+export function linuxAccessibility(environment: NodeJS.ProcessEnv): LinuxAccessibility {
   let loading: Promise<AtSpi> | undefined;
   const service = (): Promise<AtSpi> => {
-    loading ??= import('./atspi/service.ts').then(({ AtSpi }) => new AtSpi(environment, place));
+    loading ??= import('./atspi/service.ts').then(({ AtSpi }) => new AtSpi(environment));
     return loading;
   };
   return {

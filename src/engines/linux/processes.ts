@@ -41,6 +41,21 @@ export function isChromium(pid: number | undefined): boolean {
   }
 }
 
+/** Whether any thread of a process, or of one that it started, is awake. */
+export function isBusy(pid: number): boolean {
+  let threads: string[];
+  try {
+    threads = readdirSync(`/proc/${pid}/task`);
+  } catch {
+    return false;
+  }
+  return threads.some(
+    (thread) =>
+      /\) [RDT] [^)]*$/.test(read(pid, `task/${thread}/stat`) ?? '') ||
+      (read(pid, `task/${thread}/children`)?.match(/\d+/g) ?? []).map(Number).some(isBusy),
+  );
+}
+
 /** Stays the same for as long as a process sleeps without waking. Undefined while it runs or is stopped. */
 export function sleepMark(pid: number): string | undefined {
   const status = read(pid, 'status') ?? 'State: Z';

@@ -16,6 +16,5 @@ export interface Compositor {
 /** One family of compositors' way to see and act. */
 export interface Driver extends Capabilities {
   checkPermissions?(): string;
-  isAlive?(): boolean;
   close(): Promise<void>;
 }

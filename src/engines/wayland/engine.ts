@@ -27,7 +27,7 @@ export async function connectWayland(socketPath: string, environment: NodeJS.Pro
       accessibility,
       id: `wayland ${socketPath}`,
       programs: linuxPrograms(environment, children),
-      isAlive: () => wayland.isAlive && (driver.isAlive?.() ?? true),
+      isAlive: () => wayland.isAlive,
       close() {
         children.close();
         accessibility.close();

@@ -1,10 +1,10 @@
 // Text that no key can carry goes through the clipboard, which then gets its contents back.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../../base/async.ts';
 import { DaError, quote } from '../../base/errors.ts';
 import type { Keyboard, WindowInfo } from '../../desktop/engine.ts';
 import { parseChord } from '../../desktop/keys.ts';
-import { catchUp } from './input.ts';
+import { isBusy } from '../linux/processes.ts';
+import { settle } from './input.ts';
 import { type Contents, type Selection, textContents } from './selection.ts';
 
 /** These paste on Ctrl+Shift+V. */
@@ -14,8 +14,8 @@ const TERMINALS =
 const NOT_CONTENT = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INSERT_\w+)$/;
 /** Clipboard managers keep what has this out of their history. */
 const SECRET_MARK = ['x-kde-passwordManagerHint', Buffer.from('secret')] as const;
-const QUIET_MS = 50;
 const PASTE_LIMIT_MS = 5000;
+const MOST_ROUNDS = 5;
 
 export class Paster {
   readonly #selection: Selection;
@@ -34,10 +34,7 @@ export class Paster {
     let sent = 0;
     let onSent = (): void => undefined;
     const untilQuiet = async (): Promise<void> => {
-      for (let seen = -1; seen < sent; await catchUp(this.#target?.pid)) {
-        seen = sent;
-        await sleep(QUIET_MS);
-      }
+      for (let seen = -1; seen < sent; await settle(this.#target?.pid)) seen = sent;
     };
     await this.#selection.offer(new Map([...textContents(text), SECRET_MARK]), () => {
       sent++;
@@ -50,14 +47,16 @@ export class Paster {
     });
     const chord = TERMINALS.test(this.#target?.app ?? '') ? 'Ctrl+Shift+V' : 'Ctrl+V';
     await (await this.#keyboard.hold(parseChord(chord)))();
-    if (!(await within(PASTE_LIMIT_MS, taken))) {
+    for (let round = 1; !(await within(PASTE_LIMIT_MS, taken)); round++) {
+      // A busy program has yet to get to the keys, and would then paste the user's own clipboard.
+      if (round < MOST_ROUNDS && this.#target?.pid && isBusy(this.#target.pid)) continue;
       throw new DaError(
         'UNSUPPORTED',
         `no key here types some of the text, and ${this.#target ? quote(this.#target.title) : 'the program'} did not take it by ${chord}`,
         'Check what has arrived, and that a text field has the focus.',
       );
     }
-    // A key would overtake text that the program has not inserted yet.
+    // The program may read again, and a key would overtake text that it has not inserted yet.
     await untilQuiet();
   }
 

@@ -1,11 +1,12 @@
 import { DaError } from '../../base/errors.ts';
 import type { Keyboard, WindowInfo, Windows } from '../../desktop/engine.ts';
-import { catchUp } from './input.ts';
+import { backlogGuard, catchUp } from './input.ts';
 import { Paster, runsOf } from './paste.ts';
 import type { Selection } from './selection.ts';
 
 /** One way of typing with keys. */
 export interface Typist {
+  readonly socketPath: string;
   readonly keyboard: Keyboard;
   readonly windows: Windows | undefined;
   readonly selection: Selection | undefined;
@@ -21,12 +22,15 @@ export async function typePieces(typist: Typist, pieces: AsyncIterable<string>):
   const target = (await windows?.list())?.find(({ isFocused }) => isFocused);
   const paster = selection && new Paster(selection, keyboard, target);
   let unread = 0;
+  let guard: (() => Promise<void>) | undefined;
 
   async function press(characters: readonly string[]): Promise<void> {
     for (let at = 0; at < characters.length; at += burst) {
       const some = characters.slice(at, at + burst);
       if (unread + some.length > burst) {
+        guard ??= backlogGuard(typist.socketPath);
         await catchUp(target?.pid);
+        await guard();
         unread = 0;
       }
       await typist.press(some);

@@ -33,6 +33,21 @@ describe.runIf(canIsolate)('with nothing to inherit', () => {
     expect(listDisplaysAmong(script).virtualScreen.width).toBe(640);
   });
 
+  // sway refuses to run as root, so it gets another name for the same user.
+  const sway = `mkfifo up; printf 'xwayland disable\\nswaybg_command -\\noutput * mode 700x500\\nexec "echo >up; sleep 60"\\n' >config
+    XDG_RUNTIME_DIR="$PWD" WLR_BACKENDS=headless WLR_RENDERER=pixman unshare --map-user=1 --map-group=1 sway --unsupported-gpu -c config >/dev/null 2>&1 &
+    read -r _ <up`;
+
+  test("finds the user's only compositor", () => {
+    expect(listDisplaysAmong(sway).virtualScreen.width).toBe(700);
+  });
+
+  test('does not choose between a compositor and an X server', () => {
+    expect(listDisplaysAmong(`${sway}; screen :5`).message).toMatch(
+      /^NO_DISPLAY.*several desktops \(.*wayland-1, :5\)/,
+    );
+  });
+
   test('does not choose between two', () => {
     expect(listDisplaysAmong('screen :5; screen :6').message).toMatch(
       /^NO_DISPLAY.*several desktops \(:5, :6\).*Set DISPLAY/,

@@ -1,25 +1,14 @@
-import { Agent } from '../../desktops/client.ts';
-import { SwayDesktop } from '../../desktops/wayland.ts';
-import { openChromiumWitness, openGtkWitness } from '../../desktops/witness.ts';
+import { openGtkWitness } from '../../desktops/witness.ts';
 import { engineContract } from '../contract.ts';
+import { controlsContract } from '../controls-contract.ts';
+import { onSway, openNativeChromium } from './desktops.ts';
 
-const onSway = (options, openWitness) => async (keep) => {
-  const desktop = keep(await SwayDesktop.start(options));
-  const [witness, agent] = await Promise.all([openWitness(desktop), Agent.start({ env: desktop.env })]);
-  return { agent, witness };
+const TWO_SCALES = {
+  outputs: ['mode 1728x1152 scale 1.5 position 0 0', 'mode 1280x960 scale 2 position -640 100'],
+  config: 'workspace 1 output HEADLESS-1',
 };
-
-const openNativeChromium = (desktop) =>
-  openChromiumWitness({ home: desktop.home, open: (argv) => desktop.open([...argv, '--ozone-platform=wayland']) });
+const floating = (options) => ({ ...options, config: `${options.config}\nfor_window [title=Witness] floating enable` });
 
 engineContract('Chromium on sway', onSway({}, openNativeChromium));
-engineContract(
-  'GTK on the fractionally scaled one of two outputs',
-  onSway(
-    {
-      outputs: ['mode 1728x1152 scale 1.5 position 0 0', 'mode 1280x960 scale 2 position -640 100'],
-      config: 'workspace 1 output HEADLESS-1',
-    },
-    openGtkWitness,
-  ),
-);
+engineContract('GTK on one of two outputs with different scales', onSway(TWO_SCALES, openGtkWitness));
+controlsContract('the controls of GTK on a scaled output', onSway(floating(TWO_SCALES), openGtkWitness));

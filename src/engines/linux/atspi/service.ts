@@ -8,7 +8,7 @@ import { perform, setValue } from './acting.ts';
 import { objectWithId } from './node.ts';
 import { inspectControl, isControlCovered, readTree } from './reading.ts';
 import { Registry } from './registry.ts';
-import { findToplevel, type Place, type Toplevel } from './toplevels.ts';
+import { findToplevel, type Toplevel } from './toplevels.ts';
 
 const START_LIMIT_MS = 5000;
 const PING_LIMIT_MS = 700;
@@ -16,11 +16,9 @@ const ANSWER_LIMIT_MS = 2000;
 
 export class AtSpi implements Required<Accessibility> {
   readonly registry: Registry;
-  readonly #place: Place | undefined;
 
-  constructor(environment: NodeJS.ProcessEnv, place?: Place) {
+  constructor(environment: NodeJS.ProcessEnv) {
     this.registry = new Registry(environment);
-    this.#place = place;
   }
 
   async describe(): Promise<string> {
@@ -90,8 +88,7 @@ export class AtSpi implements Required<Accessibility> {
     if (!programs?.length) return undefined;
     const answers = await Promise.all(programs.map((program) => program.answers(PING_LIMIT_MS)));
     const awake = programs.filter((_, index) => answers[index]);
-    const found =
-      awake.length > 0 && (await within(PING_LIMIT_MS, Promise.all([findToplevel(awake, window, this.#place)])));
+    const found = awake.length > 0 && (await within(PING_LIMIT_MS, Promise.all([findToplevel(awake, window)])));
     return found ? found[0] : 'silent';
   }
 }

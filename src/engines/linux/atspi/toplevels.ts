@@ -3,13 +3,8 @@ import { areaOf, intersection, type Point, type Rect } from '../../../base/geome
 import type { WindowInfo } from '../../../desktop/engine.ts';
 import { type Node, nodeOf } from './node.ts';
 import type { Program } from './registry.ts';
+import { type Placement, placeOnSurface } from './surface.ts';
 import { has, roleSet } from './vocabulary.ts';
-
-/** A program's point times `scale`, plus `offset`, is a pixel of the screen. */
-export interface Placement {
-  readonly scale: number;
-  readonly offset: Point;
-}
 
 export interface Toplevel {
   readonly program: Program;
@@ -18,9 +13,6 @@ export interface Toplevel {
   /** The program's open menus and tooltips. */
   readonly popups: readonly Node[];
 }
-
-/** For a desktop on which programs do not know where they are. Undefined leaves it to the usual rule. */
-export type Place = (window: WindowInfo, extents: Rect, program: Program) => Placement | undefined;
 
 const POPUPS = roleSet('window', 'menu', 'popupMenu', 'toolTip');
 const LEAST_OVERLAP = 0.6;
@@ -50,28 +42,30 @@ function overlap(a: Rect, b: Rect): number {
   return shared ? areaOf(shared) / Math.max(areaOf(a), areaOf(b)) : 0;
 }
 
-export async function findToplevel(
-  programs: readonly Program[],
-  window: WindowInfo,
-  place?: Place,
-): Promise<Toplevel | undefined> {
+export async function findToplevel(programs: readonly Program[], window: WindowInfo): Promise<Toplevel | undefined> {
   const candidates = await Promise.all(
     programs.map(async (program) => {
       const nodes = await Promise.all((await program.root.children()).map((child) => nodeOf(child)));
       const showing = nodes.filter(({ states }) => has(states, 'showing'));
       const names = await Promise.all(showing.map(({ object }) => object.name()));
-      return showing.map((node, index) => {
-        const placement = place?.(window, node.extents, program) ?? usualPlacement(window, node.extents, program);
-        const fit = overlap(toScreen(placement, node.extents), window.area);
-        const isNamed = names[index] !== '' && names[index].startsWith(window.title);
-        const score = 4 * fit + Number(isNamed) + Number(has(node.states, 'active') === window.isFocused) / 2;
-        const popups = showing.filter((other) => other !== node && POPUPS.has(other.role));
-        return { program, node, placement, popups, score: fit >= (isNamed ? 0.2 : LEAST_OVERLAP) ? score : 0 };
-      });
+      return Promise.all(
+        showing.map(async (frame, index) => {
+          const isNamed = names[index] !== '' && names[index].startsWith(window.title);
+          const signs = Number(isNamed) + Number(has(frame.states, 'active') === window.isFocused) / 2;
+          const popups = showing.filter((other) => other !== frame && POPUPS.has(other.role));
+          if (window.content) {
+            // Any window of the right size would fit, so another title rules one out.
+            const placed = (isNamed || !names[index]) && (await placeOnSurface(frame, window.content, program.toolkit));
+            return placed ? { program, ...placed, popups: placed.node === frame ? popups : [], score: 1 + signs } : [];
+          }
+          const placement = usualPlacement(window, frame.extents, program);
+          const fit = overlap(toScreen(placement, frame.extents), window.area);
+          const score = 4 * fit + signs;
+          return fit >= (isNamed ? 0.2 : LEAST_OVERLAP) ? { program, node: frame, placement, popups, score } : [];
+        }),
+      );
     }),
   );
-  return candidates
-    .flat()
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)[0];
+  const [best, second] = candidates.flat(2).sort((a, b) => b.score - a.score);
+  return window.content && best?.score === second?.score ? undefined : best;
 }

@@ -9,7 +9,7 @@ import { type Groups, readGroups } from './layout.ts';
 import type { Session } from './session.ts';
 
 /** Each key is a write of its own, so few fill a program's queue. */
-const BURST = 32;
+const BURST = 16;
 /** The compositor adds Shift or AltGr to reach a keysym, but not both. */
 const HIGHEST_LEVEL = 2;
 /** Past the main block come keys such as "euro", which many programs ignore. */
@@ -88,6 +88,7 @@ export class PortalKeyboard implements Keyboard {
     const groups = await this.#ready();
     const restoreLock = await this.#setLock(groups, 'CapsLock', false);
     const typist = {
+      socketPath: this.#session.compositor.wayland.path,
       keyboard: this,
       windows: this.#windows,
       selection: this.#session.selection,

@@ -1,4 +1,6 @@
 // GNOME's compositor has no protocol for the clipboard or the lock keys, but tells both on the bus.
+import { setTimeout as sleep } from 'node:timers/promises';
+import dbus from 'dbus-native';
 import { Serial } from '../../../base/async.ts';
 import { type Contents, readPipe, type Selection, writePipe } from '../selection.ts';
 import { type Bus, type Target, variant } from './bus.ts';
@@ -7,6 +9,7 @@ const SERVICE = 'org.gnome.Mutter.RemoteDesktop';
 const SESSION = `${SERVICE}.Session`;
 /** A type that Mutter does not keep a copy of. */
 const NOTHING = 'application/x-da-mcp-nothing';
+const READ_ATTEMPTS = 400;
 
 interface Owner {
   readonly 'mime-types'?: readonly (string | string[])[];
@@ -17,8 +20,8 @@ interface Owner {
 export class Mutter implements Selection {
   readonly #bus: Bus;
   readonly #session: Target;
-  /** Mutter refuses two reads at once. */
-  readonly #reads = new Serial();
+  /** Mutter refuses two at once. */
+  readonly #transfers = new Serial();
   #owner: Owner = {};
   #offered: { readonly contents: Contents; readonly onSent?: () => void } = { contents: new Map() };
 
@@ -48,9 +51,9 @@ export class Mutter implements Selection {
   }
 
   receive(type: string): Promise<Buffer> {
-    return this.#reads.run(async () => {
+    return this.#transfers.run(async () => {
       if (this.#owner['session-is-owner']) return this.#offered.contents.get(type) ?? Buffer.alloc(0);
-      return readPipe(await this.#bus.callForFd(this.#session, `${SESSION}.SelectionRead`, 's', type));
+      return readPipe(await this.#startRead(type, READ_ATTEMPTS));
     });
   }
 
@@ -63,7 +66,19 @@ export class Mutter implements Selection {
     if (contents.size === 0) await set({});
     // Mutter takes that copy at once, and it outlives the server.
     await this.#sync();
-    await this.#reads.run(async () => undefined);
+    await this.#transfers.run(async () => undefined);
+  }
+
+  /** A read counts as running until a moment after its pipe has closed. */
+  async #startRead(type: string, attempts: number): Promise<number> {
+    try {
+      return await this.#bus.callForFd(this.#session, `${SESSION}.SelectionRead`, 's', type);
+    } catch (error) {
+      if (attempts === 0 || !(error instanceof dbus.DBusError && error.dbusName?.endsWith('LimitsExceeded')))
+        throw error;
+      await sleep(5);
+      return this.#startRead(type, attempts - 1);
+    }
   }
 
   /** An answer comes after all earlier signals. */
@@ -78,7 +93,7 @@ export class Mutter implements Selection {
     await this.#bus.listen(this.#session, `${SESSION}.SelectionTransfer`, (type: string, serial: number) => {
       const { contents, onSent } = this.#offered;
       // A reader that has left makes these calls fail.
-      this.#reads.run(() => this.#send(serial, contents.get(type))).then(onSent, () => undefined);
+      this.#transfers.run(() => this.#send(serial, contents.get(type))).then(onSent, () => undefined);
     });
     await this.#bus.call(this.#session, `${SESSION}.EnableClipboard`, 'a{sv}', {});
   }

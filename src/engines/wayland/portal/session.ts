@@ -1,5 +1,5 @@
 import { DaError, messageOf } from '../../../base/errors.ts';
-import { Arrangement, type Output } from '../arrangement.ts';
+import { Arrangement } from '../arrangement.ts';
 import type { Compositor } from '../compositor.ts';
 import { dataControl } from '../data-control.ts';
 import type { Selection } from '../selection.ts';
@@ -28,11 +28,14 @@ export class Session {
   static async open(compositor: Compositor, bus: Bus, grant: Grant): Promise<Session> {
     await bus.listen([PORTAL[0], grant.session], 'org.freedesktop.portal.Session.Closed', () => bus.close());
     const outputs = await compositor.outputs.list();
-    const nodes = grant.streams.flatMap(([node, { position }]) => {
-      const isShown = ({ logical }: Output): boolean =>
-        position ? logical.x === position[0] && logical.y === position[1] : outputs.length === 1;
-      const output = outputs.find(isShown);
-      return output ? [[output.id, node] as const] : [];
+    const nodes = grant.streams.flatMap(([node, { position, size }]) => {
+      // A portal need not give either.
+      const fitting = outputs.filter(({ logical: { x, y, width, height } }) =>
+        position
+          ? x === position[0] && y === position[1]
+          : outputs.length === 1 || (width === size?.[0] && height === size[1]),
+      );
+      return (position ? fitting.length > 0 : fitting.length === 1) ? [[fitting[0].id, node] as const] : [];
     });
     if (nodes.length === 0)
       throw new DaError(
@@ -88,9 +91,9 @@ export class Session {
   }
 
   close(): void {
+    if (!this.#pipeWire) return;
     for (const { stream } of this.shared.values()) stream.close();
-    this.shared.clear();
-    this.#pipeWire?.close();
+    this.#pipeWire.close();
     this.#pipeWire = undefined;
   }
 }

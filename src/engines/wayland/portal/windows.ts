@@ -1,5 +1,5 @@
 import { DaError } from '../../../base/errors.ts';
-import { type Rect, union } from '../../../base/geometry.ts';
+import { type Rect, sameRect, union } from '../../../base/geometry.ts';
 import type { Keyboard, Popup, WindowChange, WindowInfo, Windows } from '../../../desktop/engine.ts';
 import { waitUntil } from '../../../desktop/waiting.ts';
 import type { Arrangement } from '../arrangement.ts';
@@ -47,10 +47,11 @@ export class PortalWindows implements Windows {
       this.#xwayland.view(),
       this.#accessible.list(),
     ]);
-    const placed = ((await view?.windows.list()) ?? []).map((window) => ({
-      ...window,
-      area: arrangement.toPixels(view?.toLogical(window.area) ?? window.area).area,
-    }));
+    const placed = ((await view?.windows.list()) ?? []).map((window) => {
+      const content = arrangement.toPixels(view?.toLogical(window.area) ?? window.area);
+      // Where X11's coordinates are not the pixels, controls are placed from the window.
+      return sameRect(content.area, window.area) ? window : { ...window, area: content.area, content };
+    });
     const area = union(arrangement.outputs.map((output) => output.area));
     // The frames of X11 windows are the windows of a program of their own, with the same titles.
     const isX11 = ({ pid, app }: UnplacedWindow): boolean =>

@@ -3,6 +3,7 @@ import { Connection } from '../../x11/connection.ts';
 import { WindowEvents } from '../../x11/window-events.ts';
 import { WindowTree } from '../../x11/window-tree.ts';
 import { X11Windows } from '../../x11/windows.ts';
+import { isXWayland } from '../../x11/xwayland.ts';
 import type { Compositor } from '../compositor.ts';
 
 export interface XWaylandView {
@@ -60,8 +61,7 @@ export class XWayland {
     const { DISPLAY, XAUTHORITY } = this.#compositor.environment;
     if (!DISPLAY) return undefined;
     const x = await Connection.open(DISPLAY, XAUTHORITY);
-    const { present } = await x.ask<{ present: number }>((callback) => x.client.QueryExtension('XWAYLAND', callback));
-    if (!present) return void x.close();
+    if (!(await isXWayland(x))) return void x.close();
     const tree = new WindowTree(x, await x.extension('res'));
     return { x, tree, windows: new X11Windows(x, tree, new WindowEvents(x)) };
   }

@@ -1,7 +1,9 @@
 import type { Windows } from '../../../desktop/engine.ts';
 import { Arrangement } from '../arrangement.ts';
+import { DEVICES } from '../client/seat.ts';
 import type { Compositor, Driver } from '../compositor.ts';
 import { dataControl } from '../data-control.ts';
+import { settle } from '../input.ts';
 import { textClipboard } from '../selection.ts';
 import { hyprlandIpc } from './hyprland.ts';
 import type { Ipc } from './ipc.ts';
@@ -11,7 +13,17 @@ import { Screencopy } from './screencopy.ts';
 import { swayIpc } from './sway.ts';
 import { Toplevels } from './toplevels.ts';
 
-function placedWindows(ipc: Ipc, arrange: () => Promise<Arrangement>, toplevels: Toplevels | undefined): Windows {
+function placedWindows(
+  ipc: Ipc,
+  arrange: () => Promise<Arrangement>,
+  toplevels: Toplevels | undefined,
+  ensureKeyboard: () => Promise<void>,
+): Windows {
+  // The compositor reports a size before the program has taken it, and a late answer would undo the next change.
+  async function resize(id: number, request: Promise<void>): Promise<void> {
+    await request;
+    await settle((await ipc.list()).find((window) => window.id === id)?.pid);
+  }
   return {
     async list() {
       const [windows, arrangement] = await Promise.all([ipc.list(), arrange()]);
@@ -24,9 +36,9 @@ function placedWindows(ipc: Ipc, arrange: () => Promise<Arrangement>, toplevels:
     },
     // No compositor lists them.
     popups: async () => [],
-    activate: ipc.activate,
-    place: async (id, area) => ipc.place(id, (await arrange()).toLogical(area)),
-    change: ipc.change,
+    activate: (id) => ensureKeyboard().then(() => ipc.activate(id)),
+    place: async (id, area) => resize(id, ipc.place(id, (await arrange()).toLogical(area))),
+    change: (id, change) => (change === 'close' ? ipc.change(id, change) : resize(id, ipc.change(id, change))),
     watch: toplevels?.watch.bind(toplevels),
   };
 }
@@ -38,17 +50,22 @@ export function driveWlroots(compositor: Compositor): Driver {
   const screencopy = new Screencopy(wayland);
   const toplevels = wayland.offers('zwlr_foreign_toplevel_manager_v1') ? new Toplevels(compositor) : undefined;
   const ipc = swayIpc(compositor) ?? hyprlandIpc(wayland.path, wayland.compositorPid);
-  const windows = ipc ? placedWindows(ipc, arrange, toplevels) : toplevels;
+  // On a seat without a keyboard, no program learns that it has the focus.
+  const ensureKeyboard = async (): Promise<void> => {
+    if (!(seat.devices & DEVICES.keyboard)) await keyboard?.hold([]);
+  };
+  const windows = ipc ? placedWindows(ipc, arrange, toplevels, ensureKeyboard) : toplevels;
   const selection = dataControl(wayland, seat);
+  const keyboard: VirtualKeyboard | undefined = wayland.offers('zwp_virtual_keyboard_manager_v1')
+    ? new VirtualKeyboard(compositor, windows, selection)
+    : undefined;
   return {
     screen: {
       displays: async () => (await arrange()).displays(),
       capture: async (frame) => screencopy.capture(await arrange(), frame),
     },
     pointer: wayland.offers('zwlr_virtual_pointer_manager_v1') ? virtualPointer(compositor, ipc?.pointer) : undefined,
-    keyboard: wayland.offers('zwp_virtual_keyboard_manager_v1')
-      ? new VirtualKeyboard(compositor, windows, selection)
-      : undefined,
+    keyboard,
     windows,
     clipboard: selection && textClipboard(selection),
     close: () => screencopy.close(),

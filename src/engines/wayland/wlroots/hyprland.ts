@@ -52,18 +52,28 @@ export function hyprlandIpc(displayPath: string, compositorPid: number): Ipc | u
   const clientOf = async (id: number): Promise<Client | undefined> =>
     (await ask<Client[]>('clients')).find(({ address }) => Number(address) === id);
 
-  async function dispatch(command: string): Promise<void> {
-    const answer = (await send(`dispatch ${command}`)).trim();
-    if (answer !== 'ok')
-      throw new DaError('UNSUPPORTED', `Hyprland refused: ${quote(answer)}`, 'Use its shortcuts, with da_key.');
+  /** With a configuration in Lua, as from version 0.55, Hyprland takes commands only in Lua. */
+  async function dispatch(classic: string, lua: string): Promise<void> {
+    const answers: string[] = [];
+    for (const command of [classic, `hl.dsp.${lua}`]) {
+      const answer = (await send(`dispatch ${command}`)).trim();
+      if (answer === 'ok') return;
+      answers.push(quote(answer));
+    }
+    throw new DaError('UNSUPPORTED', `Hyprland refused: ${answers.join(', ')}`, 'Use its shortcuts, with da_key.');
   }
 
+  const inLua = (id: number, fields = ''): string => `({ window = "${named(id)}"${fields && `, ${fields}`} })`;
+  const sendTo = (id: number, workspace: string | number): Promise<void> =>
+    dispatch(
+      `movetoworkspacesilent ${workspace},${named(id)}`,
+      `window.move${inLua(id, `workspace = "${workspace}", follow = false`)}`,
+    );
+
   async function activate(id: number): Promise<void> {
-    if ((await clientOf(id))?.workspace.name === PUT_AWAY) {
-      const current = await ask<Workspace>('activeworkspace');
-      await dispatch(`movetoworkspacesilent ${current.id},${named(id)}`);
-    }
-    await dispatch(`focuswindow ${named(id)}`);
+    if ((await clientOf(id))?.workspace.name === PUT_AWAY)
+      await sendTo(id, (await ask<Workspace>('activeworkspace')).id);
+    await dispatch(`focuswindow ${named(id)}`, `focus${inLua(id)}`);
   }
 
   return {
@@ -94,17 +104,23 @@ export function hyprlandIpc(displayPath: string, compositorPid: number): Ipc | u
     },
     activate,
     async place(id, { x, y, width, height }) {
-      if (!(await clientOf(id))?.floating) await dispatch(`togglefloating ${named(id)}`);
-      await dispatch(`resizewindowpixel exact ${width} ${height},${named(id)}`);
-      await dispatch(`movewindowpixel exact ${x} ${y},${named(id)}`);
+      if (!(await clientOf(id))?.floating)
+        await dispatch(`togglefloating ${named(id)}`, `window.float${inLua(id, 'action = "toggle"')}`);
+      await dispatch(
+        `resizewindowpixel exact ${width} ${height},${named(id)}`,
+        `window.resize${inLua(id, `x = ${width}, y = ${height}`)}`,
+      );
+      await dispatch(`movewindowpixel exact ${x} ${y},${named(id)}`, `window.move${inLua(id, `x = ${x}, y = ${y}`)}`);
     },
     async change(id, change) {
-      if (change === 'close') return dispatch(`closewindow ${named(id)}`);
-      if (change === 'minimize') return dispatch(`movetoworkspacesilent ${PUT_AWAY},${named(id)}`);
+      if (change === 'close') return dispatch(`closewindow ${named(id)}`, `window.close${inLua(id)}`);
+      if (change === 'minimize') return sendTo(id, PUT_AWAY);
       await activate(id);
-      // This command toggles a mode of the focused window: 1 fills the work area, and 0 the whole screen.
       const mode = Number((await clientOf(id))?.fullscreen);
-      if (Boolean(mode) !== (change === 'maximize')) await dispatch(`fullscreen ${mode > 1 ? 0 : 1}`);
+      if (Boolean(mode) === (change === 'maximize')) return;
+      // This toggles a mode of the focused window.
+      const [number, name] = mode > 1 ? [0, 'fullscreen'] : [1, 'maximized'];
+      await dispatch(`fullscreen ${number}`, `window.fullscreen${inLua(id, `mode = "${name}"`)}`);
     },
     pointer: () => ask<Point>('cursorpos'),
   };

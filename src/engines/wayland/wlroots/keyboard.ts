@@ -59,6 +59,7 @@ export class VirtualKeyboard implements Keyboard {
     const device = await this.#device();
     return typePieces(
       {
+        socketPath: this.#compositor.wayland.path,
         keyboard: this,
         windows: this.#windows,
         selection: this.#selection,
