@@ -14,7 +14,6 @@ export const PORTAL_DEVICES = { keyboard: 1, pointer: 2 } as const;
 
 const BOTH_DEVICES = PORTAL_DEVICES.keyboard | PORTAL_DEVICES.pointer;
 const MONITORS = 1;
-const CURSOR_AS_METADATA = 4;
 const UNTIL_REVOKED = 2;
 
 type Pair = readonly [number, number];
@@ -59,7 +58,6 @@ async function request<Results>(
 export async function askConsent(bus: Bus): Promise<Grant> {
   const tokenFile = join(userFolders().config, 'portal-token');
   const remembered = await readFile(tokenFile, 'utf8').catch(() => '');
-  const cursorModes = await bus.property<number>(PORTAL, SCREEN_CAST, 'AvailableCursorModes');
   const { session_handle: session } = await request<{ session_handle: string }>(
     bus,
     `${REMOTE_DESKTOP}.CreateSession`,
@@ -77,10 +75,10 @@ export async function askConsent(bus: Bus): Promise<Grant> {
   await (remembered
     ? selectDevices({ restore_token: variant('s', remembered) }).catch(() => selectDevices({}))
     : selectDevices({}));
+  // The cursor stays hidden. Asked for its place, Mutter sends that instead of some pictures, and leaves a stale one.
   await request(bus, `${SCREEN_CAST}.SelectSources`, 'oa{sv}', [session], {
     types: variant('u', MONITORS),
     multiple: variant('b', true),
-    ...(cursorModes & CURSOR_AS_METADATA && { cursor_mode: variant('u', CURSOR_AS_METADATA) }),
   });
   const {
     devices = 0,

@@ -53,9 +53,7 @@ export function drivePortal(compositor: Compositor): Driver {
       },
     },
     pointer: {
-      get isHidden() {
-        return sharing.granted?.pointer.isHidden ?? true;
-      },
+      isHidden: true,
       position: async () => (await access()).pointer.position(),
       move: async (to) => (await access()).pointer.move(to),
       press: async (button) => (await access()).pointer.press(button),

@@ -16,7 +16,7 @@ const FUNCTIONS = {
   addListener: 'void pw_stream_add_listener(void *, void *, void *, void *)',
   connectStream: 'int pw_stream_connect(void *, int, uint32_t, int, void *, uint32_t)',
   updateParams: 'int pw_stream_update_params(void *, void *, uint32_t)',
-  setActive: 'int pw_stream_set_active(void *, bool)',
+  disconnectStream: 'int pw_stream_disconnect(void *)',
   dequeue: 'void *pw_stream_dequeue_buffer(void *)',
   queue: 'int pw_stream_queue_buffer(void *, void *)',
 };

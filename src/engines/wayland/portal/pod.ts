@@ -12,6 +12,7 @@ const pod = (type: number, body: readonly number[]): Pod => [
 ];
 
 export const id = (value: number): Pod => pod(TYPES.id, [value]);
+export const int = (value: number): Pod => pod(TYPES.int, [value]);
 
 /** The first value is the preferred one. */
 export const choice = (kind: keyof typeof CHOICES, type: 'id' | 'int', ...values: number[]): Pod =>

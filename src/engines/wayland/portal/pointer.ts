@@ -5,45 +5,20 @@ import { onDemand } from '../device.ts';
 import { AXES, BUTTON_CODES, lastPlace } from '../input.ts';
 import type { Session } from './session.ts';
 
-/** The cursor's place comes with the pictures, and so lags behind a move by up to this long. */
-const REPORT_LAG_MS = 2000;
-const NEAR = 2;
-
 export class PortalPointer implements Pointer {
   readonly #session: Session;
   readonly #plugIn: () => Promise<void>;
   /** The last move, in pixels and in the compositor's units. */
-  #move:
-    | { readonly to: Point; readonly logical: Point; readonly outputId: number; readonly offset: Point; due: number }
-    | undefined;
-  #report: { readonly outputId: number; readonly offset: Point } | undefined;
+  #move: { readonly to: Point; readonly logical: Point } | undefined;
   #buttonsDown = 0;
 
   constructor(session: Session) {
     this.#session = session;
     this.#plugIn = onDemand(session.compositor, 'pointer', () => session.notify('PointerMotion', 'dd', 0, 0));
-    for (const [outputId, { stream }] of session.shared) {
-      stream.on('cursor', (offset) => {
-        const move = this.#move;
-        const hasArrived =
-          move?.outputId === outputId && Math.hypot(offset.x - move.offset.x, offset.y - move.offset.y) < NEAR;
-        if (hasArrived) move.due = 0;
-        this.#report = { outputId, offset };
-      });
-    }
-  }
-
-  get isHidden(): boolean {
-    return !this.#report;
   }
 
   async position(): Promise<Point> {
-    await Promise.all([...this.#session.shared.values()].map(({ stream }) => stream.withImage(() => undefined)));
-    const { outputs } = await this.#session.arrange();
-    const report = this.#report;
-    const area = outputs.find(({ id }) => id === report?.outputId)?.area;
-    if (!report || !area || performance.now() < (this.#move?.due ?? 0)) return lastPlace(this.#move?.to);
-    return { x: area.x + report.offset.x, y: area.y + report.offset.y };
+    return lastPlace(this.#move?.to);
   }
 
   async move(to: Point): Promise<void> {
@@ -51,10 +26,7 @@ export class PortalPointer implements Pointer {
     const { output, offset } = (await this.#session.arrange()).locate(to);
     const logical = { x: output.logical.x + offset.x, y: output.logical.y + offset.y };
     await this.#goTo(output, offset, logical);
-    const inPixels = { x: Math.floor(offset.x * output.scale), y: Math.floor(offset.y * output.scale) };
-    this.#move = { to, logical, outputId: output.id, offset: inPixels, due: performance.now() + REPORT_LAG_MS };
-    // If the cursor is hidden, no report will come.
-    this.#report &&= { outputId: output.id, offset: inPixels };
+    this.#move = { to, logical };
   }
 
   async press(button: Button): Promise<Release> {

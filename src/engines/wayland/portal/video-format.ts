@@ -1,9 +1,9 @@
 // What is agreed with the compositor, and how its buffers are read. Numbers and offsets are those of PipeWire's headers.
-import type { Point, Size } from '../../../base/geometry.ts';
+import type { Size } from '../../../base/geometry.ts';
 import { memoryAt } from '../client/libc.ts';
 import { type Image, type PixelLayout, XBGR, XRGB } from '../image.ts';
 import { pointerAt } from './pipewire.ts';
-import { choice, id, object, propertiesOf } from './pod.ts';
+import { choice, id, int, object, propertiesOf } from './pod.ts';
 
 export const PARAMS = { enumFormat: 3, format: 4, buffers: 5, meta: 6 } as const;
 const OBJECTS = { format: 0x40003, buffers: 0x40004, meta: 0x40005 };
@@ -13,10 +13,7 @@ const META = { type: 1, size: 2 };
 const [VIDEO, RAW] = [2, 1];
 const [BGRX, BGRA, RGBX, RGBA] = [8, 12, 7, 11];
 const MEMORY_OR_FILE = 0b110;
-const CURSOR_META = 5;
-const CURSOR_BYTES = 28;
-/** The compositor insists on room for the cursor's picture. */
-const MOST_CURSOR_BYTES = 2 ** 23;
+const [HEADER_META, HEADER_BYTES] = [1, 32];
 const CORRUPTED = 1;
 
 export interface VideoFormat extends Size {
@@ -36,10 +33,7 @@ export const bufferWishes = (): Buffer[] => [
     [BUFFERS.count]: choice('range', 'int', 8, 2, 8),
     [BUFFERS.dataType]: choice('flags', 'int', MEMORY_OR_FILE),
   }),
-  object(OBJECTS.meta, PARAMS.meta, {
-    [META.type]: id(CURSOR_META),
-    [META.size]: choice('range', 'int', CURSOR_BYTES, CURSOR_BYTES, MOST_CURSOR_BYTES),
-  }),
+  object(OBJECTS.meta, PARAMS.meta, { [META.type]: id(HEADER_META), [META.size]: int(HEADER_BYTES) }),
 ];
 
 export function formatAt(pod: bigint): VideoFormat {
@@ -52,7 +46,7 @@ export function formatAt(pod: bigint): VideoFormat {
 /** A `pw_buffer` starts with its `spa_buffer`: two counts, then the lists of metadata and of data. */
 const headOf = (buffer: bigint): Buffer => memoryAt(pointerAt(buffer, 0), 24);
 
-/** Undefined for a buffer that only tells of the cursor. Its bytes are valid until the buffer is given back. */
+/** Undefined for a buffer without a picture. Its bytes are valid until the buffer is given back. */
 export function imageIn(buffer: bigint, format: VideoFormat): Image | undefined {
   const data = memoryAt(headOf(buffer).readBigUInt64LE(16), 40);
   const [capacity, address] = [data.readUInt32LE(20), data.readBigUInt64LE(24)];
@@ -63,14 +57,12 @@ export function imageIn(buffer: bigint, format: VideoFormat): Image | undefined 
   return { ...format, bytes, stride: stride || format.width * 4, transform: 0, isBottomUp: false };
 }
 
-/** In the stream's pixels. Undefined while the cursor is hidden or on another output. */
-export function cursorIn(buffer: bigint): Point | undefined {
+/** When the compositor filled the buffer, in nanoseconds. Zero if it does not say. */
+export function timeOf(buffer: bigint): bigint {
   const head = headOf(buffer);
   for (let index = 0; index < head.readUInt32LE(0); index++) {
     const meta = memoryAt(head.readBigUInt64LE(8) + BigInt(index * 16), 16);
-    if (meta.readUInt32LE(0) !== CURSOR_META) continue;
-    const cursor = memoryAt(meta.readBigUInt64LE(8), CURSOR_BYTES);
-    if (cursor.readUInt32LE(0) !== 0) return { x: cursor.readInt32LE(8), y: cursor.readInt32LE(12) };
+    if (meta.readUInt32LE(0) === HEADER_META) return memoryAt(meta.readBigUInt64LE(8), HEADER_BYTES).readBigInt64LE(8);
   }
-  return undefined;
+  return 0n;
 }

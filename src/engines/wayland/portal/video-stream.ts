@@ -1,93 +1,99 @@
 import { EventEmitter, once } from 'node:events';
 import koffi from 'koffi';
 import { DaError } from '../../../base/errors.ts';
-import type { Point } from '../../../base/geometry.ts';
 import type { Image } from '../image.ts';
 import { loadPipeWire } from './pipewire.ts';
-import { bufferWishes, cursorIn, formatAt, formatWishes, imageIn, PARAMS, type VideoFormat } from './video-format.ts';
+import { bufferWishes, formatAt, formatWishes, imageIn, PARAMS, timeOf, type VideoFormat } from './video-format.ts';
 
 const INPUT = 0;
 const [AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT] = [0x1, 0x4, 0x80];
-const STATES = { error: -1, unconnected: 0, connecting: 1, paused: 2, streaming: 3 };
+/** The states up to this one are those of a stream that has failed or is not connected. */
+const UNCONNECTED = 0;
 /** `struct pw_stream_events` has 12 words: its version, then the callbacks. A `struct spa_hook` follows in our block. */
 const SLOTS = { stateChanged: 2, paramChanged: 5, addBuffer: 6, removeBuffer: 7, process: 8 };
 const [EVENT_WORDS, HOOK_WORDS] = [12, 6];
+/** The one that we hold, the one on its way, and the one that the compositor fills. */
+const BUFFERS_IN_USE = 3;
 const FRAME_LIMIT_MS = 15_000;
-/** The compositor copies every frame for as long as a stream runs, so an unused one rests. */
+const LOOK_AGAIN_MS = 100;
+/** The compositor copies every frame for as long as a stream runs, so an unused one is disconnected. */
 const REST_AFTER_MS = 10_000;
 
 /** The buffers must be kept alive during the call that takes the list. */
 const listOf = (pods: readonly Buffer[]): BigUint64Array => BigUint64Array.from(pods, (pod) => koffi.address(pod));
 
-/** One output's pictures. An idle screen sends none, so the latest is held on to. */
-export class VideoStream extends EventEmitter<{ picture: []; cursor: [Point]; progress: [] }> {
+/**
+ * One output's pictures. An idle screen sends none, so the latest is held on to.
+ *
+ * PipeWire moves one buffer each way for each frame. On a busy machine it misses turns, after which frames stay behind
+ * in the compositor's queue for good. They lie in shared memory all the same, so they are read from there.
+ */
+export class VideoStream extends EventEmitter<{ picture: []; progress: [] }> {
+  hasEnded = false;
   readonly #pw = loadPipeWire();
+  readonly #node: number;
   readonly #stream: bigint | null;
   readonly #listener = new BigUint64Array(EVENT_WORDS + HOOK_WORDS);
   readonly #wishes = { format: formatWishes(), buffers: bufferWishes() };
-  readonly #restTimer = setTimeout(() => this.#rest(), REST_AFTER_MS).unref();
-  #state = STATES.connecting;
-  #isResting = false;
-  #bufferCount = 0;
+  readonly #restTimer = setTimeout(() => this.#disconnect(), REST_AFTER_MS).unref();
+  readonly #buffers = new Set<bigint>();
+  #isConnected = false;
   #format: VideoFormat | undefined;
-  #latest: { readonly buffer: bigint; readonly image: Image } | undefined;
+  #latest: { readonly buffer: bigint; readonly image: Image; isHeld: boolean } | undefined;
+  /** The times of the newest buffer that was read, and of the newest that was handed over. */
+  #readTime = 0n;
+  #handedTime = 0n;
+  /** Buffers that we took at once wait in our own queue from then on. */
+  #mostTakenAtOnce = 1;
 
   constructor(core: bigint, node: number) {
     super();
     this.setMaxListeners(0);
+    this.#node = node;
     const properties = this.#pw.newProperties('media.type=Video media.category=Capture media.role=Screen');
     this.#stream = this.#pw.newStream(core, 'da-mcp', properties);
     this.#on('stateChanged', ['int', 'int'], (_old: number, state: number) => {
-      this.#state = state;
+      this.hasEnded ||= this.#isConnected && state <= UNCONNECTED;
     });
     this.#on('paramChanged', ['uint32_t', 'void *'], (kind: number, pod: bigint | null) => {
       if (kind !== PARAMS.format || !pod) return;
       this.#format = formatAt(pod);
       this.#pw.updateParams(this.#stream, listOf(this.#wishes.buffers), this.#wishes.buffers.length);
     });
-    this.#on('addBuffer', [], () => this.#bufferCount++);
+    this.#on('addBuffer', ['void *'], (buffer: bigint) => this.#buffers.add(buffer));
     this.#on('removeBuffer', ['void *'], (buffer: bigint) => {
-      this.#bufferCount--;
+      this.#buffers.delete(buffer);
       if (buffer === this.#latest?.buffer) this.#latest = undefined;
     });
     this.#on('process', [], () => this.#takeBuffers());
     this.#pw.addListener(this.#stream, this.#listener.subarray(EVENT_WORDS), this.#listener, null);
-    const flags = AUTOCONNECT | MAP_BUFFERS | DONT_RECONNECT;
-    this.#pw.connectStream(this.#stream, INPUT, node, flags, listOf(this.#wishes.format), this.#wishes.format.length);
-  }
-
-  get hasEnded(): boolean {
-    return this.#state <= STATES.unconnected;
+    this.#connect();
   }
 
   /** The image is valid only while `use` runs. */
   async withImage(use: (image: Image) => void): Promise<void> {
-    this.#restTimer.refresh();
-    const signal = this.#latest ? undefined : AbortSignal.timeout(FRAME_LIMIT_MS);
-    while (!this.#latest || this.hasEnded) {
-      if (this.hasEnded || signal?.aborted)
-        throw new DaError(
-          'NO_DISPLAY',
-          'the desktop sends no picture',
-          'Check that the screen is on and that PipeWire runs.',
-        );
-      // The compositor sends a whole picture when a stream starts, but only if it had stopped.
-      if (this.#isResting && this.#state === STATES.paused) {
-        this.#isResting = false;
-        this.#pw.setActive(this.#stream, true);
-      }
+    const end = performance.now() + FRAME_LIMIT_MS;
+    while (!this.hasEnded && performance.now() < end) {
       this.#restTimer.refresh();
-      await once(this, 'progress', { signal }).catch(() => undefined);
+      // With no buffer left to fill, the compositor has dropped frames.
+      const stuck = this.#readAhead() + this.#mostTakenAtOnce - 1;
+      if (stuck > 0 && stuck >= this.#buffers.size - BUFFERS_IN_USE) this.#disconnect();
+      if (this.#latest) return use(this.#latest.image);
+      this.#connect();
+      await once(this, 'progress', { signal: AbortSignal.timeout(LOOK_AGAIN_MS) }).catch(() => undefined);
     }
-    use(this.#latest.image);
+    throw new DaError(
+      'NO_DISPLAY',
+      'the desktop sends no picture',
+      'Check that the screen is on and that PipeWire runs.',
+    );
   }
 
   close(): void {
     clearTimeout(this.#restTimer);
+    [this.hasEnded, this.#isConnected] = [true, false];
     this.#pw.destroyStream(this.#stream);
     for (const slot of Object.values(SLOTS)) koffi.unregister(this.#listener[slot]);
-    this.#state = STATES.unconnected;
-    this.emit('progress');
   }
 
   #on<Values extends unknown[]>(
@@ -102,30 +108,56 @@ export class VideoStream extends EventEmitter<{ picture: []; cursor: [Point]; pr
     this.#listener[SLOTS[event]] = koffi.register(callback, koffi.pointer(koffi.proto('void', ['void *', ...types])));
   }
 
+  /** The compositor starts with a whole picture. */
+  #connect(): void {
+    if (this.#isConnected) return;
+    this.#isConnected = true;
+    const { format } = this.#wishes;
+    this.#pw.connectStream(
+      this.#stream,
+      INPUT,
+      this.#node,
+      AUTOCONNECT | MAP_BUFFERS | DONT_RECONNECT,
+      listOf(format),
+      format.length,
+    );
+  }
+
+  #disconnect(): void {
+    if (!this.#isConnected) return;
+    // What is in the buffers now is too old for the next connection.
+    this.#readAhead();
+    if (this.#readTime > 0n) this.#handedTime = ++this.#readTime;
+    [this.#isConnected, this.#latest, this.#mostTakenAtOnce] = [false, undefined, 1];
+    this.#pw.disconnectStream(this.#stream);
+    this.#buffers.clear();
+  }
+
   #takeBuffers(): void {
     let taken = 0;
     for (let buffer = this.#pw.dequeue(this.#stream); buffer; buffer = this.#pw.dequeue(this.#stream), taken++) {
-      const [image, cursor] = [this.#format && imageIn(buffer, this.#format), cursorIn(buffer)];
-      if (cursor) this.emit('cursor', cursor);
-      if (image && !this.#isResting) {
-        this.#giveBack();
-        this.#latest = { buffer, image };
-        this.emit('picture');
-      } else this.#pw.queue(this.#stream, buffer);
+      this.#handedTime = timeOf(buffer);
+      if (this.#handedTime >= this.#readTime) this.#read(buffer);
+      if (buffer === this.#latest?.buffer) this.#latest.isHeld = true;
+      else this.#pw.queue(this.#stream, buffer);
     }
-    // With every buffer waiting here, the compositor may have dropped the newest picture.
-    if (taken > 1 && taken >= this.#bufferCount - 1) this.#rest();
+    this.#mostTakenAtOnce = Math.max(this.#mostTakenAtOnce, taken);
   }
 
-  #rest(): void {
-    if (this.hasEnded) return;
-    this.#isResting = true;
-    this.#giveBack();
-    this.#pw.setActive(this.#stream, false);
+  /** Reads the buffers that are filled but not handed over, and counts them. A buffer's time is written last. */
+  #readAhead(): number {
+    const waiting = [...this.#buffers].filter((buffer) => timeOf(buffer) > this.#handedTime);
+    for (const buffer of waiting.sort((a, b) => Number(timeOf(a) - timeOf(b))))
+      if (timeOf(buffer) > this.#readTime) this.#read(buffer);
+    return waiting.length;
   }
 
-  #giveBack(): void {
-    if (this.#latest) this.#pw.queue(this.#stream, this.#latest.buffer);
-    this.#latest = undefined;
+  #read(buffer: bigint): void {
+    this.#readTime = timeOf(buffer);
+    const image = this.#format && imageIn(buffer, this.#format);
+    if (!image) return;
+    if (this.#latest?.isHeld) this.#pw.queue(this.#stream, this.#latest.buffer);
+    this.#latest = { buffer, image, isHeld: false };
+    this.emit('picture');
   }
 }
