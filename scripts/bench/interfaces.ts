@@ -1,56 +1,86 @@
-// The same steps through the other ways in: HTTP, the command line, and the Windows exe.
-import { Agent, BINARY } from '../../test/desktops/client.ts';
-import { startHttpServer } from '../../test/desktops/http-server.ts';
-import { IS_WINE, WindowsDesktop } from '../../test/desktops/windows.ts';
-import { X11Desktop } from '../../test/desktops/x11.ts';
-import { race } from './timing.ts';
+// Every tool, through every way in, on every engine.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../src/base/errors.ts';
+import { refIn } from '../../test/desktops/outline.ts';
+import { until } from '../../test/desktops/processes.ts';
+import { RIGS, type Rig, type Way } from './rigs.ts';
+import { median } from './timing.ts';
+import { type Scene, toolCalls } from './tool-calls.ts';
+import { type Caller, connect } from './ways.ts';
 
-const STEPS = [
-  { step: 'Click', name: 'da_click', args: { x: 900, y: 700 }, runs: 301 },
-  { step: 'List windows', name: 'da_window_list', args: {}, runs: 31 },
-  { step: 'Screenshot of 1920x1080', name: 'da_screenshot', args: {}, runs: 11 },
-];
+/** Of each call. A quick one gets as many runs as fit the time. */
+const [FEWEST_RUNS, MOST_RUNS, TIME_MS] = [3, 31, 300];
 
-export async function benchHttp(): Promise<void> {
-  const desktop = await X11Desktop.start({ width: 1920, height: 1080 });
-  const { origin, token } = await startHttpServer(desktop);
-  const current = { versionNegotiation: { mode: 'auto' } } as const;
-  const agents = {
-    stdio: await Agent.start({ env: desktop.env }),
-    'HTTP (2025)': await Agent.overHttp(`${origin}/${token}`),
-    'HTTP (2026)': await Agent.overHttp(`${origin}/${token}`, {}, current),
-  };
-  for (const { step, name, args, runs } of STEPS) {
-    await race({
-      step,
-      runs,
-      entrants: Object.fromEntries(Object.entries(agents).map(([way, agent]) => [way, () => agent.call(name, args)])),
-    });
-    const words = Object.entries(args).map((pair) => `--${pair.join('=')}`);
-    await race({
-      step,
-      runs: 9,
-      entrants: { 'da-mcp call': () => desktop.run('env', `TMPDIR=${desktop.home}`, BINARY, 'call', name, ...words) },
-    });
-  }
-  await Promise.all(Object.values(agents).map((agent) => agent.stop()));
-  await desktop.stop();
+function makeFiles(home: string): string {
+  const files = join(home, 'files');
+  mkdirSync(join(files, 'many'), { recursive: true });
+  writeFileSync(join(files, 'small.txt'), 'Twenty bytes of text');
+  writeFileSync(join(files, 'large.txt'), 'A line of a long log file.\n'.repeat(185_000));
+  for (let number = 0; number < 2000; number++) writeFileSync(join(files, 'many', `file-${number}`), '');
+  return files;
 }
 
-export async function benchWindows(): Promise<void> {
-  const desktop = await WindowsDesktop.start(1920, 1080);
-  const agent = await desktop.startAgent();
+async function sceneOf(caller: Caller, rig: Rig, files: string): Promise<Scene> {
+  await Promise.all([until('the desktop', () => caller.call('da_list_displays'), 60_000), rig.admit?.()]);
+  if (rig.url) await caller.call('da_launch', { argv: [rig.url] });
+  const { bbox } = JSON.parse((await caller.call('da_wait_for_text', { text: 'Press here', timeoutMs: 60_000 })).text);
+  const look = async (): Promise<string> => (await caller.call('da_snapshot')).text;
+  const outline = await until('the tree', async () => /^.* input.*$/s.exec(await look())?.[0], 5000).catch(look);
+  const refOf = (wanted: string): string => (outline.includes(wanted) ? refIn(outline, wanted) : '');
+  return {
+    pad: { x: bbox.x, y: Math.max(bbox.y - 190, 0), width: 150, height: 80 },
+    button: refOf('"Press here"'),
+    field: refOf(' input'),
+    files,
+    quickProgram: rig.url ? [rig.url] : rig.pathOf ? ['hostname'] : ['true'],
+  };
+}
+
+async function timeCall(caller: Caller, tool: string, args: Record<string, unknown> | undefined): Promise<string> {
   try {
-    await agent.call('da_launch', { argv: ['notepad'], detached: false });
-    await agent.call('da_wait_for_window', { title: 'Notepad' });
-    for (const { step, name, args, runs } of STEPS)
-      await race({
-        step,
-        runs,
-        entrants: { [IS_WINE ? 'the exe under Wine' : 'the exe']: () => agent.call(name, args) },
-      });
+    await caller.call(tool, args);
+    const times: number[] = [];
+    for (
+      const end = performance.now() + TIME_MS;
+      times.length < FEWEST_RUNS || (times.length < MOST_RUNS && performance.now() < end);
+    )
+      times.push((await caller.call(tool, args)).ms);
+    return median(times).toFixed(median(times) < 10 ? 1 : 0);
+  } catch (error) {
+    if (/UNSUPPORTED|does not outlive|no ref ""/.test(messageOf(error))) return '–';
+    console.error(`${tool}: ${messageOf(error).slice(0, 300)}`);
+    return 'failed';
+  }
+}
+
+async function timeWay(start: () => Promise<Rig>, way: Way): Promise<Map<string, string>> {
+  const rig = await start();
+  const folder = makeFiles(rig.desktop.home);
+  const files = rig.pathOf?.(folder) ?? folder;
+  const caller = await connect(way, rig, { DA_MCP_FILE_ROOTS: files });
+  try {
+    const times = new Map<string, string>();
+    for (const [label, tool, args] of toolCalls(await sceneOf(caller, rig, files))) {
+      times.set(label, await timeCall(caller, tool, args));
+      // What one call has left for the program to do must not count for the next.
+      if (way !== 'call') await caller.call('da_wait_for_idle', { quietMs: 100 });
+    }
+    return times;
   } finally {
-    await agent.stop();
-    await desktop.stop();
+    await caller.stop();
+    await rig.desktop.stop();
+  }
+}
+
+/** Prints a table in milliseconds for each engine, or for those named. */
+export async function benchTools(names: readonly string[]): Promise<void> {
+  const named = Object.entries(RIGS).filter(([name]) => names.includes(name));
+  for (const [name, { ways, start }] of named.length > 0 ? named : Object.entries(RIGS)) {
+    const columns: Map<string, string>[] = [];
+    for (const way of ways) columns.push(await timeWay(start, way));
+    console.log(`\n| ${name} | ${ways.join(' | ')} |`);
+    for (const label of columns[0].keys())
+      console.log(`| ${label} | ${columns.map((times) => times.get(label)).join(' | ')} |`);
   }
 }

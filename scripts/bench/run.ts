@@ -1,21 +1,23 @@
-// `npm run bench -- [PART…]` runs the named parts, or all. Keep the machine otherwise idle.
+// `npm run bench -- [PART…]` runs the named parts, or all; `tools` also takes engines' names. Keep the machine otherwise idle.
 
 import { cpus } from 'node:os';
-import { benchHttp, benchWindows } from './interfaces.ts';
+import { benchTools } from './interfaces.ts';
 import { benchReading, unseenScreens } from './reading.ts';
 import { benchSteps } from './steps.ts';
 import { benchSnapshot, benchTasks } from './tasks.ts';
+import { benchWayland } from './wayland.ts';
 
-const screens = await unseenScreens();
+const wanted = process.argv.slice(2);
+const programScreens = async (): Promise<string[]> =>
+  (await unseenScreens()).filter((file) => file.includes('program-'));
 const parts = {
-  steps: () => benchSteps(screens.filter((file) => file.includes('program-'))),
+  steps: async () => benchSteps(await programScreens()),
+  wayland: async () => benchWayland(await programScreens()),
   reading: benchReading,
   snapshot: benchSnapshot,
   tasks: benchTasks,
-  http: benchHttp,
-  windows: benchWindows,
+  tools: () => benchTools(wanted),
 };
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}. Times are medians.`);
-const wanted = process.argv.slice(2);
 for (const [name, run] of Object.entries(parts)) if (wanted.length === 0 || wanted.includes(name)) await run();

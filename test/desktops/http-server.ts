@@ -13,7 +13,10 @@ export interface HttpServer {
 }
 
 /** Starts the binary on a free port. It ends with the desktop. */
-export async function startHttpServer(desktop: X11Desktop, ...flags: string[]): Promise<HttpServer> {
+export async function startHttpServer(
+  desktop: Pick<X11Desktop, 'home' | 'open'>,
+  ...flags: string[]
+): Promise<HttpServer> {
   let log = '';
   const { pid = 0, stderr } = desktop.open([BINARY, '--http', '--port', '0', ...flags], {
     stdio: ['ignore', 'ignore', 'pipe'],

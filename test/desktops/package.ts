@@ -10,13 +10,13 @@ const BUILT = resolve(import.meta.dirname, '../../dist/package');
 /** For the engines that the binary lacks. */
 export const PACKAGE_SERVER = [process.execPath, join(BUILT, 'da-mcp.js')];
 
-const npm = async (cwd, ...args) => (await promisify(execFile)('npm', args, { cwd })).stdout;
+const npm = async (cwd: string, ...args: string[]) => (await promisify(execFile)('npm', args, { cwd })).stdout;
 
-export const install = (project, ...args) =>
+export const install = (project: string, ...args: string[]) =>
   npm(project, 'install', '--prefix', project, '--prefer-offline', '--no-audit', ...args);
 
 /** Leaves the archive in the folder. */
-export async function pack(folder) {
+export async function pack(folder: string) {
   // The build has just run, and running it again would pull its output from under the other tests.
   const { scripts, ...manifest } = packageJson;
   const copy = mkdtempSync(join(folder, 'package-'));

@@ -1,27 +1,39 @@
 // A witness is a real window that reports what it receives. Each has the same parts: a 300x150 pad, a text field,
 // a button "Press here" that shows "Pressed N times", and a checkbox "Remember me".
-import { execFileSync } from 'node:child_process';
+
+import { type ChildProcess, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text as readText } from 'node:stream/consumers';
 import { CHROMIUM_FLAGS, chromiumPath } from './chromium.ts';
 import { until } from './processes.ts';
-import { IS_WINE, windowsPath } from './windows.ts';
+import { IS_WINE, type WindowsDesktop, windowsPath } from './windows.ts';
 
 export const PAD = { colour: [200, 30, 90], width: 300, height: 150 };
 export const TITLE = 'Witness';
 
+type WitnessEvent = { readonly type: string; readonly text?: string };
+
+/** What a witness needs of a desktop. */
+interface Host {
+  readonly home: string;
+  open(argv: readonly string[]): ChildProcess;
+}
+
 export class Witness {
+  /** The window appends one JSON object a line to it. */
+  readonly file: string;
+  process?: ChildProcess;
   #seen = 0;
 
-  /** The window appends one JSON object a line to this file. */
-  constructor(file) {
+  constructor(file: string) {
     this.file = file;
   }
 
-  #all() {
+  #all(): WitnessEvent[] {
     return existsSync(this.file)
       ? readFileSync(this.file, 'utf8')
           .split('\n')
@@ -31,7 +43,7 @@ export class Witness {
   }
 
   /** Those since `forget`. Points are relative to the pad. */
-  events(...types) {
+  events(...types: string[]): WitnessEvent[] {
     return this.#all()
       .slice(this.#seen)
       .filter(({ type }) => types.includes(type));
@@ -51,13 +63,13 @@ export class Witness {
   }
 }
 
-export function openGtkWitness(desktop) {
+export function openGtkWitness(desktop: Host) {
   const witness = new Witness(join(desktop.home, 'gtk-events'));
   witness.process = desktop.open(['/usr/bin/python3', join(import.meta.dirname, 'witness-gtk.py'), witness.file]);
   return witness.ready();
 }
 
-export async function serveWitnessPage(folder) {
+export async function serveWitnessPage(folder: string) {
   const witness = new Witness(join(folder, 'page-events'));
   const server = createServer(async (request, response) => {
     if (request.method === 'POST') appendFileSync(witness.file, await readText(request));
@@ -65,10 +77,10 @@ export async function serveWitnessPage(folder) {
     response.end(request.method === 'GET' ? readFileSync(join(import.meta.dirname, 'witness.html')) : '');
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return { witness, url: `http://127.0.0.1:${server.address().port}/` };
+  return { witness, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
 }
 
-export async function openChromiumWitness(desktop) {
+export async function openChromiumWitness(desktop: Host) {
   const { witness, url } = await serveWitnessPage(desktop.home);
   desktop.open([
     chromiumPath(),
@@ -80,7 +92,7 @@ export async function openChromiumWitness(desktop) {
   return witness.ready();
 }
 
-export function openWin32Witness(desktop) {
+export function openWin32Witness(desktop: WindowsDesktop) {
   const [program, witness] = [join(desktop.folder, 'witness.exe'), new Witness(join(desktop.folder, 'win32-events'))];
   execFileSync(IS_WINE ? 'x86_64-w64-mingw32-gcc' : 'gcc', [
     '-mwindows',

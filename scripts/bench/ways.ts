@@ -1,0 +1,77 @@
+// The four ways to a tool, behind one function.
+import { execFile, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { Agent } from '../../test/desktops/client.ts';
+import { startHttpServer } from '../../test/desktops/http-server.ts';
+import type { Rig, Way } from './rigs.ts';
+import { timed } from './timing.ts';
+
+export interface Caller {
+  /** Throws the tool's error. */
+  call(tool: string, args?: Record<string, unknown>): Promise<{ text: string; ms: number }>;
+  stop(): Promise<unknown>;
+}
+
+function throughAgent(agent: Agent, stopServer?: () => Promise<unknown>): Caller {
+  return {
+    async call(tool, args) {
+      let text = '';
+      const ms = await timed(async () => {
+        text = (await agent.call(tool, args)).text;
+      });
+      return { text, ms };
+    },
+    stop: () => agent.stop().then(stopServer),
+  };
+}
+
+/** In a process of its own, which has the rig's environment and times the call itself. */
+function throughLibrary(env: Rig['env']): Caller {
+  const host = fork(join(import.meta.dirname, 'library-host.ts'), { env, execArgv: ['--no-warnings'] });
+  return {
+    async call(tool, args) {
+      host.send({ tool, args });
+      const [reply] = await once(host, 'message');
+      if (reply.error) throw new Error(reply.error);
+      return reply;
+    },
+    stop: () => Promise.all([once(host, 'exit'), host.disconnect()]),
+  };
+}
+
+function throughCommand([program, ...first]: Rig['argv'], env: Rig['env']): Caller {
+  return {
+    async call(tool, args = {}) {
+      const words = Object.entries(args).map(
+        ([name, value]) => `--${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
+      );
+      const began = performance.now();
+      const { stdout } = await promisify(execFile)(program, [...first, 'call', tool, ...words], {
+        env,
+        maxBuffer: 2 ** 26,
+      });
+      return { text: JSON.parse(stdout).text ?? stdout, ms: performance.now() - began };
+    },
+    stop: async () => undefined,
+  };
+}
+
+export async function connect(way: Way, rig: Rig, settings: Rig['env']): Promise<Caller> {
+  const env = { ...rig.env, ...settings, TMPDIR: rig.desktop.home };
+  if (way === 'stdio') return throughAgent(await (rig.startAgent?.(settings) ?? Agent.start({ argv: rig.argv, env })));
+  if (way === 'library') return throughLibrary(env);
+  if (way === 'call') return throughCommand(rig.argv, env);
+  let ended: Promise<unknown> | undefined;
+  const { origin, token, pid } = await startHttpServer({
+    home: rig.desktop.home,
+    open([, ...flags], options) {
+      const server = rig.desktop.open([...rig.argv, ...flags], { ...options, env });
+      ended = once(server, 'exit');
+      return server;
+    },
+  });
+  const agent = await Agent.overHttp(`${origin}/${token}`, {}, { versionNegotiation: { mode: 'auto' } });
+  return throughAgent(agent, async () => process.kill(pid) && ended);
+}
