@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Accessible } from '../../src/engines/linux/atspi/accessible.ts';
 import { Registry } from '../../src/engines/linux/atspi/registry.ts';
@@ -52,6 +52,8 @@ async function partsOf(object: Accessible): Promise<[string, Accessible][]> {
 
 /** GNOME Shell with PipeWire and the portals. */
 export class GnomeDesktop extends WaylandDesktop {
+  #displays: number[] = [];
+
   static async start({
     monitors = [{ size: '1280x768', scale: 1 }],
     layouts = ['us'],
@@ -85,6 +87,13 @@ export class GnomeDesktop extends WaylandDesktop {
     desktop.arrange(monitors);
     if (xwayland) await desktop.#joinXWayland(Number(shell.pid));
     return desktop;
+  }
+
+  /** The shell is often too slow to tidy up. While it lives, no other X server can have taken these. */
+  override stop(): Promise<void> {
+    for (const display of this.#displays)
+      for (const file of [`/tmp/.X${display}-lock`, `/tmp/.X11-unix/X${display}`]) rmSync(file, { force: true });
+    return super.stop();
   }
 
   async startPortals(): Promise<void> {
@@ -155,7 +164,8 @@ export class GnomeDesktop extends WaylandDesktop {
     const isOurs = (name: string): boolean =>
       /^\.X\d+-lock$/.test(name) && Number(readFileSync(`/tmp/${name}`, 'utf8')) === pid;
     const locks = await until('the X11 displays', () => readdirSync('/tmp').filter(isOurs));
-    this.env.DISPLAY = `:${Math.min(...locks.map((name) => Number.parseInt(name.slice(2), 10)))}`;
+    this.#displays = locks.map((name) => Number.parseInt(name.slice(2), 10));
+    this.env.DISPLAY = `:${Math.min(...this.#displays)}`;
     this.env.XAUTHORITY = join(this.home, await this.untilCreated(/^\.mutter-Xwaylandauth/));
   }
 
