@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { Agent, BINARY } from '../test/desktops/client.ts';
+import { Agent, BINARY, type Reply } from '../test/desktops/client.ts';
 import { until } from '../test/desktops/processes.ts';
 
-const MESSAGE = 'Hello from da-mcp! Grüße, café, ½ € → exact.';
+const MESSAGE = 'Hello from da-mcp! It types exactly: Grüße, café, ½ € → Привет.';
 const isLinux = process.platform === 'linux';
 const folder = mkdtempSync(join(tmpdir(), 'da-mcp-demo-'));
 const note = join(folder, 'demo-note.txt');
@@ -19,21 +19,26 @@ const agent = await Agent.start(
   isLinux ? { argv: [BINARY, '--headless', '900x560'], env: { HOME: folder, LANG: 'C.UTF-8' } } : {},
 );
 
-async function step(name: string, args: Record<string, unknown>): Promise<void> {
+async function step(name: string, args: Record<string, unknown>): Promise<Reply> {
   const began = performance.now();
-  await agent.call(name, args);
-  console.log(`${(performance.now() - began).toFixed(0).padStart(6)} ms  ${name} ${JSON.stringify(args)}`);
+  const reply = await agent.call(name, args);
+  console.log(`\n> ${name} ${JSON.stringify(args)}\n${reply.text}\n(${(performance.now() - began).toFixed(0)} ms)`);
+  return reply;
 }
 
 try {
-  await step('da_launch', { argv: [isLinux ? 'mousepad' : 'notepad', note], detached: false });
-  await step('da_wait_for_window', { title: 'demo-note', timeoutMs: 30_000 });
-  await step('da_type', { text: MESSAGE, window: 'demo-note' });
-  await step('da_wait_for_text', { text: 'Hello from da-mcp', window: 'demo-note' });
-  await step('da_click_text', { text: 'File', window: 'demo-note' });
-  await step('da_wait_for_text', { text: 'Save As' });
-  await step('da_screenshot', { savePath: picture, overwrite: true });
-  await step('da_click_text', { text: 'Save' });
+  await step('da_launch', { argv: [isLinux ? 'mousepad' : 'notepad', note], detached: false, observe: 'changes' });
+  await step('da_batch', {
+    steps: [
+      { tool: 'da_wait_for_window', args: { title: 'demo-note', timeoutMs: 30_000 } },
+      { tool: 'da_type', args: { text: MESSAGE, window: 'demo-note' } },
+      { tool: 'da_click_text', args: { text: 'File', window: 'demo-note' } },
+      { tool: 'da_wait_for_text', args: { text: 'Save As' } },
+    ],
+    observe: 'changes',
+  });
+  writeFileSync(picture, (await agent.call('da_snapshot', { image: true })).image?.bytes ?? '');
+  await step('da_element', { name: 'Save', action: 'press' });
   assert.equal((await until('the editor to save', () => readFileSync(note, 'utf8'))).trim(), MESSAGE);
 } finally {
   await agent.stop();
@@ -41,6 +46,6 @@ try {
 }
 
 console.log(
-  `\nThe editor saved exactly what was typed. The screenshot is ${picture}.\n\nTo connect a client, add this to its configuration:\n`,
+  `\nThe editor saved exactly what was typed. A snapshot with its refs is in ${picture}.\n\nTo connect a client, add this to its configuration:\n`,
 );
 console.log(JSON.stringify({ mcpServers: { 'da-mcp': { command: BINARY } } }, undefined, 2));

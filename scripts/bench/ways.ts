@@ -52,7 +52,7 @@ function throughCommand([program, ...first]: Rig['argv'], env: Rig['env']): Call
         env,
         maxBuffer: 2 ** 26,
       });
-      return { text: JSON.parse(stdout).text ?? stdout, ms: performance.now() - began };
+      return { text: tool === 'da_snapshot' ? (JSON.parse(stdout).text ?? '') : stdout, ms: performance.now() - began };
     },
     stop: async () => undefined,
   };

@@ -7,6 +7,12 @@ const DESKTOP = [
   [['Xvfb'], 'xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'],
   [['openbox'], 'openbox', 'openbox', 'openbox'],
   [['dbus-daemon'], 'dbus', 'dbus-daemon', 'dbus'],
+  [
+    ['/usr/libexec/at-spi-bus-launcher', '/usr/lib/at-spi-bus-launcher'],
+    'at-spi2-core',
+    'at-spi2-core',
+    'at-spi2-core',
+  ],
   [['mousepad'], 'mousepad adwaita-icon-theme', 'mousepad', 'mousepad'],
   [
     ['/usr/share/fonts/truetype/dejavu', '/usr/share/fonts/dejavu-sans-fonts', '/usr/share/fonts/TTF/DejaVuSans.ttf'],
@@ -38,12 +44,6 @@ const TESTS = [
   [['systemd-analyze'], 'systemd', 'systemd', 'systemd'],
   [['openssl'], 'openssl', 'openssl', 'openssl'],
   [['curl'], 'curl', 'curl', 'curl'],
-  [
-    ['/usr/libexec/at-spi-bus-launcher', '/usr/lib/at-spi-bus-launcher'],
-    'at-spi2-core',
-    'at-spi2-core',
-    'at-spi2-core',
-  ],
   [['unzip'], 'unzip', 'unzip', 'unzip'],
   [['git'], 'git', 'git', 'git'],
   [['xinput'], 'xinput', 'xinput', 'xorg-xinput'],

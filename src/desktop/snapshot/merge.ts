@@ -101,6 +101,7 @@ function isKnown(seen: Item, controls: readonly Draft[], hasTree: boolean): bool
   if (under.some((control) => control.kind === 'password' || says(control, seen.name))) return true;
   const holder = under.find(({ kind }) => !SURFACES.has(kind));
   if (!holder) return hasTree && under.length === 0 && folded(seen.name).length < 2;
+  if (holder.kind === 'input' && holder.value && holder.value.length <= LONGEST_SHOWN) return true;
   // A sentence is more than the link in its middle.
   const knownWidth = controls.reduce(
     (sum, { kind, box }) => sum + (SURFACES.has(kind) ? 0 : (intersection(box, seen.box)?.width ?? 0)),
