@@ -47,7 +47,7 @@ export function toolCalls({ pad, button, field, files, quickProgram }: Scene): T
     ['mouse_button, twice', 'da_batch', { steps: hold }],
     ['scroll', 'da_scroll', { ...at, dy: 1 }],
     ['drag of 0 ms', 'da_drag', { x1: at.x, y1: at.y, x2: at.x + 99, y2: at.y, durationMs: 0 }],
-    ['draw_path, 1,000 points', 'da_draw_path', { points: stroke(1000), durationMs: 0 }],
+    ['draw_path, 100 points', 'da_draw_path', { points: stroke(100), durationMs: 0 }],
     ['batch of 50 moves', 'da_batch', { steps: moves(50) }],
     ['element read', 'da_element', { action: 'read', ref: button }],
     ['element press', 'da_element', { action: 'press', ref: button }],

@@ -7,13 +7,20 @@ import { Layout, type ScaleSetting } from './layout.ts';
 
 const SPARE_FRAME_MS = 60_000;
 
+function newLifetime(): AbortController {
+  const lifetime = new AbortController();
+  // Every call in flight listens.
+  setMaxListeners(0, lifetime.signal);
+  return lifetime;
+}
+
 /** The way to the engine. It connects on first use, and again after the desktop has gone. */
 export class Desktop {
   readonly #connect: ConnectEngine;
   readonly #scale: ScaleSetting;
   #engine: Engine | undefined;
   #mourned: Engine | undefined;
-  #lifetime = new AbortController();
+  #lifetime = newLifetime();
   #connecting: Promise<Engine> | undefined;
   // Fresh memory for each frame would cost more than the capture itself.
   #spare: ArrayBuffer | undefined;
@@ -30,12 +37,11 @@ export class Desktop {
   lifetime(): AbortSignal {
     if (this.#engine && this.#engine !== this.#mourned && !this.#engine.isAlive()) {
       const ended = this.#lifetime;
-      [this.#mourned, this.#lifetime] = [this.#engine, new AbortController()];
+      [this.#mourned, this.#lifetime] = [this.#engine, newLifetime()];
       ended.abort(
         new DaError('NO_DISPLAY', 'the desktop has gone away', 'Call again once it is back, and look before you act.'),
       );
     }
-    setMaxListeners(0, this.#lifetime.signal);
     return this.#lifetime.signal;
   }
 

@@ -36,6 +36,8 @@ export type Release = () => Promise<void>;
 export interface Pointer {
   /** The system hides the pointer, so `position` is where this server last put it, and `UNSUPPORTED` before that. */
   readonly isHidden?: boolean;
+  /** A press or a scroll may be asked for before the move that precedes it has ended. */
+  readonly keepsOrder?: boolean;
   position(): Promise<Point>;
   move(to: Point): Promise<void>;
   press(button: Button): Promise<Release>;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pause } from '../base/async.ts';
+import { allFinished, pause } from '../base/async.ts';
 import type { Point } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
 import type { Button, Pointer } from './engine.ts';
@@ -23,6 +23,17 @@ export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: 
   } finally {
     await release();
   }
+}
+
+export async function moveAnd(
+  pointer: Pointer,
+  to: Point,
+  signal: AbortSignal,
+  act: () => Promise<void>,
+): Promise<void> {
+  const moving = movePointer(pointer, to);
+  if (!pointer.keepsOrder) await moving.then(() => signal.throwIfAborted());
+  await allFinished([moving, act()]);
 }
 
 export async function click(pointer: Pointer, button: Button, count: number): Promise<void> {
@@ -57,15 +68,19 @@ export async function glide(
   const stops = stopsAlong(path, Math.max(FEWEST_STEPS, durationMs / STEP_MS));
   const person = new PointerWatch({ pointer });
   const began = performance.now();
+  let looked = 0;
   for (const [index, stop] of stops.entries()) {
     await pause(began + (durationMs * (index + 1)) / stops.length - performance.now(), signal);
-    await person
-      .check()
-      .catch((error) =>
-        Promise.reject(withProgress(error, `after ${Math.round((100 * index) / stops.length)}% of the way`)),
-      );
+    // A dense path has many stops between two of a person's moves.
+    const isTimeToLook = performance.now() - looked >= STEP_MS / 2;
+    if (isTimeToLook)
+      await person
+        .check()
+        .catch((error) =>
+          Promise.reject(withProgress(error, `after ${Math.round((100 * index) / stops.length)}% of the way`)),
+        );
     await movePointer(pointer, stop);
-    await person.accept();
+    if (isTimeToLook) looked = await person.accept().then(() => performance.now());
   }
 }
 

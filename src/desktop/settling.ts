@@ -62,7 +62,7 @@ export class ScreenWatch {
     // A program that is still busy with the input draws nothing, which is not rest.
     if (patience.followsInput) await (await this.#desktop.engine()).windows?.caughtUp?.(timeoutMs);
     const began = performance.now();
-    const last = copyOf(this.#first);
+    let last = this.#first;
     let latest: Change | undefined;
     let [restsAt, largeRestsAt] = [began + reactionMs, began];
     const watch = (onChange: () => void): StopWatching | undefined =>
@@ -71,7 +71,9 @@ export class ScreenWatch {
       const now = performance.now();
       const change = await this.#desktop.withFrame(this.layout, area, (frame) => {
         const found = changeBetween(last, frame, sight.includes);
-        last.pixels.set(frame.pixels);
+        // A caret's blink may stay out of it, as it never counts.
+        if (found && last === this.#first) last = copyOf(frame);
+        else if (found) last.pixels.set(frame.pixels);
         return found;
       });
       if (change) [latest, restsAt] = [change, performance.now() + quietMs];

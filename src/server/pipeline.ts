@@ -1,8 +1,6 @@
-import { setImmediate as nextTurnOfTheLoop } from 'node:timers/promises';
-import { abortable, Serial, within } from '../base/async.ts';
+import { abortable, within } from '../base/async.ts';
 import { DaError, messageOf, quote } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
-import { InputLock } from '../desktop/input-lock.ts';
 import { beginObservation, type Conclude } from '../tools/observation.ts';
 import {
   type Context,
@@ -13,6 +11,7 @@ import {
   type ToolResult,
   textOf,
 } from '../tools/tool.ts';
+import { ActionQueue } from './action-queue.ts';
 import { checkArguments } from './argument-check.ts';
 import { Policy } from './policy.ts';
 import type { EndRecord, Recorder } from './trace/recorder.ts';
@@ -40,14 +39,14 @@ export class Pipeline {
   readonly #services: Services;
   readonly #log: Log;
   readonly #recorder: Promise<Recorder> | undefined;
-  readonly #actions = new Serial();
-  readonly #lock = new InputLock();
+  readonly #actions: ActionQueue;
   readonly #calls = new Set<Call>();
   #closing: Promise<void> | undefined;
 
   constructor(tools: readonly Tool[], services: Services, log: Log) {
     this.#policy = new Policy(tools, services.settings);
     this.#services = services;
+    this.#actions = new ActionQueue(services);
     this.#log = (level, message) => log(level, services.secrets.mask(message));
     const { trace } = services.settings;
     if (trace)
@@ -157,7 +156,7 @@ export class Pipeline {
     };
 
     const work = this.#perform(checked, signal, start, (action) =>
-      isAction ? this.#inTurn(signal, action) : action(),
+      isAction ? this.#actions.run(signal, action) : action(),
     );
     const call: Call = { isAction, controller, finished: work.catch(() => undefined) };
     this.#calls.add(call);
@@ -195,23 +194,6 @@ export class Pipeline {
       if (!(error instanceof PartlyDone && conclude && mode === 'changes') || signal.aborted) throw error;
       throw new DaError(error.code, error.reason, textOf(await conclude({ text: error.nextStep })));
     }
-  }
-
-  #inTurn<T>(signal: AbortSignal, action: () => Promise<T>): Promise<T> {
-    const { desktop, text } = this.#services;
-    return new Promise((resolve, reject) => {
-      const turn = this.#actions.run(async () => {
-        signal.throwIfAborted();
-        text.stopReadingAhead();
-        const engine = await desktop.engine();
-        await this.#lock.run(engine.id, signal, async () => {
-          await action().then(resolve, reject);
-          // The answer goes out first.
-          if (engine.inputHandled) await nextTurnOfTheLoop().then(engine.inputHandled);
-        });
-      });
-      turn.catch(reject);
-    });
   }
 
   #unexpected(error: unknown): DaError {

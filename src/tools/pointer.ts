@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import type { Button, Pointer } from '../desktop/engine.ts';
-import { dragAlong, glide, click as pressAndRelease, whileHolding } from '../desktop/gestures.ts';
+import { dragAlong, glide, moveAnd, click as pressAndRelease, whileHolding } from '../desktop/gestures.ts';
 import { movePointer } from '../desktop/interruption.ts';
 import { parseModifiers } from '../desktop/keys.ts';
 import { aim, checkOptionalSpot, checkSpot, hitBy, optionalSpot, type Spot } from './aiming.ts';
@@ -22,9 +22,7 @@ async function actAt(
 ): Promise<{ data: Data }> {
   const target = await aim(context, [args], args.image);
   const { layout, pointer, pixels } = target;
-  if (pixels[0]) await movePointer(pointer, pixels[0]);
-  context.signal.throwIfAborted();
-  await act(pointer);
+  await (pixels[0] ? moveAnd(pointer, pixels[0], context.signal, () => act(pointer)) : act(pointer));
   if (pixels.length === 0 && pointer.isHidden) return { data: { note: HIDDEN_NOTE } };
   return { data: { ...layout.toShared(pixels[0] ?? (await pointer.position())), ...hitBy(target) } };
 }
@@ -114,6 +112,7 @@ export const mouseButton = defineTool({
     holdMs: duration.default(USUAL_HOLD_MS).describe('It is released by itself after this time'),
   }),
   check: checkOptionalSpot,
+  opensNothing: ({ action }) => action === 'press',
   async run(args, context) {
     const { heldButtons } = context;
     if (args.action === 'press') {
@@ -127,7 +126,8 @@ export const mouseButton = defineTool({
         `the ${args.button} button is not held; its time may have run out`,
         'Check where it was let go.',
       );
-    const { data } = await actAt(context, args, () => heldButtons.releaseAll([args.button]));
+    const { data } = await actAt(context, args, async () => undefined);
+    await heldButtons.releaseAll([args.button]);
     return { data: { ...data, released: args.button } };
   },
 });

@@ -4,6 +4,7 @@ import type { Connection } from './connection.ts';
 const KEYMAP_PATIENCE_MS = 45_000;
 /** A manager that takes longer over a click has hung. */
 const CLICK_PATIENCE_MS = 1000;
+const REMINDER_MS = 100;
 
 /**
  * A click stops at the window manager, which lets it on in its own time. Meanwhile keys overtake it, and a move of the
@@ -11,12 +12,13 @@ const CLICK_PATIENCE_MS = 1000;
  * can take it seconds.
  */
 export class ManagerBacklog {
+  hasReadKeymap = false;
   readonly #x: Connection;
   /** Unknown at first, since an earlier process may have typed. */
   #keymapRead: Promise<void> | undefined;
   #clicksHandled: Promise<void> | undefined = Promise.resolve();
   #marker: number | undefined;
-  #trips = 0;
+  #resizes = 0;
 
   constructor(x: Connection) {
     this.#x = x;
@@ -24,6 +26,7 @@ export class ManagerBacklog {
 
   noteKeymapChange(): void {
     this.#keymapRead = undefined;
+    this.hasReadKeymap = false;
   }
 
   noteClick(): void {
@@ -38,6 +41,7 @@ export class ManagerBacklog {
   async untilCleared(): Promise<void> {
     this.#keymapRead ??= this.#roundTrip(KEYMAP_PATIENCE_MS);
     await this.#keymapRead;
+    this.hasReadKeymap = true;
     await this.untilClicksHandled();
   }
 
@@ -50,11 +54,20 @@ export class ManagerBacklog {
       x.client.CreateWindow(this.#marker, x.root, 0, 0, 1, 1);
       x.client.ChangeWindowAttributes(this.#marker, { eventMask: x11.eventMask.StructureNotify });
     }
-    const [marker, size] = [this.#marker, 2 + (this.#trips++ % 100)];
-    x.client.ResizeWindow(marker, size, size);
+    const marker = this.#marker;
+    const sizes = new Set<number | undefined>();
+    const resize = (): void => {
+      const size = 2 + (this.#resizes++ % 1000);
+      sizes.add(size);
+      x.client.ResizeWindow(marker, size, size);
+    };
+    resize();
+    // Openbox overlooks a request that comes while it starts.
+    const reminder = setInterval(resize, REMINDER_MS).unref();
     await x.nextEvent(
-      ({ name, wid, width }) => name === 'ConfigureNotify' && wid === marker && width === size,
+      ({ name, wid, width }) => name === 'ConfigureNotify' && wid === marker && sizes.has(width),
       limitMs,
     );
+    clearInterval(reminder);
   }
 }

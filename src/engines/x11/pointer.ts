@@ -11,17 +11,24 @@ const BUTTON_NUMBERS: Record<Button, number> = { left: 1, middle: 2, right: 3, b
 const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 
 export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog: ManagerBacklog): Pointer {
-  const askMapping = (): Promise<number[]> => x.ask((callback) => x.client.GetPointerMapping(callback));
-  /** Known for the rest of the tick in which a move ends, which saves a click one round trip. */
-  let freshMapping: number[] | undefined;
+  let mapping: Promise<number[]> | undefined;
+  // Each action asks for the layout first, and any change made before that is reported before the answer.
+  x.onEvent(({ name }) => {
+    if (name === 'MappingNotify') mapping = undefined;
+  });
 
   /** Finds the physical button for a meaning, which differs for left-handed users and reversed scrolling. */
   async function physicalButtons(): Promise<(logical: number) => number> {
-    const mapping = freshMapping ?? (await askMapping());
-    return (logical) => mapping.indexOf(logical) + 1 || logical;
+    mapping ??= x.ask((callback) => x.client.GetPointerMapping(callback));
+    const meanings = await mapping;
+    return (logical) => meanings.indexOf(logical) + 1 || logical;
   }
 
   return {
+    // A call that is cancelled during a long wait must still be able to stop before its click.
+    get keepsOrder() {
+      return backlog.hasReadKeymap;
+    },
     async position() {
       const { rootX, rootY } = await x.ask<{ rootX: number; rootY: number }>((callback) =>
         x.client.QueryPointer(x.root, callback),
@@ -32,11 +39,7 @@ export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog
       // Waiting between the move and its click would give a person time to move the pointer.
       await backlog.untilCleared();
       xtest.FakeInput(MOTION, 0, 0, x.root, to.x, to.y);
-      // Any answer shows that the move is done.
-      freshMapping = await askMapping();
-      setImmediate(() => {
-        freshMapping = undefined;
-      });
+      await x.sync();
     },
     async press(button) {
       await backlog.untilCleared();
@@ -49,6 +52,7 @@ export function createPointer(x: Connection, xtest: Extensions['xtest'], backlog
       };
     },
     async scroll(dx, dy) {
+      await backlog.untilCleared();
       const physical = await physicalButtons();
       const turn = (button: number, notches: number): void => {
         for (let notch = 0; notch < notches; notch++) {

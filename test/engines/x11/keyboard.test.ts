@@ -109,7 +109,7 @@ test('a left click stays one for a left-handed user', async () => {
   const { desktop, agent } = await startBoth();
   const witness = await openGtkWitness(desktop);
   await agent.call('da_wait_for_text', { text: 'Press here' });
-  await agent.call('da_move_mouse', { x: 1, y: 1 });
+  await agent.call('da_click', { x: 1, y: 1 });
   desktop.run('xmodmap', '-e', 'pointer = 3 2 1');
   await agent.call('da_click_text', { text: 'Press here' });
   await expect.poll(() => witness.events('pressed')).toHaveLength(1);
