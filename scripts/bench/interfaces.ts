@@ -9,8 +9,9 @@ import { median } from './timing.ts';
 import { type Scene, toolCalls } from './tool-calls.ts';
 import { type Caller, connect } from './ways.ts';
 
-/** Of each call. A quick one gets as many runs as fit the time. */
-const [FEWEST_RUNS, MOST_RUNS, TIME_MS] = [3, 31, 300];
+/** Each call is repeated for about this long. */
+const TIME_MS = 250;
+const MOST_RUNS = 31;
 
 function makeFiles(home: string): string {
   const files = join(home, 'files');
@@ -41,10 +42,7 @@ async function timeCall(caller: Caller, tool: string, args: Record<string, unkno
   try {
     await caller.call(tool, args);
     const times: number[] = [];
-    for (
-      const end = performance.now() + TIME_MS;
-      times.length < FEWEST_RUNS || (times.length < MOST_RUNS && performance.now() < end);
-    )
+    for (const end = performance.now() + TIME_MS; times.length < MOST_RUNS && performance.now() < end; )
       times.push((await caller.call(tool, args)).ms);
     return median(times).toFixed(median(times) < 10 ? 1 : 0);
   } catch (error) {
@@ -64,7 +62,8 @@ async function timeWay(start: () => Promise<Rig>, way: Way): Promise<Map<string,
     for (const [label, tool, args] of toolCalls(await sceneOf(caller, rig, files))) {
       times.set(label, await timeCall(caller, tool, args));
       // What one call has left for the program to do must not count for the next.
-      if (way !== 'call') await caller.call('da_wait_for_idle', { quietMs: 100 });
+      if (way !== 'call' && /^da_(type|draw|batch|click)/.test(tool))
+        await caller.call('da_wait_for_idle', { quietMs: 100 });
     }
     return times;
   } finally {

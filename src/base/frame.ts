@@ -18,3 +18,5 @@ export function copyArea(from: Frame, to: Frame, area: Rect): void {
     to.pixels.set(from.pixels.subarray(start, start + area.width), offset(to, row));
   }
 }
+
+export const copyOf = ({ area, pixels }: Frame): Frame => ({ area, pixels: pixels.slice() });

@@ -1,4 +1,4 @@
-import type { Frame } from '../base/frame.ts';
+import { copyOf, type Frame } from '../base/frame.ts';
 import { areaOf, intersection, type Rect } from '../base/geometry.ts';
 import { type Change, changeBetween } from '../vision/change.ts';
 import type { Desktop } from './desktop.ts';
@@ -29,8 +29,6 @@ export const USUAL_PATIENCE: Patience = {
 
 const LONGEST_GAP_MS = 50;
 const SMALL_SHARE = 0.005;
-
-const copyOf = ({ area, pixels }: Frame): Frame => ({ area, pixels: pixels.slice() });
 
 /** Follows a scope's pixels from one moment on. The client's own window, which shows a spinner, does not count. */
 export class ScreenWatch {

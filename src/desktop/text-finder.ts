@@ -1,5 +1,6 @@
 import { pause } from '../base/async.ts';
 import { quote } from '../base/errors.ts';
+import type { Frame } from '../base/frame.ts';
 import { centerOf, describeRect, type Rect } from '../base/geometry.ts';
 import type { Element } from '../vision/elements.ts';
 import type { Kind } from '../vision/kinds/classify.ts';
@@ -62,9 +63,10 @@ export class TextFinder {
     scope: Scope,
     lang: string | undefined,
     signal: AbortSignal,
+    onFrame?: (frame: Frame) => void,
   ): Promise<{ elements: Element[]; note?: string }> {
     const sight = await sightOf(this.#desktop, scope);
-    const all = await this.#read(scope, { lang, signal }, (reading) => reading.elements());
+    const all = await this.#read(scope, { lang, signal, onFrame }, (reading) => reading.elements());
     const elements = all.filter(({ box }) => sight.includes(centerOf(box)));
     return { elements, note: elements.length < all.length ? sight.note : undefined };
   }
@@ -152,12 +154,16 @@ export class TextFinder {
 
   async #read<T>(
     scope: Scope,
-    request: Omit<ReadRequest, 'areas' | 'capture'>,
+    { onFrame, ...request }: Omit<ReadRequest, 'areas' | 'capture'> & { onFrame?: (frame: Frame) => void },
     use: (reading: Reading) => T | Promise<T>,
   ): Promise<T> {
     if (!request.isBackground) this.stopReadingAhead();
     this.#reader ??= this.#loadReader();
-    const capture: ReadRequest['capture'] = (area, show) => this.#desktop.withFrame(scope.layout, area, show);
+    const capture: ReadRequest['capture'] = (area, show) =>
+      this.#desktop.withFrame(scope.layout, area, (frame) => {
+        onFrame?.(frame);
+        show(frame);
+      });
     const result = await (await this.#reader).read({ ...request, areas: areasOf(scope), capture }, use);
     this.#lastLang = request.lang;
     return result;

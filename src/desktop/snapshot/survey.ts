@@ -1,6 +1,8 @@
 // Looks at a scope through the accessibility trees and OCR at once.
+
 import { allFinished, pause } from '../../base/async.ts';
 import { DaError, quote } from '../../base/errors.ts';
+import { copyOf, type Frame } from '../../base/frame.ts';
 import { centerOf, intersection, type Rect, sharedColumns, sharedRows, union } from '../../base/geometry.ts';
 import { readTrees, type WindowTree } from '../controls.ts';
 import type { Desktop } from '../desktop.ts';
@@ -41,8 +43,9 @@ export function viewOf(layout: Layout, stack: Stack, window: WindowInfo | undefi
 
 export async function sight(desktop: Desktop, text: TextFinder, view: View, signal: AbortSignal): Promise<Item[]> {
   if ((await desktop.engine()).withholdsValues) return [];
-  const { elements } = await text.list(view, undefined, signal);
-  return desktop.withFrame(view.layout, view.area, (frame) => sightedItems(elements, frame, view.stack));
+  const frames: Frame[] = [];
+  const { elements } = await text.list(view, undefined, signal, (frame) => frames.push(copyOf(frame)));
+  return sightedItems(elements, frames[0], view.stack);
 }
 
 /** Whether several texts show at one and the same distance above or below where the tree has them. */
