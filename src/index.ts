@@ -17,7 +17,7 @@ export type {
   WindowInfo,
   Windows,
 } from './desktop/engine.ts';
-export type { Key } from './desktop/keys.ts';
+export type { Key } from './desktop/input/keys.ts';
 export type { PiBackend, PiLoader } from './engines/pi/backend.ts';
 export type { PlaywrightPage } from './engines/playwright/page.ts';
 export { piHelperEngine, playwrightEngine } from './library/engines.ts';

@@ -5,6 +5,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { type Agent, BINARY } from '../../test/desktops/client.ts';
 import { GnomeDesktop } from '../../test/desktops/gnome.ts';
 import { install, PACKAGE_SERVER } from '../../test/desktops/package.ts';
+import { PrivateDesktop } from '../../test/desktops/private-desktop.ts';
 import { SwayDesktop } from '../../test/desktops/wayland.ts';
 import { WindowsDesktop, windowsPath } from '../../test/desktops/windows.ts';
 import { openGtkWitness, openWin32Witness, serveWitnessPage } from '../../test/desktops/witness.ts';
@@ -107,7 +108,7 @@ export const RIGS: Record<string, RigPlan> = {
   Wine: {
     ways: ['stdio'],
     async start() {
-      const [windows, host] = [await WindowsDesktop.start(SCREEN.width, SCREEN.height), new X11Desktop()];
+      const [windows, host] = [await WindowsDesktop.start(SCREEN.width, SCREEN.height), new PrivateDesktop()];
       await openWin32Witness(windows);
       const stop = (): Promise<void> => windows.stop().finally(() => host.stop());
       const desktop = { home: host.home, open: host.open.bind(host), stop };

@@ -3,7 +3,7 @@
 import type { Frame } from '../base/frame.ts';
 import type { Point, Rect } from '../base/geometry.ts';
 import type { Accessibility } from './accessibility.ts';
-import type { Key } from './keys.ts';
+import type { Key } from './input/keys.ts';
 import type { Webview } from './webview.ts';
 import type { WindowInfo } from './window-info.ts';
 

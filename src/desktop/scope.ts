@@ -3,8 +3,8 @@ import type { Point, Rect } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
 import type { WindowInfo } from './engine.ts';
 import type { Layout } from './layout.ts';
-import { Stack } from './stack.ts';
-import { namedWindow } from './window-search.ts';
+import { namedWindow } from './windows/search.ts';
+import { Stack } from './windows/stack.ts';
 
 export interface ScopeArguments {
   readonly displayId?: number;

@@ -1,5 +1,5 @@
 import { Serial, within } from '../base/async.ts';
-import { InputLock } from '../desktop/input-lock.ts';
+import { InputLock } from '../desktop/input/lock.ts';
 import type { Services } from '../tools/tool.ts';
 
 /** Time for a client to take its answer, before the server wakes the desktop's programs again. */

@@ -1,9 +1,9 @@
 // Arguments that several tools share.
 import * as z from 'zod';
 import { BUTTONS } from '../desktop/engine.ts';
-import { TITLE_MATCHES } from '../desktop/window-search.ts';
+import { TITLE_MATCHES } from '../desktop/windows/search.ts';
 
-export const LONGEST_DURATION_MS = 600_000;
+const LONGEST_DURATION_MS = 600_000;
 
 export const duration = z.number().min(0).max(LONGEST_DURATION_MS);
 export const shortText = z.string().min(1).max(1000);

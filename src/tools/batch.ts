@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { pause } from '../base/async.ts';
 import { DaError } from '../base/errors.ts';
-import { PointerWatch } from '../desktop/interruption.ts';
+import { PointerWatch } from '../desktop/input/interruption.ts';
 import { type Patience, ScreenWatch } from '../desktop/settling.ts';
 import { type Context, defineTool, imagesOf, PartlyDone, type Step, type ToolResult, textOf } from './tool.ts';
 

@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { LONGEST_VALUE } from '../desktop/accessibility.ts';
-import { type Means, Operator, type Reading } from '../desktop/operating.ts';
-import { folded, type Item, isEditableCell } from '../desktop/snapshot/item.ts';
+import { focus, press, select, toggle } from '../desktop/operating/actions.ts';
+import { type Means, Operand, type Reading } from '../desktop/operating/operand.ts';
+import { set } from '../desktop/operating/values.ts';
+import { folded, goesBy, type Item, isEditableCell } from '../desktop/snapshot/item.ts';
 import { lineOf } from '../desktop/snapshot/outline.ts';
 import { parseQuery } from '../vision/match/query.ts';
 import { unlikeness } from '../vision/match/search.ts';
@@ -46,13 +48,11 @@ async function refNamed(context: Context, name: string, { action, window }: Argu
       .slice(0, MOST_NAMED)
       .map(([one, item]) => lineOf(view.layout, one, item))
       .join('; ');
-  const query = parseQuery(name);
-  const named = [...items].filter(([, item]) => folded(item.name) === query.folded);
+  const named = [...items].filter(([, item]) => goesBy(item, name));
   const preferences = [
     (item: Item) =>
       SUITED[action]?.includes(item.kind) && (item.kind !== 'cell' || action === 'select' || isEditableCell(item)),
     ({ kind }: Item) => !['label', 'heading', 'icon', 'dialog', 'group'].includes(kind),
-    // Folding makes "B1" and "Bl" one name.
     (item: Item) => item.name === name,
   ];
   const best = preferences.reduce(
@@ -66,7 +66,8 @@ async function refNamed(context: Context, name: string, { action, window }: Argu
       `${best.length} elements are named ${quote(name)}: ${lines(best)}`,
       'Use the ref of one.',
     );
-  const distances = new Map([...items].map(([one, item]) => [one, unlikeness(folded(item.name), query)]));
+  const query = folded(name) === '' ? undefined : parseQuery(name);
+  const distances = new Map([...items].map(([one, item]) => [one, query && unlikeness(folded(item.name), query)]));
   const nearest = [...items].sort(([a], [b]) => (distances.get(a) ?? 1) - (distances.get(b) ?? 1)).slice(0, 5);
   throw new DaError(
     'NOT_FOUND',
@@ -82,11 +83,11 @@ function faultIn({ action, ref: given, name, value }: Arguments): string | undef
   return action === 'set' || action === 'select' ? undefined : `${action} takes no value`;
 }
 
-function operate(operator: Operator, { action, value }: Arguments): Promise<Means> {
-  if (action === 'toggle') return operator.toggle(value === undefined ? undefined : value.toLowerCase() === 'true');
-  if (value !== undefined) return operator.set(value);
-  if (action === 'select') return operator.select();
-  return action === 'focus' ? operator.focus() : operator.scrollIntoView();
+function operate(operand: Operand, { action, value }: Arguments): Promise<Means> {
+  if (action === 'toggle') return toggle(operand, value === undefined ? undefined : value.toLowerCase() === 'true');
+  if (value !== undefined) return set(operand, value);
+  if (action === 'select') return select(operand);
+  return action === 'focus' ? focus(operand) : operand.scrollIntoView();
 }
 
 function described({ kind, name, value, states }: Reading, longest: number): Data {
@@ -118,20 +119,20 @@ export const element = defineTool({
   async run(args, context) {
     const chosen = args.ref ?? (await refNamed(context, args.name ?? '', args));
     const mention = context.snapshots.mention(chosen);
-    const operator = new Operator(context, mention);
-    if (args.action === 'read') return { data: { ref: chosen, ...described(await operator.read(), LONGEST_VALUE) } };
+    const operand = new Operand(context, mention);
+    if (args.action === 'read') return { data: { ref: chosen, ...described(await operand.read(), LONGEST_VALUE) } };
     context.heldButtons.requireFree('left');
     const { kind, name } = mention.item;
     if (args.action === 'press') {
-      const { by, reacted } = await operator.press();
+      const { by, reacted } = await press(operand);
       return {
         data: { pressed: `${kind} ${name}`.trim(), by, ...(!reacted && { note: 'The screen has not changed yet.' }) },
       };
     }
-    const by = await operate(operator, args);
+    const by = await operate(operand, args);
     // What OCR knew by its text has another one now.
     const now =
-      args.action === 'set' && !mention.item.control ? undefined : await operator.read().catch(() => undefined);
+      args.action === 'set' && !mention.item.control ? undefined : await operand.read().catch(() => undefined);
     return { data: { ...(now ? described(now, LONGEST_ECHO) : { kind, name }), by } };
   },
 });

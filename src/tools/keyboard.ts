@@ -2,12 +2,13 @@ import * as z from 'zod';
 import { pause } from '../base/async.ts';
 import { DaError } from '../base/errors.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
-import { aimKeyboard } from '../desktop/focus.ts';
-import { whileHolding } from '../desktop/gestures.ts';
-import { PointerWatch } from '../desktop/interruption.ts';
-import { parseChord } from '../desktop/keys.ts';
-import { Operator } from '../desktop/operating.ts';
-import { typeableCharacters, typeCharacters } from '../desktop/typing.ts';
+import { whileHolding } from '../desktop/input/gestures.ts';
+import { PointerWatch } from '../desktop/input/interruption.ts';
+import { parseChord } from '../desktop/input/keys.ts';
+import { typeableCharacters, typeCharacters } from '../desktop/input/typing.ts';
+import { focusForTyping } from '../desktop/operating/actions.ts';
+import { Operand } from '../desktop/operating/operand.ts';
+import { aimKeyboard } from '../desktop/windows/focus.ts';
 import { duration, modifiers, ref, windowName } from './arguments.ts';
 import { type Data, defineTool, type Services } from './tool.ts';
 
@@ -59,7 +60,7 @@ export const type = defineTool({
     const characters = charactersOf(args, context);
     await desktop.need('keyboard');
     const mention = args.ref === undefined ? undefined : snapshots.mention(args.ref);
-    if (mention) await new Operator(context, mention).focusForTyping();
+    if (mention) await focusForTyping(new Operand(context, mention));
     const named = mention ? mention.item.window?.id.toString() : args.window;
     const target = await aimKeyboard(desktop, named, signal);
     await typeCharacters(desktop, characters, { signal, target, delayMs: args.perCharDelayMs });

@@ -7,8 +7,8 @@ import { ScreenWatch, USUAL_PATIENCE } from '../desktop/settling.ts';
 import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
 import { type View, viewOf } from '../desktop/snapshot/survey.ts';
-import { Stack } from '../desktop/stack.ts';
 import { waitUntil } from '../desktop/waiting.ts';
+import { Stack } from '../desktop/windows/stack.ts';
 import { type Context, type Data, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
 
 const START_MS = 15_000;

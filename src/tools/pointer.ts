@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import type { Button, Pointer } from '../desktop/engine.ts';
-import { dragAlong, glide, moveAnd, click as pressAndRelease, whileHolding } from '../desktop/gestures.ts';
-import { movePointer } from '../desktop/interruption.ts';
-import { parseModifiers } from '../desktop/keys.ts';
+import { dragAlong, glide, moveAnd, click as pressAndRelease, whileHolding } from '../desktop/input/gestures.ts';
+import { movePointer } from '../desktop/input/interruption.ts';
+import { parseModifiers } from '../desktop/input/keys.ts';
 import { aim, checkOptionalSpot, checkSpot, hitBy, optionalSpot, type Spot } from './aiming.ts';
 import { button, clickCount, duration, image, modifiers, ref } from './arguments.ts';
 import { type Context, type Data, defineTool, type ToolResult } from './tool.ts';

@@ -4,7 +4,7 @@ import { DaError, quote } from '../base/errors.ts';
 import { describeRect, sameRect } from '../base/geometry.ts';
 import { saveFile } from '../desktop/files.ts';
 import { resolveScope } from '../desktop/scope.ts';
-import { Stack } from '../desktop/stack.ts';
+import { Stack } from '../desktop/windows/stack.ts';
 import { encode, encodeWithinBudget, IMAGE_FORMATS, type ImageFormat } from '../vision/encoding.ts';
 import { toPicture } from '../vision/picture.ts';
 import { path, scope } from './arguments.ts';

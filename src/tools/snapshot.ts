@@ -4,7 +4,7 @@ import { resolveScope, type ScopeArguments } from '../desktop/scope.ts';
 import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
 import { type View, viewOf } from '../desktop/snapshot/survey.ts';
-import { Stack } from '../desktop/stack.ts';
+import { Stack } from '../desktop/windows/stack.ts';
 import { type EncodedImage, encodeWithinBudget } from '../vision/encoding.ts';
 import { withMarks } from '../vision/marks.ts';
 import { toPicture } from '../vision/picture.ts';

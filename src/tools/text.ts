@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { centerOf, type Point } from '../base/geometry.ts';
-import { click } from '../desktop/gestures.ts';
-import { movePointer } from '../desktop/interruption.ts';
+import { click } from '../desktop/input/gestures.ts';
+import { movePointer } from '../desktop/input/interruption.ts';
 import type { Layout } from '../desktop/layout.ts';
+import type { Findings, Search } from '../desktop/reading/text-finder.ts';
 import { resolveScope } from '../desktop/scope.ts';
-import type { Findings, Search } from '../desktop/text-finder.ts';
 import type { Element } from '../vision/elements.ts';
 import { KINDS } from '../vision/kinds/classify.ts';
 import { parseQuery } from '../vision/match/query.ts';

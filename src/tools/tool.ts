@@ -4,9 +4,9 @@ import type { Secrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Captures } from '../desktop/captures.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import type { HeldButtons } from '../desktop/held-buttons.ts';
+import type { HeldButtons } from '../desktop/input/held-buttons.ts';
+import type { TextFinder } from '../desktop/reading/text-finder.ts';
 import type { Snapshots } from '../desktop/snapshot/snapshots.ts';
-import type { TextFinder } from '../desktop/text-finder.ts';
 import type { EncodedImage } from '../vision/encoding.ts';
 import { observe } from './arguments.ts';
 

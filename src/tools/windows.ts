@@ -2,13 +2,13 @@ import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
-import { clientWindows, focusWindow } from '../desktop/focus.ts';
 import type { Layout } from '../desktop/layout.ts';
 import { requirePlace } from '../desktop/scope.ts';
-import { Stack } from '../desktop/stack.ts';
 import { waitUntil } from '../desktop/waiting.ts';
-import { changeWindow, placeWindow, windowWhen } from '../desktop/window-changes.ts';
-import { describeWindows, namedWindow, theOnlyWindow, withTitle } from '../desktop/window-search.ts';
+import { changeWindow, placeWindow, windowWhen } from '../desktop/windows/changes.ts';
+import { clientWindows, focusWindow } from '../desktop/windows/focus.ts';
+import { describeWindows, namedWindow, theOnlyWindow, withTitle } from '../desktop/windows/search.ts';
+import { Stack } from '../desktop/windows/stack.ts';
 import { gone, shortText, titleMatch, wait } from './arguments.ts';
 import { type Data, defineTool } from './tool.ts';
 

@@ -35,7 +35,7 @@ function isIcon({ box: { width, height }, ink, background, isAmidClutter }: Run)
 }
 
 /** Rows from the top, each from the left. */
-export function inReadingOrder<Item extends { box: Rect }>(items: readonly Item[]): Item[] {
+function inReadingOrder<Item extends { box: Rect }>(items: readonly Item[]): Item[] {
   const rows: Item[][] = [];
   for (const item of items.toSorted((a, b) => centerOf(a.box).y - centerOf(b.box).y)) {
     const first = rows.at(-1)?.[0].box;

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DaError } from '../../src/base/errors.ts';
-import { parseChord } from '../../src/desktop/keys.ts';
+import { parseChord } from '../../src/desktop/input/keys.ts';
 
 const spelled = (chord, modifiers) => parseChord(chord, modifiers).map((key) => Object.values(key)[0]);
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { contains } from '../../src/base/geometry.ts';
-import { stopsAlong } from '../../src/desktop/gestures.ts';
+import { stopsAlong } from '../../src/desktop/input/gestures.ts';
 import { Layout } from '../../src/desktop/layout.ts';
 
 const display = (x, y, width, height, primary = false, scaleFactor = 1) => ({

@@ -58,7 +58,7 @@ city = Gtk.Entry()
 for entry in (password, city):
     entry.connect("changed", lambda changed: report("text", text=changed.get_text()))
 size = Gtk.ComboBoxText()
-for option in ("Small", "Medium", "Large"):
+for option in ("Small", "Medium", "Large", "1", "L"):
     size.append_text(option)
 size.set_active(0)
 size.connect("changed", lambda _: report("chosen", option=size.get_active_text()))

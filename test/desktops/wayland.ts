@@ -1,35 +1,24 @@
-import { type ChildProcess, execFileSync, type SpawnOptions } from 'node:child_process';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir, userInfo } from 'node:os';
+import type { ChildProcess } from 'node:child_process';
+import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { firstLine, ProcessGroup, until } from './processes.ts';
+import { PrivateDesktop } from './private-desktop.ts';
+import { firstLine, until } from './processes.ts';
 
 const NOBODY = 65_534;
 /** Start-up takes many times longer on a busy machine. */
 export const START_LIMIT_MS = 120_000;
 
 /** An empty home folder and a private bus, for a real compositor without a screen. */
-export class WaylandDesktop {
-  readonly home = mkdtempSync(join(tmpdir(), 'da-mcp-test-'));
-  readonly env: Record<string, string> = {
-    PATH: process.env.PATH ?? '',
-    LANG: 'C.UTF-8',
-    HOME: this.home,
-    XDG_RUNTIME_DIR: this.home,
-    XDG_SESSION_TYPE: 'wayland',
-    GDK_BACKEND: 'wayland',
-    GSETTINGS_BACKEND: 'keyfile',
-    GIO_USE_VFS: 'local',
-    ACCESSIBILITY_ENABLED: '1',
-  };
-  readonly #processes = new ProcessGroup();
-
-  open(argv: readonly string[], options: SpawnOptions = {}): ChildProcess {
-    return this.#processes.start(argv, { ...options, env: { ...this.env, ...options.env } });
-  }
-
-  run(program: string, ...args: string[]): string {
-    return execFileSync(program, args, { env: this.env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+export class WaylandDesktop extends PrivateDesktop {
+  constructor() {
+    super({
+      XDG_SESSION_TYPE: 'wayland',
+      GDK_BACKEND: 'wayland',
+      GSETTINGS_BACKEND: 'keyfile',
+      GIO_USE_VFS: 'local',
+      ACCESSIBILITY_ENABLED: '1',
+    });
   }
 
   /** A bus that starts no service by itself. Returns its address. */
@@ -68,11 +57,6 @@ export class WaylandDesktop {
   /** Waits for the compositor to make a file in its runtime folder, and returns its name. */
   untilCreated(form: RegExp): Promise<string> {
     return until(String(form), () => readdirSync(this.home).find((name) => form.test(name)), START_LIMIT_MS);
-  }
-
-  async stop(): Promise<void> {
-    await this.#processes.stop();
-    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

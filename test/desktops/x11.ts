@@ -1,8 +1,5 @@
-import { type ChildProcess, execFileSync, type SpawnOptions } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { firstLine, ProcessGroup, until } from './processes.ts';
+import { PrivateDesktop } from './private-desktop.ts';
+import { firstLine, until } from './processes.ts';
 
 export interface X11Options {
   readonly width?: number;
@@ -14,19 +11,9 @@ export interface X11Options {
   readonly serverArguments?: readonly string[];
 }
 
-/** A real X server with an empty home folder. */
-export class X11Desktop {
-  readonly home = mkdtempSync(join(tmpdir(), 'da-mcp-test-'));
-  readonly env: Record<string, string> = {
-    PATH: process.env.PATH ?? '',
-    LANG: 'C.UTF-8',
-    HOME: this.home,
-    XDG_RUNTIME_DIR: this.home,
-    DBUS_SESSION_BUS_ADDRESS: 'disabled:',
-    NO_AT_BRIDGE: '1',
-  };
+/** A real X server. */
+export class X11Desktop extends PrivateDesktop {
   hasWindowManager = false;
-  readonly #processes = new ProcessGroup();
 
   static async start({
     width = 1280,
@@ -36,7 +23,7 @@ export class X11Desktop {
     display,
     serverArguments = [],
   }: X11Options = {}): Promise<X11Desktop> {
-    const desktop = new X11Desktop();
+    const desktop = new X11Desktop({ DBUS_SESSION_BUS_ADDRESS: 'disabled:', NO_AT_BRIDGE: '1' });
     const argv = [
       'Xvfb',
       ...(display ? [display] : []),
@@ -59,14 +46,6 @@ export class X11Desktop {
     }
     desktop.hasWindowManager = windowManager;
     return desktop;
-  }
-
-  open(argv: readonly string[], options: SpawnOptions = {}): ChildProcess {
-    return this.#processes.start(argv, { ...options, env: { ...this.env, ...options.env } });
-  }
-
-  run(program: string, ...args: string[]): string {
-    return execFileSync(program, args, { env: this.env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
   }
 
   /** Makes a picture the wallpaper, where only its pixels can be read. */
@@ -102,14 +81,5 @@ export class X11Desktop {
       ACCESSIBILITY_ENABLED: '1',
       QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
     });
-  }
-
-  processIds(): number[] {
-    return this.#processes.ids();
-  }
-
-  async stop(): Promise<void> {
-    await this.#processes.stop();
-    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 }

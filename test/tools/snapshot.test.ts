@@ -50,6 +50,7 @@ test('a ref follows its element, and is stale once that is gone, renamed or cove
 test('sets each kind of control, and refuses what cannot be done', async () => {
   const { agent, witness, outline, pressed } = await startControls();
   const element = (wanted, action, value) => agent.try('da_element', { ref: refIn(outline, wanted), action, value });
+  for (const option of ['1', 'L']) expect((await element('select', 'set', option)).data.value).toBe(option);
   expect((await element('select', 'set', 'large')).data).toMatchObject({ value: 'Large', by: 'accessibility' });
   expect((await element('slider', 'set', 42)).data.value).toBe('42');
   await element('Invoice 2', 'select');

@@ -53,3 +53,20 @@ export const identityOf = ({ id, role, name }: Control): string =>
 
 /** A sheet's cell has a value, if only an empty one. A list's cell or header has just a name. */
 export const isEditableCell = ({ kind, control }: Item): boolean => kind === 'cell' && control?.value !== undefined;
+
+export const isTextField = ({ kind }: Pick<Item, 'kind'>): boolean => kind === 'input' || kind === 'password';
+
+const plain = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[\s.:*]+$|\s+/g, '');
+
+/** Apart from case, spacing and what ends a label. */
+export const isSameName = (a: string, b: string): boolean => plain(a) === plain(b);
+
+/** Only in what OCR has read can "L" and "1" be one name. */
+export function goesBy({ name, control }: Item, wanted: string): boolean {
+  return isSameName(name, wanted) || (!control?.name && folded(name) !== '' && folded(name) === folded(wanted));
+}

@@ -3,12 +3,12 @@
 import { quote } from '../../base/errors.ts';
 import { intersection, moved, sameRect } from '../../base/geometry.ts';
 import type { Control } from '../accessibility.ts';
-import { placeControl } from '../controls.ts';
 import type { Desktop } from '../desktop.ts';
 import type { WindowInfo } from '../engine.ts';
-import { Stack } from '../stack.ts';
-import type { TextFinder } from '../text-finder.ts';
+import { placeControl } from '../reading/controls.ts';
+import type { TextFinder } from '../reading/text-finder.ts';
 import { waitUntil } from '../waiting.ts';
+import { Stack } from '../windows/stack.ts';
 import { type Item, identityOf } from './item.ts';
 import { itemOf } from './merge.ts';
 import { follow } from './sightings.ts';

@@ -3,7 +3,7 @@ import { areaOf, centerOf, contains, grown, intersection, type Rect, sharedRows 
 import { parseQuery } from '../../vision/match/query.ts';
 import { unlikeness } from '../../vision/match/search.ts';
 import type { Role } from '../accessibility.ts';
-import type { PlacedControl, WindowTree } from '../controls.ts';
+import type { PlacedControl, WindowTree } from '../reading/controls.ts';
 import { inRows, withLabelsAsNames, withoutCaptions } from './condensing.ts';
 import { folded, type Item, LONGEST_SHOWN } from './item.ts';
 

@@ -3,7 +3,7 @@ import type { Frame } from '../../base/frame.ts';
 import { centerOf, contains, grown, intersection, type Point } from '../../base/geometry.ts';
 import type { Element } from '../../vision/elements.ts';
 import { isBlockCaret, isSameShape, partsOf, shapeOf } from '../../vision/shape.ts';
-import type { Stack } from '../stack.ts';
+import type { Stack } from '../windows/stack.ts';
 import { folded, type Item, type Sighting } from './item.ts';
 
 type Look = Pick<Sighting, 'text' | 'shape'>;

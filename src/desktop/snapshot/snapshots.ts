@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { DaError, quote } from '../../base/errors.ts';
 import { describeRect } from '../../base/geometry.ts';
 import type { Desktop } from '../desktop.ts';
-import type { TextFinder } from '../text-finder.ts';
+import type { TextFinder } from '../reading/text-finder.ts';
 import { type Item, identityOf } from './item.ts';
 import { follow } from './sightings.ts';
 import { survey, type View } from './survey.ts';

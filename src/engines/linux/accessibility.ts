@@ -1,4 +1,4 @@
-import type { Accessibility } from '../../desktop/accessibility.ts';
+import { accessibilityOnDemand, type OnDemand } from '../accessibility-on-demand.ts';
 import type { AtSpi } from './atspi/service.ts';
 
 /** Chromium, Qt and Firefox offer their trees only if they are told to as they start. */
@@ -11,26 +11,8 @@ export function withAccessibilityOn({ NO_AT_BRIDGE, GTK_A11Y, ...environment }: 
   };
 }
 
-export interface LinuxAccessibility extends Required<Accessibility> {
-  service(): Promise<AtSpi>;
-  close(): void;
-}
+export type LinuxAccessibility = OnDemand<AtSpi>;
 
-/** AT-SPI, loaded on first use. */
 export function linuxAccessibility(environment: NodeJS.ProcessEnv): LinuxAccessibility {
-  let loading: Promise<AtSpi> | undefined;
-  const service = (): Promise<AtSpi> => {
-    loading ??= import('./atspi/service.ts').then(({ AtSpi }) => new AtSpi(environment));
-    return loading;
-  };
-  return {
-    service,
-    describe: async () => (await service()).describe(),
-    read: async (...args) => (await service()).read(...args),
-    inspect: async (...args) => (await service()).inspect(...args),
-    isCovered: async (...args) => (await service()).isCovered(...args),
-    perform: async (...args) => (await service()).perform(...args),
-    setValue: async (...args) => (await service()).setValue(...args),
-    close: () => void loading?.then(({ registry }) => registry.close()),
-  };
+  return accessibilityOnDemand(async () => new (await import('./atspi/service.ts')).AtSpi(environment));
 }

@@ -1,6 +1,6 @@
 // Keysym values are those of X.Org's keysymdef.h and XF86keysym.h.
 import x11 from 'x11';
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 
 export const NAMED_KEYSYMS: Record<KeyName, number> = {
   Control: 0xffe3,

@@ -1,6 +1,6 @@
 import { DaError, quote } from '../../base/errors.ts';
 import type { Keyboard, Release } from '../../desktop/engine.ts';
-import type { Key } from '../../desktop/keys.ts';
+import type { Key } from '../../desktop/input/keys.ts';
 import type { Access } from './access.ts';
 import { VK } from './constants.ts';
 import { type Events, pressing } from './events.ts';

@@ -1,5 +1,5 @@
 // Volume and playback keys are no key events, and only AppKit can make their kind.
-import type { KeyName } from '../../desktop/keys.ts';
+import type { KeyName } from '../../desktop/input/keys.ts';
 import { Mac } from './constants.ts';
 import type { Frameworks, Ref } from './frameworks.ts';
 

@@ -1,4 +1,4 @@
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 import { FUNCTION_KEYS, KEYPAD_DIGITS, Mac, VK } from './constants.ts';
 
 export interface PhysicalKey {

@@ -1,5 +1,5 @@
 import { DaError } from '../../base/errors.ts';
-import type { Key } from '../../desktop/keys.ts';
+import type { Key } from '../../desktop/input/keys.ts';
 
 /** A key's name in the DOM, or its character. */
 export function domNameOf(key: Key): string {

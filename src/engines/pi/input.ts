@@ -2,7 +2,7 @@
 import { DaError } from '../../base/errors.ts';
 import { centerOf, contains, type Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer } from '../../desktop/engine.ts';
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 import { domNameOf, lacksKey } from '../page/keys.ts';
 import type { PiAction } from './backend.ts';
 import type { Bridge, Look } from './bridge.ts';

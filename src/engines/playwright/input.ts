@@ -1,7 +1,7 @@
 import { DaError, messageOf } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
-import type { Key } from '../../desktop/keys.ts';
+import type { Key } from '../../desktop/input/keys.ts';
 import { domNameOf, lacksKey } from '../page/keys.ts';
 import type { PlaywrightPage } from './page.ts';
 

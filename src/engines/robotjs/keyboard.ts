@@ -1,5 +1,5 @@
 import type { Keyboard } from '../../desktop/engine.ts';
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 import type { Robot } from './robot.ts';
 import type { Checks } from './x11-checks.ts';
 

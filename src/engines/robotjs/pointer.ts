@@ -1,5 +1,5 @@
 import type { Button, Pointer, Screen } from '../../desktop/engine.ts';
-import { click } from '../../desktop/gestures.ts';
+import { click } from '../../desktop/input/gestures.ts';
 import type { Robot } from './robot.ts';
 import type { Checks } from './x11-checks.ts';
 

@@ -2,7 +2,7 @@
 import { within } from '../../base/async.ts';
 import { DaError, quote } from '../../base/errors.ts';
 import type { Keyboard, WindowInfo } from '../../desktop/engine.ts';
-import { parseChord } from '../../desktop/keys.ts';
+import { parseChord } from '../../desktop/input/keys.ts';
 import { isBusy } from '../linux/processes.ts';
 import { settle } from './input.ts';
 import { type Contents, type Selection, textContents } from './selection.ts';

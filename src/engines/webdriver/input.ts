@@ -3,7 +3,7 @@
 import { DaError } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 import type { PageSurface } from '../page/page.ts';
 import { keyValuesOf, keyValuesOfText } from './keys.ts';
 import type { Session } from './session.ts';

@@ -1,6 +1,6 @@
 // WebDriver names keys by private-use characters (its section on keyboard actions).
 import { DaError } from '../../base/errors.ts';
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 import { lacksKey } from '../page/keys.ts';
 
 const SHIFT = '\uE008';

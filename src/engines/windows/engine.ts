@@ -1,6 +1,6 @@
 import type { Engine } from '../../desktop/engine.ts';
+import { accessibilityOnDemand } from '../accessibility-on-demand.ts';
 import { Access } from './access.ts';
-import { windowsAccessibility } from './accessibility/on-demand.ts';
 import { createClipboard } from './clipboard.ts';
 import { Handles, Win } from './constants.ts';
 import { createKeyboard } from './keyboard.ts';
@@ -15,7 +15,9 @@ export function connectWindows(api: Win32): Engine {
   if (!api.SetProcessDpiAwarenessContext(Handles.DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2))
     api.SetProcessDpiAwareness(Win.PROCESS_PER_MONITOR_DPI_AWARE);
   const access = new Access(api);
-  const accessibility = windowsAccessibility(api, access);
+  const accessibility = accessibilityOnDemand(async () =>
+    (await import('./accessibility/service.ts')).Service.start(api, access),
+  );
   return {
     id: `windows ${access.session}`,
     screen: createScreen(api, access),

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DaError, quote } from '../../base/errors.ts';
 import type { Keyboard } from '../../desktop/engine.ts';
-import type { Key, KeyName } from '../../desktop/keys.ts';
+import type { Key, KeyName } from '../../desktop/input/keys.ts';
 import type { Access } from './access.ts';
 import { Win } from './constants.ts';
 import { keyEvent, sendInput } from './input.ts';

@@ -1,7 +1,7 @@
 import type { Extensions, XkbState } from 'x11';
 import { DaError } from '../../base/errors.ts';
 import type { Keyboard, Release } from '../../desktop/engine.ts';
-import type { Key } from '../../desktop/keys.ts';
+import type { Key } from '../../desktop/input/keys.ts';
 import { keysymsOfCharacter, keysymsOfKey } from '../linux/keysyms.ts';
 import type { CatchUp } from './catch-up.ts';
 import type { Connection } from './connection.ts';

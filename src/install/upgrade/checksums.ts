@@ -8,7 +8,7 @@ export const SIGNATURE = 'SHA256SUMS.sig';
 /** With the version in it, an old release cannot be passed off as a new one. */
 export const signedMessage = (version: string, sums: string): Buffer => Buffer.from(`da-mcp ${version}\n${sums}`);
 
-export function checksumIn(sums: string, name: string): string | undefined {
+function checksumIn(sums: string, name: string): string | undefined {
   const lines = sums.split('\n').map((line) => /^([0-9a-f]{64}) [ *](.+)$/i.exec(line.trim()));
   return lines.find((line) => line?.[2] === name)?.[1].toLowerCase();
 }

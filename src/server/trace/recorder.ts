@@ -13,7 +13,7 @@ import { type EncodedImage, encode } from '../../vision/encoding.ts';
 import { toPicture } from '../../vision/picture.ts';
 import { type Entry, timelineEntry, timelineStart } from './timeline.ts';
 
-export const TRACE_FORMAT = { format: 'da-mcp-trace', version: 1 } as const;
+const TRACE_FORMAT = { format: 'da-mcp-trace', version: 1 } as const;
 
 const OWNER_ONLY = { mode: 0o600 };
 const LONGEST_STRING = 70_000;

@@ -4,7 +4,7 @@ import type { Gray } from '../gray.ts';
 /** Differs from the pixel on its left. */
 export const SIDE_EDGE = 1;
 /** Differs from the pixel above. */
-export const TOP_EDGE = 2;
+const TOP_EDGE = 2;
 export const VERTICAL_RULE = 4;
 export const HORIZONTAL_RULE = 8;
 /** Part of a component that is too large to be text. */

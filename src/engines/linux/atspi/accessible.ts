@@ -1,8 +1,6 @@
 import dbus, { type MessageBus } from 'dbus-native';
 import type { Point, Rect } from '../../../base/geometry.ts';
-
-/** An object as AT-SPI names it: its program's name on the bus, and its path. */
-export type Address = readonly [string, string];
+import { type Address, methodCall } from '../dbus-message.ts';
 
 export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 const NULL_PATH = '/org/a11y/atspi/null';
@@ -24,12 +22,9 @@ export class Line {
     return this.#isOpen;
   }
 
-  /** `method` has its interface in front. */
-  ask<T>([destination, path]: Address, method: string, signature?: string, ...body: unknown[]): Promise<T> {
-    const dot = method.lastIndexOf('.');
-    const message = { destination, path, interface: method.slice(0, dot), member: method.slice(dot + 1) };
+  ask<T>(address: Address, method: string, signature?: string, ...body: unknown[]): Promise<T> {
     return new Promise((resolve, reject) =>
-      this.#bus.invoke({ ...message, ...(signature && { signature, body }) }, (error, ...reply) =>
+      this.#bus.invoke(methodCall(address, method, signature, body), (error, ...reply) =>
         error ? reject(error) : resolve((reply.length > 1 ? reply : reply[0]) as T),
       ),
     );

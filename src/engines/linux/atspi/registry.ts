@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { within } from '../../../base/async.ts';
-import { Accessible, type Address, Line, ROOT_PATH, type Route } from './accessible.ts';
+import type { Address } from '../dbus-message.ts';
+import { Accessible, Line, ROOT_PATH, type Route } from './accessible.ts';
 
 const REGISTRY: Address = ['org.a11y.atspi.Registry', ROOT_PATH];
 const BUS_DAEMON: Address = ['org.freedesktop.DBus', '/org/freedesktop/DBus'];

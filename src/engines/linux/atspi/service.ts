@@ -58,6 +58,10 @@ export class AtSpi implements Required<Accessibility> {
     return this.#act(window, id, (object) => setValue(object, value));
   }
 
+  close(): void {
+    this.registry.close();
+  }
+
   async #act(window: WindowInfo, id: string, act: (object: Accessible) => Promise<boolean>): Promise<boolean> {
     const done = await this.#with(window, async ({ program }) => {
       const object = await objectWithId(program, id);

@@ -58,7 +58,7 @@ export const AtRole = {
   switch: 130,
 } as const;
 
-export const AtState = {
+const AtState = {
   active: 1,
   checked: 4,
   defunct: 6,

@@ -1,6 +1,7 @@
 // Names and values, which each toolkit keeps in its own place.
 import type { Role } from '../../../desktop/accessibility.ts';
-import type { Accessible, Address } from './accessible.ts';
+import type { Address } from '../dbus-message.ts';
+import type { Accessible } from './accessible.ts';
 import type { Node } from './node.ts';
 import { AtRole, has } from './vocabulary.ts';
 

@@ -8,7 +8,7 @@ const MOST_OPTIONS = 30;
 const isTextInput = (element: Element): element is HTMLInputElement =>
   is(element, 'input') && /^(text|search|url|tel|email|password|number)$/.test(element.type);
 
-export const isWritable = (element: Element): boolean =>
+const isWritable = (element: Element): boolean =>
   !statesOf(element).some((state) => state === 'disabled' || state === 'readonly');
 
 export const takesText = (element: Element): boolean =>

@@ -1,10 +1,8 @@
 import dbus, { type Message, type MessageBus } from 'dbus-native';
+import { type Address, methodCall } from '../../linux/dbus-message.ts';
 import { DescriptorSocket } from '../client/socket.ts';
 
 const ANSWER_LIMIT_MS = 20_000;
-
-/** A program's name on the bus, and the path of one of its objects. */
-export type Target = readonly [name: string, path: string];
 
 export const variant = (signature: string, value: unknown): unknown => new dbus.Variant(signature, value);
 
@@ -34,23 +32,23 @@ export class Bus {
     return this.#bus.name ?? '';
   }
 
-  async call<Answer>(target: Target, method: string, signature = '', ...body: unknown[]): Promise<Answer> {
+  async call<Answer>(target: Address, method: string, signature = '', ...body: unknown[]): Promise<Answer> {
     return (await this.#invoke(target, method, signature, body)).body?.[0] as Answer;
   }
 
   /** The caller owns the descriptor. */
-  async callForFd(target: Target, method: string, signature: string, ...body: unknown[]): Promise<number> {
+  async callForFd(target: Address, method: string, signature: string, ...body: unknown[]): Promise<number> {
     const { fds: [fd] = [] } = await this.#invoke(target, method, signature, body);
     return fd;
   }
 
-  property<Value>(target: Target, owner: string, name: string): Promise<Value> {
+  property<Value>(target: Address, owner: string, name: string): Promise<Value> {
     return this.call(target, 'org.freedesktop.DBus.Properties.Get', 'ss', owner, name);
   }
 
   /** Listens to one object's signal. Any program can address a signal to us, so the sender is checked. */
   async listen<Body extends unknown[]>(
-    [name, path]: Target,
+    [name, path]: Address,
     signal: string,
     listener: (...body: Body) => void,
   ): Promise<void> {
@@ -76,17 +74,12 @@ export class Bus {
     this.#socket.destroy();
   }
 
-  #invoke([destination, path]: Target, method: string, signature: string, body: unknown[]): Promise<Message> {
-    const dot = method.lastIndexOf('.');
-    const message = { destination, path, interface: method.slice(0, dot), member: method.slice(dot + 1) };
+  #invoke(target: Address, method: string, signature: string, body: unknown[]): Promise<Message> {
     return new Promise((resolve, reject) =>
-      this.#bus.invoke(
-        { ...message, ...(signature && { signature, body }) },
-        function (this: { message: Message }, error) {
-          if (error) reject(error);
-          else resolve(this.message);
-        },
-      ),
+      this.#bus.invoke(methodCall(target, method, signature, body), function (this: { message: Message }, error) {
+        if (error) reject(error);
+        else resolve(this.message);
+      }),
     );
   }
 }

@@ -5,9 +5,10 @@ import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { DaError } from '../../../base/errors.ts';
 import { userFolders } from '../../../base/folders.ts';
-import { type Bus, type Target, variant } from './bus.ts';
+import type { Address } from '../../linux/dbus-message.ts';
+import { type Bus, variant } from './bus.ts';
 
-export const PORTAL: Target = ['org.freedesktop.portal.Desktop', '/org/freedesktop/portal/desktop'];
+export const PORTAL: Address = ['org.freedesktop.portal.Desktop', '/org/freedesktop/portal/desktop'];
 export const REMOTE_DESKTOP = 'org.freedesktop.portal.RemoteDesktop';
 export const SCREEN_CAST = 'org.freedesktop.portal.ScreenCast';
 export const PORTAL_DEVICES = { keyboard: 1, pointer: 2 } as const;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { DaError } from '../../../base/errors.ts';
 import type { Keyboard, Release, Windows } from '../../../desktop/engine.ts';
-import type { Key } from '../../../desktop/keys.ts';
+import type { Key } from '../../../desktop/input/keys.ts';
 import { keysymsOfCharacter, keysymsOfKey } from '../../linux/keysyms.ts';
 import { onDemand } from '../device.ts';
 import { typePieces } from '../typing.ts';

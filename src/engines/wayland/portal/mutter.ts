@@ -2,8 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import dbus from 'dbus-native';
 import { Serial } from '../../../base/async.ts';
+import type { Address } from '../../linux/dbus-message.ts';
 import { type Contents, readPipe, type Selection, writePipe } from '../selection.ts';
-import { type Bus, type Target, variant } from './bus.ts';
+import { type Bus, variant } from './bus.ts';
 
 const SERVICE = 'org.gnome.Mutter.RemoteDesktop';
 const SESSION = `${SERVICE}.Session`;
@@ -19,7 +20,7 @@ interface Owner {
 /** A session of Mutter's that is never started, so it neither sees the screen nor sends input. */
 export class Mutter implements Selection {
   readonly #bus: Bus;
-  readonly #session: Target;
+  readonly #session: Address;
   /** Mutter refuses two at once. */
   readonly #transfers = new Serial();
   #owner: Owner = {};
@@ -36,7 +37,7 @@ export class Mutter implements Selection {
     return mutter;
   }
 
-  private constructor(bus: Bus, session: Target) {
+  private constructor(bus: Bus, session: Address) {
     this.#bus = bus;
     this.#session = session;
   }

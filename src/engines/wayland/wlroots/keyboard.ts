@@ -1,6 +1,6 @@
 import { closeSync, writeSync } from 'node:fs';
 import type { Keyboard, Release, Windows } from '../../../desktop/engine.ts';
-import type { Key } from '../../../desktop/keys.ts';
+import type { Key } from '../../../desktop/input/keys.ts';
 import { keysymsOfCharacter, keysymsOfKey } from '../../linux/keysyms.ts';
 import { isChromium } from '../../linux/processes.ts';
 import type { Remote } from '../client/connection.ts';

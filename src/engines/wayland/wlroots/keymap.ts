@@ -1,5 +1,5 @@
 // The virtual keyboard's own layout: a US keyboard, whose three further groups hold whatever else is typed.
-import type { Key, KeyName } from '../../../desktop/keys.ts';
+import type { Key, KeyName } from '../../../desktop/input/keys.ts';
 import { keysymsOfKey, NAMED_KEYSYMS } from '../../linux/keysyms.ts';
 import { XKB_OFFSET } from '../input.ts';
 

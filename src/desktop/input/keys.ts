@@ -1,4 +1,4 @@
-import { DaError, quote } from '../base/errors.ts';
+import { DaError, quote } from '../../base/errors.ts';
 
 const MODIFIERS = ['Control', 'Shift', 'Alt', 'Meta', 'AltGraph'] as const;
 

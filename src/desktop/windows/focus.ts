@@ -1,8 +1,8 @@
-import { DaError, quote } from '../base/errors.ts';
-import type { Desktop } from './desktop.ts';
-import type { Engine, WindowInfo, Windows } from './engine.ts';
-import { waitUntil } from './waiting.ts';
-import { namedWindow } from './window-search.ts';
+import { DaError, quote } from '../../base/errors.ts';
+import type { Desktop } from '../desktop.ts';
+import type { Engine, WindowInfo, Windows } from '../engine.ts';
+import { waitUntil } from '../waiting.ts';
+import { namedWindow } from './search.ts';
 
 const FOCUS_TIMEOUT_MS = 2000;
 

@@ -1,19 +1,19 @@
-import { pause } from '../base/async.ts';
-import { quote } from '../base/errors.ts';
-import type { Frame } from '../base/frame.ts';
-import { centerOf, describeRect, type Rect } from '../base/geometry.ts';
-import type { Element } from '../vision/elements.ts';
-import type { Kind } from '../vision/kinds/classify.ts';
-import { rankByNearness } from '../vision/match/nearness.ts';
-import type { Query } from '../vision/match/query.ts';
-import { findMatches, type Match, nearestElements } from '../vision/match/search.ts';
-import type { Reading, ReadRequest, ScreenReader } from '../vision/reader.ts';
+import { pause } from '../../base/async.ts';
+import { quote } from '../../base/errors.ts';
+import type { Frame } from '../../base/frame.ts';
+import { centerOf, describeRect, type Rect } from '../../base/geometry.ts';
+import type { Element } from '../../vision/elements.ts';
+import type { Kind } from '../../vision/kinds/classify.ts';
+import { rankByNearness } from '../../vision/match/nearness.ts';
+import type { Query } from '../../vision/match/query.ts';
+import { findMatches, type Match, nearestElements } from '../../vision/match/search.ts';
+import type { Reading, ReadRequest, ScreenReader } from '../../vision/reader.ts';
+import type { Desktop } from '../desktop.ts';
+import { resolveScope, type Scope, type Sight, sightOf } from '../scope.ts';
+import { waitUntil } from '../waiting.ts';
+import { Stack } from '../windows/stack.ts';
 import { type PlacedControl, readTrees } from './controls.ts';
-import type { Desktop } from './desktop.ts';
 import { elementOf, showsItsName, withNamed } from './named-matches.ts';
-import { resolveScope, type Scope, type Sight, sightOf } from './scope.ts';
-import { Stack } from './stack.ts';
-import { waitUntil } from './waiting.ts';
 
 /** Programs draw their answer to an action within this time. */
 const READ_AHEAD_MS = 1500;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allFinished, pause } from '../base/async.ts';
-import type { Point } from '../base/geometry.ts';
-import type { Desktop } from './desktop.ts';
-import type { Button, Pointer } from './engine.ts';
+import { allFinished, pause } from '../../base/async.ts';
+import type { Point } from '../../base/geometry.ts';
+import type { Desktop } from '../desktop.ts';
+import type { Button, Pointer } from '../engine.ts';
 import { movePointer, PointerWatch, withProgress } from './interruption.ts';
 import type { Key } from './keys.ts';
 

@@ -1,5 +1,5 @@
-import { DaError } from '../base/errors.ts';
-import type { Button, Pointer, Release } from './engine.ts';
+import { DaError } from '../../base/errors.ts';
+import type { Button, Pointer, Release } from '../engine.ts';
 
 /** Buttons that stay down between calls, each for a limited time. */
 export class HeldButtons {

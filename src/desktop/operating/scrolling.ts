@@ -1,13 +1,13 @@
 // Brings a control into view with the wheel, for programs that do not do it when asked.
 
-import { contains, type Point } from '../base/geometry.ts';
-import type { Control } from './accessibility.ts';
-import { readTrees } from './controls.ts';
-import { movePointer } from './interruption.ts';
-import { ScreenWatch } from './settling.ts';
-import type { Item } from './snapshot/item.ts';
-import { controlNow, type Senses } from './snapshot/locating.ts';
-import { Stack } from './stack.ts';
+import { contains, type Point } from '../../base/geometry.ts';
+import type { Control } from '../accessibility.ts';
+import { movePointer } from '../input/interruption.ts';
+import { readTrees } from '../reading/controls.ts';
+import { ScreenWatch } from '../settling.ts';
+import type { Item } from '../snapshot/item.ts';
+import { controlNow, type Senses } from '../snapshot/locating.ts';
+import { Stack } from '../windows/stack.ts';
 
 const MOST_TURNS = 80;
 const NOTCHES = 2;

@@ -1,7 +1,7 @@
-import { quote } from '../base/errors.ts';
-import { contains, intersection, type Point } from '../base/geometry.ts';
-import type { Desktop } from './desktop.ts';
-import type { Popup, WindowInfo } from './engine.ts';
+import { quote } from '../../base/errors.ts';
+import { contains, intersection, type Point } from '../../base/geometry.ts';
+import type { Desktop } from '../desktop.ts';
+import type { Popup, WindowInfo } from '../engine.ts';
 import { clientWindows } from './focus.ts';
 
 /** What lies over what, at one moment. */

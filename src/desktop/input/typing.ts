@@ -1,7 +1,7 @@
-import { pause } from '../base/async.ts';
-import { DaError } from '../base/errors.ts';
-import type { Desktop } from './desktop.ts';
-import type { WindowInfo } from './engine.ts';
+import { pause } from '../../base/async.ts';
+import { DaError } from '../../base/errors.ts';
+import type { Desktop } from '../desktop.ts';
+import type { WindowInfo } from '../engine.ts';
 import { focusCheck, PointerWatch, withProgress } from './interruption.ts';
 
 /** A call that is cancelled or interrupted stops between pieces. */

@@ -1,5 +1,5 @@
-import { pause } from '../base/async.ts';
-import { tryLock } from '../base/lock.ts';
+import { pause } from '../../base/async.ts';
+import { tryLock } from '../../base/lock.ts';
 
 const RETRY_MS = 4;
 /** After holding the lock back to back for this long, a server leaves a gap in which a waiting one gets it. */

@@ -1,14 +1,14 @@
 // Notices that a person has taken over.
-import { DaError, quote } from '../base/errors.ts';
-import type { Point } from '../base/geometry.ts';
-import type { Engine, Pointer, WindowInfo, Windows } from './engine.ts';
+import { DaError, quote } from '../../base/errors.ts';
+import type { Point } from '../../base/geometry.ts';
+import type { Engine, Pointer, WindowInfo, Windows } from '../engine.ts';
 
 /** A desk that shakes moves the pointer less than this. */
 const LEAST_MOVE = 8;
 const POLL_MS = 40;
 const GOALS_KEPT = 8;
 
-export function interruptedBy(cause: string): DaError {
+function interruptedBy(cause: string): DaError {
   return new DaError('INTERRUPTED', cause, 'Someone may be using the desktop. Look at it before you go on.');
 }
 

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
-import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
-import type { WindowInfo } from './engine.ts';
+import { DaError, messageOf, quote, systemCodeOf } from '../../base/errors.ts';
+import type { WindowInfo } from '../engine.ts';
 
 export const TITLE_MATCHES = ['substring', 'exact', 'regex'] as const;
 export type TitleMatch = (typeof TITLE_MATCHES)[number];

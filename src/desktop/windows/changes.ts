@@ -1,8 +1,8 @@
 // Asks for a change to a window, and waits to see it.
-import { DaError, quote } from '../base/errors.ts';
-import { type Rect, sameRect } from '../base/geometry.ts';
-import type { WindowChange, WindowInfo, Windows } from './engine.ts';
-import { waitUntil } from './waiting.ts';
+import { DaError, quote } from '../../base/errors.ts';
+import { type Rect, sameRect } from '../../base/geometry.ts';
+import type { WindowChange, WindowInfo, Windows } from '../engine.ts';
+import { waitUntil } from '../waiting.ts';
 
 const TIMEOUT_MS = 2000;
 /** A window that has not reached its place by now has limits of its own. */

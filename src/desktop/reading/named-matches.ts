@@ -1,10 +1,10 @@
 // Text search among the names that programs give their controls, such as an icon button's.
-import { contains } from '../base/geometry.ts';
-import type { Element } from '../vision/elements.ts';
-import type { Kind } from '../vision/kinds/classify.ts';
-import type { Query } from '../vision/match/query.ts';
-import { findMatches, type Match } from '../vision/match/search.ts';
-import type { Role } from './accessibility.ts';
+import { contains } from '../../base/geometry.ts';
+import type { Element } from '../../vision/elements.ts';
+import type { Kind } from '../../vision/kinds/classify.ts';
+import type { Query } from '../../vision/match/query.ts';
+import { findMatches, type Match } from '../../vision/match/search.ts';
+import type { Role } from '../accessibility.ts';
 import type { PlacedControl } from './controls.ts';
 
 const KIND_OF_ROLE: Partial<Record<Role, Kind>> = {

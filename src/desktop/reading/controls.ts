@@ -1,10 +1,10 @@
 // The controls that a person could see and click now.
-import { contains, intersection, type Point, type Rect, sameRect } from '../base/geometry.ts';
-import type { Control, Tree } from './accessibility.ts';
-import type { Desktop } from './desktop.ts';
-import type { WindowInfo } from './engine.ts';
-import type { Scope } from './scope.ts';
-import type { Stack } from './stack.ts';
+import { contains, intersection, type Point, type Rect, sameRect } from '../../base/geometry.ts';
+import type { Control, Tree } from '../accessibility.ts';
+import type { Desktop } from '../desktop.ts';
+import type { WindowInfo } from '../engine.ts';
+import type { Scope } from '../scope.ts';
+import type { Stack } from '../windows/stack.ts';
 
 export interface PlacedControl {
   readonly control: Control;

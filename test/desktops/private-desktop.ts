@@ -1,0 +1,34 @@
+import { type ChildProcess, execFileSync, type SpawnOptions } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { ProcessGroup, until } from './processes.ts';
+
+/** An empty home folder, and programs that end with it. */
+export class PrivateDesktop {
+  readonly home = mkdtempSync(join(tmpdir(), 'da-mcp-test-'));
+  readonly env: Record<string, string>;
+  readonly #processes = new ProcessGroup();
+
+  constructor(env: Record<string, string> = {}) {
+    this.env = { PATH: process.env.PATH ?? '', LANG: 'C.UTF-8', HOME: this.home, XDG_RUNTIME_DIR: this.home, ...env };
+  }
+
+  open(argv: readonly string[], options: SpawnOptions = {}): ChildProcess {
+    return this.#processes.start(argv, { ...options, env: { ...this.env, ...options.env } });
+  }
+
+  run(program: string, ...args: string[]): string {
+    return execFileSync(program, args, { env: this.env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+  }
+
+  processIds(): number[] {
+    return this.#processes.ids();
+  }
+
+  async stop(): Promise<void> {
+    await this.#processes.stop();
+    // A program that the server launched may still be saving its settings.
+    await until('the home folder to go', () => rmSync(this.home, { recursive: true, force: true }) === undefined);
+  }
+}
