@@ -9,12 +9,24 @@ export interface Change {
 const TILE = 16;
 const LONGEST_CARET = 96;
 
-/** A bar, a block or an underline that flips as a whole. No glyph or control fills its box like that. */
-function isCaret({ area, pixels }: Change): boolean {
+const isSameColour = (a: number, b: number): boolean => ((a ^ b) & 0xffffff) === 0;
+
+/** A bar, a block or an underline that flips as a whole. A glyph that turns into another changes each pixel differently. */
+function isCaret({ area, pixels }: Change, before: Frame, after: Frame): boolean {
   const { width, height } = area;
-  const isUpright = width <= 0.7 * height && height <= LONGEST_CARET;
-  const isUnderline = height <= 4 && width <= 32;
-  return (isUpright && width <= 3) || ((isUpright || isUnderline) && pixels >= 0.85 * areaOf(area));
+  const hasItsShape = (width <= 0.7 * height && height <= LONGEST_CARET) || (height <= 4 && width <= 32);
+  if (!hasItsShape || pixels < 0.7 * areaOf(area)) return false;
+  const stride = after.area.width;
+  const corner = (area.y - after.area.y) * stride + area.x - after.area.x;
+  let alike = 0;
+  for (let top = corner; top < corner + width; top++) {
+    if (isSameColour(before.pixels[top], after.pixels[top])) continue;
+    for (let at = top; at < top + height * stride; at += stride)
+      if (isSameColour(before.pixels[at], before.pixels[top]) && isSameColour(after.pixels[at], after.pixels[top]))
+        alike++;
+  }
+  // A block shows the letter under it.
+  return alike >= 0.45 * areaOf(area);
 }
 
 /** Where two frames of one area differ, apart from a blinking caret and from places that do not `count`. */
@@ -32,7 +44,7 @@ export function changeBetween(before: Frame, after: Frame, counts: (point: Point
       let [minX, minY, maxX, maxY, count] = [width, height, 0, 0, 0];
       for (let y = top; y < end; y++) {
         for (let x = left, last = Math.min(width, left + TILE); x < last; x++) {
-          if (((old[y * width + x] ^ fresh[y * width + x]) & 0xffffff) === 0) continue;
+          if (isSameColour(old[y * width + x], fresh[y * width + x])) continue;
           minX = Math.min(minX, x);
           maxX = Math.max(maxX, x);
           minY = Math.min(minY, y);
@@ -46,5 +58,5 @@ export function changeBetween(before: Frame, after: Frame, counts: (point: Point
     }
   }
   const change = parts.length > 0 ? { area: union(parts), pixels } : undefined;
-  return change && !isCaret(change) ? change : undefined;
+  return change && !isCaret(change, before, after) ? change : undefined;
 }
