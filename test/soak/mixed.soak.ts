@@ -11,6 +11,9 @@ const CALLS = 20_000;
 const ROUNDS = 10;
 const MOST_GROWTH = 1.1;
 
+// The SDK's HTTP client adds a listener for each call, and Node warns of every one.
+process.removeAllListeners('warning');
+
 test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000 }, async () => {
   const desktop = await startDesktop();
   await desktop.startBus();

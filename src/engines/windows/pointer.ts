@@ -14,6 +14,7 @@ const EVENTS: Record<Button, readonly [down: number, up: number, data?: number]>
   back: [Win.MOUSEEVENTF_XDOWN, Win.MOUSEEVENTF_XUP, Win.XBUTTON1],
   forward: [Win.MOUSEEVENTF_XDOWN, Win.MOUSEEVENTF_XUP, Win.XBUTTON2],
 };
+const MOST_CORRECTIONS = 3;
 const SWAPPED: Partial<Record<Button, Button>> = { left: 'right', right: 'left' };
 const ABSOLUTE_MOVE = Win.MOUSEEVENTF_MOVE | Win.MOUSEEVENTF_ABSOLUTE | Win.MOUSEEVENTF_VIRTUALDESK;
 
@@ -43,7 +44,9 @@ export function createPointer(api: Win32, access: Access): Pointer {
       access.checkDesktop();
       sendInput(api, [mouseEvent(ABSOLUTE_MOVE, 0, dx, dy)]);
       // Between monitors of different scales, an absolute move can end a few pixels off.
-      if (hasArrived() || (api.SetCursorPos(to.x, to.y) && hasArrived())) return;
+      // Under Wine, the late echo of the move before can also pull it back.
+      for (let tries = 0; tries < MOST_CORRECTIONS; tries++)
+        if (hasArrived() || (api.SetCursorPos(to.x, to.y) && hasArrived())) return;
       access.checkInput(api.GetForegroundWindow());
       throw new DaError(
         'PERMISSION_DENIED',

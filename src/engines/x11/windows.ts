@@ -13,6 +13,15 @@ const REVERT_TO_POINTER_ROOT = 1;
 const ALL_DESKTOPS = 0xffffffff;
 const STRING = 31;
 
+/** The x11 package goes through all open requests for each reply, so many at once would take quadratic time. */
+const [REQUESTS_AT_ONCE, WINDOWS_AT_ONCE] = [64, 6];
+
+async function inBatches<T>(ids: readonly number[], size: number, ask: (id: number) => Promise<T>): Promise<T[]> {
+  const answers: T[] = [];
+  for (let at = 0; at < ids.length; at += size) answers.push(...(await Promise.all(ids.slice(at, at + size).map(ask))));
+  return answers;
+}
+
 /** Extents come as left, right, top, bottom. */
 function grown(area: Rect, [left = 0, rightSide = 0, top = 0, bottomSide = 0]: readonly number[]): Rect {
   return fromEdges(area.x - left, area.y - top, right(area) + rightSide, bottom(area) + bottomSide);
@@ -42,8 +51,8 @@ export class X11Windows implements Windows {
       this.#tree.focusChain(),
     ]);
     const ids = isManaged && stacking.length > 0 ? stacking : await this.#unlistedWindows(isManaged);
-    const windows = await Promise.all(
-      ids.map((id) => this.#describe(id, focusChain.includes(id)).catch(unlessRefused)),
+    const windows = await inBatches(ids, WINDOWS_AT_ONCE, (id) =>
+      this.#describe(id, focusChain.includes(id)).catch(unlessRefused),
     );
     return windows.filter((window) => window !== undefined).reverse();
   }
@@ -123,7 +132,7 @@ export class X11Windows implements Windows {
     if (isManaged) return this.#x.numbers(this.#x.root, '_NET_CLIENT_LIST');
     // A manager from before EWMH puts each window in a frame, and marks it with WM_STATE.
     const frames = (await this.#tree.family(this.#x.root)).children;
-    const framed = await Promise.all(frames.map((frame) => this.#framedWindow(frame).catch(unlessRefused)));
+    const framed = await inBatches(frames, WINDOWS_AT_ONCE, (frame) => this.#framedWindow(frame).catch(unlessRefused));
     const bare = await this.#viewableChildren(this.#x.root, false);
     return frames.flatMap((frame, index) => framed[index] ?? (bare.includes(frame) ? frame : []));
   }
@@ -136,7 +145,9 @@ export class X11Windows implements Windows {
 
   async #viewableChildren(parent: number, bypassManager: boolean): Promise<number[]> {
     const { children } = await this.#tree.family(parent);
-    const attributes = await Promise.all(children.map((child) => this.#tree.attributes(child).catch(unlessRefused)));
+    const attributes = await inBatches(children, REQUESTS_AT_ONCE, (child) =>
+      this.#tree.attributes(child).catch(unlessRefused),
+    );
     return children.filter((_, index) => {
       const { mapState, klass, overrideRedirect } = attributes[index] ?? {};
       return mapState === VIEWABLE && klass === INPUT_OUTPUT && Boolean(overrideRedirect) === bypassManager;
