@@ -109,7 +109,11 @@ export class Pipeline {
       outcome = secrets.mask(await run(beginRecord));
     } catch (error) {
       const { code, reason, nextStep } = error instanceof DaError ? error : this.#unexpected(error);
-      outcome = new DaError(code, secrets.mask(reason), secrets.mask(nextStep));
+      outcome = new (error instanceof PartlyDone ? PartlyDone : DaError)(
+        code,
+        secrets.mask(reason),
+        secrets.mask(nextStep),
+      );
       await beginRecord();
     }
     endRecord?.(outcome);

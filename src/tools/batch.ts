@@ -49,7 +49,8 @@ async function runSeeking(step: Step, signal: AbortSignal): Promise<ToolResult> 
     try {
       return await step.run(signal);
     } catch (error) {
-      if (!(error instanceof DaError && error.code === 'NOT_FOUND' && performance.now() < end)) throw error;
+      const isMiss = error instanceof DaError && error.code === 'NOT_FOUND' && !(error instanceof PartlyDone);
+      if (!isMiss || performance.now() >= end) throw error;
     }
   }
 }
@@ -62,11 +63,11 @@ async function runStep(
 ): Promise<ToolResult> {
   const { tool, args } = step;
   const followsAction = previous !== undefined && previous.tool.effect !== 'reads';
-  const seeks = followsAction && (tool.seeks?.(args) ?? false);
+  const seeks = previous !== undefined && (tool.seeks?.(args) ?? false);
   const looksOnce = tool.effect === 'reads' && !('timeoutMs' in args);
   // Input that outruns a dialog goes into the window before it.
   const couldOutrun = tool.effect === 'acts' && !previous?.tool.opensNothing?.(previous.args);
-  if (followsAction && (seeks || looksOnce || couldOutrun)) {
+  if (seeks || (followsAction && (looksOnce || couldOutrun))) {
     const watch = await ScreenWatch.begin(desktop, { layout: await desktop.layout() });
     await person.during(signal, (watched) => watch.settle(BETWEEN_STEPS, watched));
   }

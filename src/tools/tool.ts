@@ -76,5 +76,5 @@ export const textOf = (result: ToolResult): string =>
 export const imagesOf = (result: ToolResult): readonly EncodedImage[] =>
   'data' in result ? [] : (result.images ?? []);
 
-/** A failure after some of the work, so that `observe` still has something to tell. */
+/** A failure after some of the work: it is never tried again, and `observe` still has something to tell. */
 export class PartlyDone extends DaError {}

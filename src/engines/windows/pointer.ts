@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DaError } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Pointer } from '../../desktop/engine.ts';
@@ -14,7 +15,7 @@ const EVENTS: Record<Button, readonly [down: number, up: number, data?: number]>
   back: [Win.MOUSEEVENTF_XDOWN, Win.MOUSEEVENTF_XUP, Win.XBUTTON1],
   forward: [Win.MOUSEEVENTF_XDOWN, Win.MOUSEEVENTF_XUP, Win.XBUTTON2],
 };
-const MOST_CORRECTIONS = 3;
+const ARRIVAL_MS = 100;
 const SWAPPED: Partial<Record<Button, Button>> = { left: 'right', right: 'left' };
 const ABSOLUTE_MOVE = Win.MOUSEEVENTF_MOVE | Win.MOUSEEVENTF_ABSOLUTE | Win.MOUSEEVENTF_VIRTUALDESK;
 
@@ -44,9 +45,10 @@ export function createPointer(api: Win32, access: Access): Pointer {
       access.checkDesktop();
       sendInput(api, [mouseEvent(ABSOLUTE_MOVE, 0, dx, dy)]);
       // Between monitors of different scales, an absolute move can end a few pixels off.
-      // Under Wine, the late echo of the move before can also pull it back.
-      for (let tries = 0; tries < MOST_CORRECTIONS; tries++)
+      // Under Wine, late echoes of earlier moves can also pull it back.
+      for (const end = performance.now() + ARRIVAL_MS; performance.now() < end; await sleep(2))
         if (hasArrived() || (api.SetCursorPos(to.x, to.y) && hasArrived())) return;
+      if (hasArrived()) return;
       access.checkInput(api.GetForegroundWindow());
       throw new DaError(
         'PERMISSION_DENIED',
