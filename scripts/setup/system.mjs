@@ -33,6 +33,7 @@ const WITNESSES = [
 const WINE = [[['wine'], 'wine wine64 fonts-wine', 'wine', 'wine']];
 const TASKS = [
   [['featherpad'], 'featherpad', 'featherpad', 'featherpad'],
+  [['xfce4-terminal'], 'xfce4-terminal', 'xfce4-terminal', 'xfce4-terminal'],
   [['mtpaint'], 'mtpaint', 'mtpaint', 'mtpaint'],
   [['localc'], 'libreoffice-calc libreoffice-gtk3', 'libreoffice-calc libreoffice-gtk3', 'libreoffice-still'],
   [['gtk3-widget-factory'], 'gtk-3-examples at-spi2-core', 'gtk3-devel at-spi2-core', 'gtk3-demos at-spi2-core'],

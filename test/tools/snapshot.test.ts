@@ -113,6 +113,19 @@ test('lists only what shows of 20,000 rows', async () => {
   expect(end.length).toBeLessThan(2000);
 });
 
+test("gives a terminal's lines exactly, and each once", async () => {
+  const desktop = await startDesktop();
+  await desktop.startBus();
+  const agent = await startAgent({ env: desktop.env });
+  const line = 'ls -l1 /dev/vda 252G O0 Привет';
+  desktop.open(['xfce4-terminal', '--disable-server', '-x', 'sh', '-c', `echo '${line}'; echo; echo End; read x`]);
+  const outline = await agent.outlineWith(/canvas "Terminal".*label "End"/s);
+  expect(outline.split('\n').filter((told) => told.includes('vda'))).toEqual([
+    expect.stringContaining(`label "${line}"`),
+  ]);
+  expect((await agent.call('da_click', { ref: refIn(outline, '"End"') })).data.on).toBe('label End');
+});
+
 test('the widget factory fits in 6 KB', async () => {
   const desktop = await startDesktop({ width: 1920, height: 1080 });
   await desktop.startBus();

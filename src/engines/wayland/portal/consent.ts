@@ -58,7 +58,7 @@ async function request<Results>(
 /** Settles when the user has answered, or at once if the portal remembers an earlier consent. */
 export async function askConsent(bus: Bus): Promise<Grant> {
   const tokenFile = join(userFolders().config, 'portal-token');
-  const remembered = await readFile(tokenFile, 'utf8').catch(() => '');
+  const remembered = (await readFile(tokenFile, 'utf8').catch(() => '')).trim();
   const { session_handle: session } = await request<{ session_handle: string }>(
     bus,
     `${REMOTE_DESKTOP}.CreateSession`,
