@@ -6,9 +6,18 @@ const OWN_TESTS = { win32: 'test/**/windows/*.test.ts', darwin: ON_A_MAC }[proce
 
 const ALL_TESTS = OWN_TESTS ? [OWN_TESTS] : ['test/**/*.test.ts', `!${ON_A_MAC}`];
 
+/** The suites that have a command of their own, by vitest's mode. */
+const SUITES: Partial<Record<string, string[]>> = {
+  quick: ['test/**/*.unit.test.ts'],
+  slow: ['test/**/*.slow.ts'],
+  soak: ['test/soak/*.{test,soak}.ts'],
+  clients: ['test/**/*.clients.ts'],
+  deploy: ['test/**/*.deploy.ts'],
+};
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'soak' ? ['test/soak/*.{test,soak}.ts'] : ALL_TESTS,
+    include: SUITES[mode] ?? ALL_TESTS,
     setupFiles: ['test/setup.ts'],
     testTimeout: 120_000,
     hookTimeout: 180_000,

@@ -23,6 +23,7 @@ import { Agent } from '../../test/desktops/client.ts';
 import { bundle } from './bundling.ts';
 import { forwardingDll } from './forwarding-dll.ts';
 import { noticesFor } from './notices.ts';
+import { ASSETS_FOLDER } from './package.ts';
 import { platformPackage } from './platform-packages.ts';
 import { dropSignature, rebrand } from './windows-resources.ts';
 
@@ -155,7 +156,8 @@ async function buildBlob(work: string, { target, info, packageInputs }: BinaryOr
   const made = Object.fromEntries(
     ['program.cjs', 'program.cache', 'notices.txt'].map((name) => [name, `${work}/${name}`]),
   );
-  const assets = { ...seaConfig.assets, ...addonsFor(work, target), ...made };
+  const shipped = Object.fromEntries(readdirSync(ASSETS_FOLDER).map((name) => [name, `${ASSETS_FOLDER}/${name}`]));
+  const assets = { ...shipped, ...addonsFor(work, target), ...made };
   const inputs = await bundleProgram(made['program.cjs'], info);
   await bundle({ entryPoints: ['sea/loader.ts'], outfile: main, format: 'cjs' });
   // Compiled code serves only the platform that made it.

@@ -1,12 +1,16 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import sharp from 'sharp';
 import manifest from '../../package.json' with { type: 'json' };
+import { writeLiveViewAssets } from './assets/live-view.ts';
+import { writeOcrAssets } from './assets/ocr.ts';
+import { writeSandboxAssets } from './assets/sandbox.ts';
 import { bundle } from './bundling.ts';
 import { noticesFor } from './notices.ts';
 
 export const PACKAGE_FOLDER = 'dist/package';
+/** The binary embeds every file of this folder under its name. */
+export const ASSETS_FOLDER = `${PACKAGE_FOLDER}/assets`;
 
 /** Bundled CommonJS packages still call `require` for Node's own modules, and one reads `__filename`. */
 export const REQUIRE =
@@ -20,11 +24,14 @@ async function writeTypes(): Promise<string[]> {
 /** Builds the npm package's code and the assets that the binary embeds too. Returns the files that went in. */
 export async function buildPackage(): Promise<string[]> {
   rmSync(PACKAGE_FOLDER, { recursive: true, force: true });
+  mkdirSync(ASSETS_FOLDER, { recursive: true });
   const inputs = await Promise.all([
-    bundle({ entryPoints: ['src/vision/ocr/worker.ts'], outfile: `${PACKAGE_FOLDER}/ocr-worker.cjs`, format: 'cjs' }),
+    writeOcrAssets(ASSETS_FOLDER),
+    writeSandboxAssets(ASSETS_FOLDER),
+    writeLiveViewAssets(ASSETS_FOLDER),
     bundle({
       entryPoints: ['src/engines/page/script/main.ts'],
-      outfile: `${PACKAGE_FOLDER}/page-script.js`,
+      outfile: `${ASSETS_FOLDER}/page-script.js`,
       format: 'iife',
       platform: 'browser',
       target: 'safari15',
@@ -54,10 +61,7 @@ export async function buildPackage(): Promise<string[]> {
     writeTypes(),
   ]);
   chmodSync(`${PACKAGE_FOLDER}/da-mcp.js`, 0o755);
-  copyFileSync('node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm', `${PACKAGE_FOLDER}/tesseract-core.wasm`);
-  copyFileSync('docs/skills/da-ui-orchestrator.md', `${PACKAGE_FOLDER}/skill.md`);
-  copyFileSync('tessdata/eng.traineddata', `${PACKAGE_FOLDER}/eng.traineddata`);
-  writeFileSync(`${PACKAGE_FOLDER}/practice.gray`, await sharp('src/vision/practice.png').greyscale().raw().toBuffer());
-  writeFileSync(`${PACKAGE_FOLDER}/notices.txt`, noticesFor(inputs.flat()));
+  copyFileSync('docs/skills/da-ui-orchestrator.md', `${ASSETS_FOLDER}/skill.md`);
+  writeFileSync(`${ASSETS_FOLDER}/notices.txt`, noticesFor(inputs.flat()));
   return inputs.flat();
 }

@@ -1,7 +1,9 @@
 export type AssetName =
   | 'ocr-worker.cjs'
   | 'tesseract-core.wasm'
-  | 'eng.traineddata'
+  | `${string}.traineddata${'' | '.br' | '.gz'}`
+  | `sandbox.${string}`
+  | `live-view.${string}`
   | 'practice.gray'
   | 'page-script.js'
   | 'skill.md'

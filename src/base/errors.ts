@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'TIMEOUT'
   | 'BUSY'
   | 'INTERRUPTED'
+  | 'PAUSED'
   | 'DISABLED'
   | 'PERMISSION_DENIED'
   | 'UNSUPPORTED'
@@ -21,12 +22,15 @@ export class DaError extends Error {
   readonly code: ErrorCode;
   readonly reason: string;
   readonly nextStep: string;
+  /** Whether input had reached the desktop before the failure. Such a call must not be repeated without a look. */
+  readonly hasActed: boolean;
 
-  constructor(code: ErrorCode, cause: string, nextStep: string) {
+  constructor(code: ErrorCode, cause: string, nextStep: string, { hasActed = false } = {}) {
     super(`${code}: ${cause.replace(/\.$/, '')}. ${nextStep}`);
     this.code = code;
     this.reason = cause;
     this.nextStep = nextStep;
+    this.hasActed = hasActed;
   }
 }
 

@@ -90,7 +90,8 @@ export class Secrets {
     this.#maskers = entries.sort((a, b) => b[1].length - a[1].length).map(([name, value]) => maskerOf(name, value));
   }
 
-  valueOf(name: string): string {
+  /** `window` is where it is about to be typed, once that is known. */
+  valueOf(name: string, _window?: { readonly app: string; readonly title: string }): string {
     const value = this.#values.get(name.toUpperCase().replace(PREFIX, ''));
     if (value !== undefined) return value;
     throw new DaError(

@@ -1,13 +1,13 @@
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { assemble } from '../app/assemble.ts';
 import type { ReadAsset } from '../base/assets.ts';
 import { DaError, quote, UsageError } from '../base/errors.ts';
 import { createLog } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
 import { type JsonSchema, jsonSchemaOf } from '../server/tool-listing.ts';
 import type { Data, ToolResult } from '../tools/tool.ts';
-import { assemble } from './assemble.ts';
 import { closeBeforeExit } from './shutdown.ts';
 
 /** Values stay strings, which the pipeline converts as it does a model's. A switch needs no value. */

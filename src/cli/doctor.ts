@@ -1,3 +1,5 @@
+import { assemble } from '../app/assemble.ts';
+import { loadReader } from '../app/reader.ts';
 import type { ReadAsset } from '../base/assets.ts';
 import { within } from '../base/async.ts';
 import { DaError, messageOf } from '../base/errors.ts';
@@ -11,7 +13,6 @@ import type { Services } from '../tools/tool.ts';
 import { encode } from '../vision/encoding.ts';
 import { toPicture } from '../vision/picture.ts';
 import { PRACTICE_TEXT, practiceFrame } from '../vision/practice.ts';
-import { createServices, loadReader } from './assemble.ts';
 
 const CHECK_LIMIT_MS = 30_000;
 
@@ -105,10 +106,11 @@ async function findingOf({ name, isOptional, run }: Check): Promise<Finding> {
 }
 
 export async function doctor(asJson: boolean, settings: Settings, readAsset: ReadAsset): Promise<number> {
-  const services = createServices(settings, readAsset, createLog(settings.log));
+  const pipeline = assemble({ ...settings, trace: undefined }, readAsset, createLog(settings.log));
+  const { services } = pipeline;
   const checks: Finding[] = [];
   for (const check of [...desktopChecks(services), ocrCheck(settings, readAsset)]) checks.push(await findingOf(check));
-  await services.desktop.close();
+  await pipeline.close();
   const clients = knownClients()
     .filter(isFound)
     .map((client) => ({ id: client.id, file: fileOf(client), isSetUp: isSetUp(client) }));

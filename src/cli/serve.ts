@@ -1,9 +1,9 @@
+import { assemble } from '../app/assemble.ts';
 import type { ReadAsset } from '../base/assets.ts';
 import { createLog, type Log } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Pipeline } from '../server/pipeline.ts';
 import { serveOverStdio } from '../server/stdio.ts';
-import { assemble } from './assemble.ts';
 import { closeBeforeExit } from './shutdown.ts';
 
 export async function servePipeline(pipeline: Pipeline, settings: Settings, log: Log): Promise<void> {

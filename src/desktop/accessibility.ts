@@ -37,6 +37,12 @@ export const LONGEST_VALUE = 65_536;
 /** `read` gives no more controls than this. */
 export const MOST_CONTROLS = 2000;
 
+export interface Ancestor {
+  readonly id: string;
+  /** A `row` is a row of a table or an entry of a list. A `paragraph` is running text, whose parts read as one line. */
+  readonly kind?: 'row' | 'paragraph' | 'dialog' | 'table' | 'page';
+}
+
 export interface Control {
   /** The same for as long as the element lives, and never that of another in its window. */
   readonly id: string;
@@ -50,6 +56,17 @@ export interface Control {
   readonly shown?: Rect;
   /** Part of an open menu or list, which lies above all windows. */
   readonly isInPopup?: boolean;
+  /**
+   * The nodes that hold it, outermost first, whether or not they are controls themselves. They tell which row, card or
+   * dialog it belongs to. Where an engine leaves them out, that is judged by its place.
+   */
+  readonly ancestors?: readonly Ancestor[];
+  /** For a cell: its place in its table or sheet, from 0. */
+  readonly cell?: { readonly row: number; readonly column: number };
+  /** For a table, a sheet or a list: how many rows it has in use, in view or not. */
+  readonly rowCount?: number;
+  /** For what scrolls: the height of all its content, and how much of that lies above the view, in physical pixels. */
+  readonly scroll?: { readonly contentHeight: number; readonly top: number };
 }
 
 export interface Tree {
@@ -69,6 +86,13 @@ export interface Accessibility {
   describe(): Promise<string>;
   /** The controls of a window and of its open menus: none where the program or the system offers no tree. */
   read?(window: WindowInfo): Promise<Tree>;
+  /**
+   * The controls with one of these names wherever they are, out of view too, and a sheet's cell by its address. The labels
+   * of their rows and cards come with them, in the document's order, so that twins can be told apart.
+   */
+  search?(window: WindowInfo, isWanted: (name: string) => boolean, text: string): Promise<readonly Control[]>;
+  /** The names of a select's options, without opening it. Undefined if the program does not tell. */
+  options?(window: WindowInfo, id: string): Promise<readonly string[] | undefined>;
   /** A control as it is now, whether or not it shows. Undefined once it is gone; `TIMEOUT` if the program hangs. */
   inspect?(window: WindowInfo, id: string): Promise<Control | undefined>;
   /** True only if the program says that something else in the window lies over the control at this point. */

@@ -4,6 +4,7 @@ import type { Frame } from '../base/frame.ts';
 import type { Point, Rect } from '../base/geometry.ts';
 import type { Accessibility } from './accessibility.ts';
 import type { Key } from './input/keys.ts';
+import type { Person } from './person.ts';
 import type { Webview } from './webview.ts';
 import type { WindowInfo } from './window-info.ts';
 
@@ -47,7 +48,17 @@ export interface Pointer {
   scroll(dx: number, dy: number): Promise<void>;
 }
 
+/** The chords that move the caret and select text in a field, each list pressed in order. */
+export interface EditingChords {
+  readonly toLineEnd: readonly string[];
+  readonly toTextEnd: readonly string[];
+  readonly selectLine: readonly string[];
+  readonly selectText: readonly string[];
+}
+
 export interface Keyboard {
+  /** For a system whose fields do not follow the Home and End keys. */
+  readonly editingChords?: EditingChords;
   /** Presses the keys in order, with whatever else the layout needs to produce them. */
   hold(keys: readonly Key[]): Promise<Release>;
   /** Types each piece as it comes. Pieces hold printable characters, `\n` and `\t`. */
@@ -114,6 +125,8 @@ export interface Programs {
 export interface Clipboard {
   /** Undefined when it holds no text. */
   read(): Promise<string | undefined>;
+  /** Whether the program that copied the text has marked it as a password. */
+  isSecret?(): Promise<boolean>;
   write(text: string): Promise<void>;
 }
 
@@ -127,6 +140,7 @@ export interface Capabilities {
   readonly clipboard?: Clipboard;
   readonly accessibility?: Accessibility;
   readonly webview?: Webview;
+  readonly person?: Person;
 }
 
 export interface Engine extends Capabilities {
@@ -140,6 +154,8 @@ export interface Engine extends Capabilities {
   isAlive(): boolean;
   /** Throws PERMISSION_DENIED if the system would refuse capture or input now, and otherwise says why it would not. */
   checkPermissions?(): string;
+  /** Set for a desktop that the server started for itself, where no person sits. */
+  readonly privateDesktop?: { readonly home: string };
   close(): Promise<void>;
 }
 

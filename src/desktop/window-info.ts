@@ -13,6 +13,13 @@ export interface WindowInfo {
   readonly content?: { readonly area: Rect; readonly scale: number };
   /** Of the frame that the system draws, if that is known. */
   readonly titleBarHeight?: number;
+  /** The window that this one is a dialog or a palette of. */
+  readonly ownerId?: number;
+  /** Its owner, or without one all of its program, takes no input while it is open. */
+  readonly isModal?: boolean;
+  /** Clicks pass through it to what lies below, so it covers nothing. */
+  readonly isClickThrough?: boolean;
+  /** False while it is minimised, rolled up into its title bar or on another workspace. */
   readonly isVisible: boolean;
   readonly isFocused: boolean;
   readonly isMaximized?: boolean;

@@ -1,14 +1,14 @@
 import type { Accessibility } from '../desktop/accessibility.ts';
 
-export interface OnDemand<Service> extends Required<Accessibility> {
+export interface OnDemand<Service> extends Required<Omit<Accessibility, 'search' | 'options'>> {
   service(): Promise<Service>;
   close(): Promise<void>;
 }
 
 /** A system's accessibility client is large, so it loads on first use. */
-export function accessibilityOnDemand<Service extends Required<Accessibility> & { close(): unknown }>(
-  start: () => Promise<Service>,
-): OnDemand<Service> {
+export function accessibilityOnDemand<
+  Service extends Required<Omit<Accessibility, 'search' | 'options'>> & { close(): unknown },
+>(start: () => Promise<Service>): OnDemand<Service> {
   let started: Promise<Service> | undefined;
   function service(): Promise<Service> {
     started ??= start();

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
+import { assemble } from '../app/assemble.ts';
 import { quote, UsageError } from '../base/errors.ts';
 import { createLog } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
-import { assemble } from '../cli/assemble.ts';
 import type { ConnectEngine } from '../desktop/engine.ts';
 import { TOOLS } from '../tools/list.ts';
 import { type Data, imagesOf, type Tool, type ToolResult, textOf } from '../tools/tool.ts';
@@ -66,7 +66,7 @@ export function createServer({ engine, tools = TOOLS, settings: given }: ServerO
   return {
     tools: pipeline.tools,
     call: async (tool: string | Tool, args?: unknown, { signal }: CallOptions = {}) =>
-      resultOf(await pipeline.call(typeof tool === 'string' ? tool : tool.name, args, signal)),
+      resultOf(await pipeline.call(typeof tool === 'string' ? tool : tool.name, args, { signal })),
     serve: async () => (await import('../cli/serve.ts')).servePipeline(pipeline, settings, log),
     close: () => pipeline.close(),
   };

@@ -27,7 +27,7 @@ export function createMcpServer(pipeline: Pipeline): Server {
   server.setRequestHandler('tools/list', () => ({ tools: pipeline.tools.map(listed) }));
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
     pipeline
-      .call(params.name, params.arguments, mcpReq.signal)
+      .call(params.name, params.arguments, { signal: mcpReq.signal })
       .then(
         toMcp,
         (error: unknown): CallToolResult => ({ isError: true, content: [{ type: 'text', text: messageOf(error) }] }),

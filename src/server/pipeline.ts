@@ -1,226 +1,233 @@
+import { LRUCache } from 'lru-cache';
 import { abortable, within } from '../base/async.ts';
 import { DaError, messageOf, quote } from '../base/errors.ts';
-import type { Log } from '../base/log.ts';
-import { beginObservation, type Conclude } from '../tools/observation.ts';
-import {
-  type Context,
-  PartlyDone,
-  type Services,
-  type Step,
-  type Tool,
-  type ToolResult,
-  textOf,
-} from '../tools/tool.ts';
+import { Client } from '../desktop/client.ts';
+import { beginObservation, type Observation } from '../tools/observation.ts';
+import type { Call, CheckedCall, Context, Services, Step, Tool, ToolResult } from '../tools/tool.ts';
 import { ActionQueue } from './action-queue.ts';
 import { checkArguments } from './argument-check.ts';
+import type { Hook } from './hook.ts';
 import { Policy } from './policy.ts';
-import type { EndRecord, Recorder } from './trace/recorder.ts';
+import { interrupted, RunningCall } from './running-call.ts';
 
-/** Of actions, and of all other calls, so that many waits never keep an action out. */
-export const MOST_CALLS_WAITING = 64;
-const BASE_DEADLINE_MS = 60_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Queued calls and all others are counted apart, so that many waits never keep an action out. */
+export const MAX_WAITING_CALLS = 64;
+const MAX_CLIENTS = 256;
+/** How long a stopped call may take to release what it holds and to say how far it got. */
 const RELEASE_GRACE_MS = 1000;
-const TRACE_GRACE_MS = 3000;
+const HOOK_GRACE_MS = 3000;
 
-interface Call {
-  readonly isAction: boolean;
-  readonly controller: AbortController;
-  readonly finished: Promise<unknown>;
+export interface CallOptions {
+  /** The client's cancellation. */
+  readonly signal?: AbortSignal;
+  /** By default, the only client of a server on stdio or in a library. */
+  readonly client?: Client;
 }
 
-type Checked = Omit<Step, 'run'>;
-/** Runs an action when it may. */
-type Turn = <T>(action: () => Promise<T>) => Promise<T>;
+const isQueued = ({ tool, effect }: CheckedCall): boolean => tool.isQueued ?? effect === 'acts';
 
-/** The one way to a tool: policy, argument checks, the queue, the deadline, cancellation, logging and errors. */
+function withNotes(result: ToolResult, notes: readonly string[]): ToolResult {
+  if (notes.length === 0) return result;
+  const note = notes.join(' ');
+  const text = result.text === undefined ? undefined : `${result.text}\n${note}`;
+  if (!('data' in result)) return { ...result, text: text ?? note };
+  return { data: { ...result.data, note: [result.data.note, note].filter(Boolean).join(' ') }, text };
+}
+
+/** The one way to a tool. Every call passes these stages: check, admit, wait for its turn, run, observe, and report. */
 export class Pipeline {
   readonly #policy: Policy;
   readonly #services: Services;
-  readonly #log: Log;
-  readonly #recorder: Promise<Recorder> | undefined;
-  readonly #actions: ActionQueue;
-  readonly #calls = new Set<Call>();
+  readonly #hooks: readonly Hook[];
+  readonly #queue: ActionQueue;
+  readonly #clients = new LRUCache<string, Client>({ max: MAX_CLIENTS });
+  /** Each call that a client made, until its tool has let go of everything. */
+  readonly #running = new Map<RunningCall, Promise<unknown>>();
+  #callCount = 0;
   #closing: Promise<void> | undefined;
 
-  constructor(tools: readonly Tool[], services: Services, log: Log) {
+  constructor(tools: readonly Tool[], services: Services, hooks: readonly Hook[]) {
     this.#policy = new Policy(tools, services.settings);
     this.#services = services;
-    this.#actions = new ActionQueue(services);
-    this.#log = (level, message) => log(level, services.secrets.mask(message));
-    const { trace } = services.settings;
-    if (trace)
-      this.#recorder = import('./trace/recorder.ts').then(({ Recorder }) => new Recorder(trace, services, this.#log));
+    this.#hooks = hooks;
+    this.#queue = new ActionQueue(services);
   }
 
-  /** Those that the user's policy leaves. */
+  /** The tools that the user's settings leave. */
   get tools(): readonly Tool[] {
     return this.#policy.offered;
   }
 
+  get services(): Services {
+    return this.#services;
+  }
+
+  /** The client with this id, which is new if the id is. A transport with several clients gives each its own id. */
+  client(id = 'default'): Client {
+    const client = this.#clients.get(id) ?? new Client(id);
+    this.#clients.set(id, client);
+    return client;
+  }
+
   /** Fails only with a `DaError`. */
-  call(name: string, args: unknown, cancellation?: AbortSignal): Promise<ToolResult> {
-    return this.#accounted(name, args, (onStart) => this.#admit(this.#check(name, args), onStart, cancellation));
+  async call(name: string, given: unknown, { signal, client = this.client() }: CallOptions = {}): Promise<ToolResult> {
+    const call = new RunningCall(++this.#callCount, name, given, client);
+    const began = performance.now();
+    try {
+      const checked = this.#check(call, name, given);
+      call.checked = checked;
+      this.#requireRoom(checked);
+      call.follow(signal, () => interrupted('the client cancelled the call'));
+      call.follow(this.#services.desktop.lifetime());
+      call.setDeadline(checked.durationMs);
+      return this.#succeed(call, began, await this.#untilStopped(call, this.#perform(call, checked)));
+    } catch (error) {
+      throw this.#fail(call, began, error);
+    } finally {
+      if (call.checked && call.checked.effect !== 'reads' && !this.#closing) this.#services.text.readAhead();
+    }
+  }
+
+  /** Settles once the calls under way have ended by themselves. */
+  async idle(): Promise<void> {
+    await Promise.all(this.#running.values());
   }
 
   /** Stops every call, lets actions release what they hold, and frees the desktop. */
   close(): Promise<void> {
-    this.#closing ??= (async () => {
-      const { text, desktop, heldButtons } = this.#services;
-      for (const { controller } of this.#calls) controller.abort(interrupted('the server is stopping'));
-      await within(RELEASE_GRACE_MS, Promise.all([...this.#calls].map(({ finished }) => finished)));
-      await within(RELEASE_GRACE_MS, heldButtons.releaseAll());
-      if (this.#recorder) await within(TRACE_GRACE_MS, (await this.#recorder).close());
-      await Promise.allSettled([text.close(), desktop.close()]);
-    })();
+    this.#closing ??= this.#shutDown();
     return this.#closing;
   }
 
-  /** A step runs inside its caller's turn. */
-  readonly #plan = (name: string, given: unknown): Step => {
-    const checked = this.#check(name, given);
-    const run = (signal: AbortSignal): Promise<ToolResult> =>
-      this.#accounted(name, given, (onStart) => this.#perform(checked, signal, onStart, (action) => action()));
-    return { ...checked, run };
-  };
-
-  #check(name: string, given: unknown): Checked {
-    const tool = this.#policy.toolNamed(name);
-    const args = checkArguments(tool, given);
-    tool.check?.(args, this.#services);
-    return { tool, args, durationMs: tool.durationMs?.(args, this.#plan) ?? 0 };
+  async #shutDown(): Promise<void> {
+    const { text, desktop, heldButtons } = this.#services;
+    for (const call of this.#running.keys()) call.abort(interrupted('the server is stopping'));
+    await within(RELEASE_GRACE_MS, this.idle());
+    await within(RELEASE_GRACE_MS, heldButtons.releaseAll());
+    await within(HOOK_GRACE_MS, Promise.allSettled(this.#hooks.map((hook) => hook.close?.())));
+    await Promise.allSettled([text.close(), desktop.close()]);
   }
 
-  /** Masks the outcome, and logs and records it. */
-  async #accounted(
-    name: string,
-    args: unknown,
-    run: (onStart: (tool: Tool) => Promise<void>) => Promise<ToolResult>,
-  ): Promise<ToolResult> {
-    const { secrets } = this.#services;
-    const began = performance.now();
-    let endRecord: EndRecord | undefined;
-    const beginRecord = async (tool?: Tool): Promise<void> => {
-      if (this.#recorder)
-        endRecord ??= await (await this.#recorder).begin(secrets.mask(name), args, tool?.effect === 'acts');
-    };
-    let outcome: ToolResult | DaError;
-    try {
-      outcome = secrets.mask(await run(beginRecord));
-    } catch (error) {
-      const { code, reason, nextStep } = error instanceof DaError ? error : this.#unexpected(error);
-      outcome = new (error instanceof PartlyDone ? PartlyDone : DaError)(
-        code,
-        secrets.mask(reason),
-        secrets.mask(nextStep),
+  #check(caller: Call, name: string, given: unknown): CheckedCall {
+    const tool = this.#policy.toolNamed(name);
+    const args = checkArguments(tool, given);
+    const effect = tool.onlyReads?.(args) ? 'reads' : tool.effect;
+    if (effect !== 'reads' && this.#services.settings.readOnly)
+      throw new DaError(
+        'DISABLED',
+        `the user made this server read-only, so ${tool.name} can only read`,
+        'Do not retry; ask the user if you need more.',
       );
-      await beginRecord();
-    }
-    endRecord?.(outcome);
-    // Never the arguments or the message, which may hold what was typed.
-    this.#log(
-      'debug',
-      `${quote(name)} ${outcome instanceof DaError ? outcome.code : 'ok'} in ${(performance.now() - began).toFixed(1)} ms`,
+    tool.check?.(args, { ...this.#services, client: caller.client });
+    const durationMs = tool.durationMs?.(args, (...step) => this.#plan(caller, ...step)) ?? 0;
+    return { tool, args, effect, durationMs };
+  }
+
+  #requireRoom(checked: CheckedCall): void {
+    if (this.#closing) throw interrupted('the server is stopping');
+    const alike = [...this.#running.keys()].filter(
+      (call) => call.checked && isQueued(call.checked) === isQueued(checked),
     );
-    if (outcome instanceof DaError) throw outcome;
+    if (alike.length >= MAX_WAITING_CALLS)
+      throw new DaError(
+        'BUSY',
+        `${MAX_WAITING_CALLS} calls are already waiting, so this one did not run`,
+        'Send it again when they have finished.',
+      );
+  }
+
+  /** A stopped tool gets a moment to say how far it got, but a display that hangs must not hang the answer too. */
+  async #untilStopped(call: RunningCall, work: Promise<ToolResult>): Promise<ToolResult> {
+    const finished = work.catch(() => undefined).then(() => this.#running.delete(call));
+    this.#running.set(call, finished);
+    try {
+      return await abortable(work, call.signal);
+    } catch (error) {
+      if (call.hasStarted) await within(RELEASE_GRACE_MS, work);
+      throw error;
+    }
+  }
+
+  /** Prepares a step, which runs inside its parent's turn and deadline. */
+  #plan(parent: Call, name: string, given: unknown): Step {
+    const checked = this.#check(parent, name, given);
+    const run = async (signal: AbortSignal): Promise<ToolResult> => {
+      const call = new RunningCall(++this.#callCount, checked.tool.name, given, parent.client, parent);
+      const began = performance.now();
+      call.checked = checked;
+      call.follow(signal);
+      try {
+        return this.#succeed(call, began, await this.#perform(call, checked));
+      } catch (error) {
+        throw this.#fail(call, began, error);
+      }
+    };
+    return { ...checked, run };
+  }
+
+  async #perform(call: RunningCall, checked: CheckedCall): Promise<ToolResult> {
+    for (const hook of this.#hooks) hook.admit?.(call);
+    const context = this.#contextOf(call);
+    const { observe, ...args } = checked.args;
+    let observation: Observation | undefined;
+    const act = async (): Promise<ToolResult> => {
+      call.signal.throwIfAborted();
+      call.start();
+      for (const hook of this.#hooks) await hook.before?.(call, call.signal);
+      if (observe === 'changes' || observe === 'screenshot')
+        observation = await beginObservation(checked.tool, observe, context);
+      return checked.tool.run(args, context);
+    };
+    try {
+      const result = await (isQueued(checked) && !call.parent ? this.#queue.run(call.signal, act) : act());
+      // The wait for the screen to settle comes after the turn, so that it keeps no other action waiting.
+      return observation ? await observation.addTo(result) : result;
+    } catch (error) {
+      const isWorthALook = error instanceof DaError && error.hasActed && !call.signal.aborted;
+      throw isWorthALook && observation ? await observation.addToError(error) : error;
+    }
+  }
+
+  #contextOf(call: RunningCall): Context {
+    return {
+      ...this.#services,
+      call,
+      client: call.client,
+      signal: call.signal,
+      plan: (name, given) => this.#plan(call, name, given),
+      noteTarget: (target) => {
+        for (const hook of this.#hooks) hook.onTarget?.(call, target);
+        call.targets.push(target);
+      },
+    };
+  }
+
+  #succeed(call: RunningCall, began: number, result: ToolResult): ToolResult {
+    return this.#report(call, began, this.#services.secrets.mask(withNotes(result, call.notes)));
+  }
+
+  #fail(call: RunningCall, began: number, error: unknown): DaError {
+    const { secrets } = this.#services;
+    const { code, reason, nextStep, hasActed } = error instanceof DaError ? error : this.#unexpected(error);
+    const advice = [nextStep, ...call.notes].join(' ');
+    return this.#report(call, began, new DaError(code, secrets.mask(reason), secrets.mask(advice), { hasActed }));
+  }
+
+  #report<Outcome extends ToolResult | DaError>(call: RunningCall, began: number, outcome: Outcome): Outcome {
+    call.end();
+    for (const hook of this.#hooks) hook.after?.(call, outcome);
+    // The log never gets the arguments or the message, which may hold what was typed.
+    const verdict = outcome instanceof DaError ? outcome.code : 'ok';
+    this.#services.log('debug', `${quote(call.name)} ${verdict} in ${(performance.now() - began).toFixed(1)} ms`);
     return outcome;
   }
 
-  async #admit(
-    checked: Checked,
-    onStart: (tool: Tool) => Promise<void>,
-    cancellation: AbortSignal | undefined,
-  ): Promise<ToolResult> {
-    if (this.#closing) throw interrupted('the server is stopping');
-    const { tool } = checked;
-    const isAction = tool.effect === 'acts';
-    if ([...this.#calls].filter((call) => call.isAction === isAction).length >= MOST_CALLS_WAITING) {
-      throw new DaError(
-        'BUSY',
-        `${MOST_CALLS_WAITING} calls are already waiting, so this one did not run`,
-        'Send it again when they have finished.',
-      );
-    }
-
-    const controller = new AbortController();
-    const { signal } = controller;
-    const cancel = (): void => controller.abort(interrupted('the client cancelled the call'));
-    if (cancellation?.aborted) cancel();
-    cancellation?.addEventListener('abort', cancel);
-    const lifetime = this.#services.desktop.lifetime();
-    const abandon = (): void => controller.abort(lifetime.reason);
-    lifetime.addEventListener('abort', abandon);
-    const limitMs = Math.min(BASE_DEADLINE_MS + checked.durationMs, LONGEST_TIMER_MS);
-    let hasStarted = false;
-    const deadline = setTimeout(() => controller.abort(overdue(tool, limitMs, hasStarted)), limitMs);
-    const start = (): Promise<void> => {
-      hasStarted = true;
-      deadline.refresh();
-      return onStart(tool);
-    };
-
-    const work = this.#perform(checked, signal, start, (action) =>
-      isAction ? this.#actions.run(signal, action) : action(),
-    );
-    const call: Call = { isAction, controller, finished: work.catch(() => undefined) };
-    this.#calls.add(call);
-    try {
-      // A display that hangs must not hang the answer too.
-      return await abortable(work, signal);
-    } finally {
-      clearTimeout(deadline);
-      cancellation?.removeEventListener('abort', cancel);
-      lifetime.removeEventListener('abort', abandon);
-      void call.finished.then(() => this.#calls.delete(call));
-      if (tool.effect !== 'reads' && !this.#closing) this.#services.text.readAhead();
-    }
-  }
-
-  /** The wait for an action's outcome comes after its turn. */
-  async #perform(
-    { tool, args: { observe, ...args } }: Checked,
-    signal: AbortSignal,
-    onStart: (tool: Tool) => Promise<void>,
-    turn: Turn,
-  ): Promise<ToolResult> {
-    const context: Context = { ...this.#services, signal, plan: this.#plan };
-    const mode = observe === 'changes' || observe === 'screenshot' ? observe : undefined;
-    let conclude: Conclude | undefined;
-    try {
-      const result = await turn(async () => {
-        signal.throwIfAborted();
-        await onStart(tool);
-        conclude = mode && (await beginObservation(tool, mode, context));
-        return tool.run(args, context);
-      });
-      return conclude ? await conclude(result) : result;
-    } catch (error) {
-      if (!(error instanceof PartlyDone && conclude && mode === 'changes') || signal.aborted) throw error;
-      throw new DaError(error.code, error.reason, textOf(await conclude({ text: error.nextStep })));
-    }
-  }
-
   #unexpected(error: unknown): DaError {
-    this.#log('error', error instanceof Error ? String(error.stack) : messageOf(error));
+    this.#services.log('error', error instanceof Error ? String(error.stack) : messageOf(error));
     return new DaError(
       'INTERNAL',
       messageOf(error),
       "Check the screen before you try again; the server's log has the details.",
     );
   }
-}
-
-function interrupted(cause: string): DaError {
-  return new DaError('INTERRUPTED', cause, 'Check the screen for what was done.');
-}
-
-function overdue({ name }: Tool, limitMs: number, hasStarted: boolean): DaError {
-  const seconds = Math.round(limitMs / 1000);
-  return hasStarted
-    ? new DaError(
-        'TIMEOUT',
-        `${name} did not finish in ${seconds} s`,
-        'Check that the desktop responds, and what was done.',
-      )
-    : new DaError('BUSY', `other input held the desktop for ${seconds} s, so ${name} did not run`, 'Send it again.');
 }

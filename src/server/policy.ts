@@ -19,7 +19,7 @@ export class Policy {
     this.offered = tools.filter(
       (tool) =>
         !disabledTools.includes(tool.name) &&
-        (tool.effect === 'reads' || !readOnly) &&
+        (tool.effect === 'reads' || tool.onlyReads !== undefined || !readOnly) &&
         tool.isOffered?.(settings) !== false,
     );
     this.#all = tools;

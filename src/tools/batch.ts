@@ -3,7 +3,7 @@ import { pause } from '../base/async.ts';
 import { DaError } from '../base/errors.ts';
 import { PointerWatch } from '../desktop/input/interruption.ts';
 import { type Patience, ScreenWatch } from '../desktop/settling.ts';
-import { type Context, defineTool, imagesOf, PartlyDone, type Step, type ToolResult, textOf } from './tool.ts';
+import { type Context, defineTool, imagesOf, type Step, type ToolResult, textOf } from './tool.ts';
 
 const NAME = 'da_batch';
 const MOST_STEPS = 50;
@@ -49,7 +49,7 @@ async function runSeeking(step: Step, signal: AbortSignal): Promise<ToolResult> 
     try {
       return await step.run(signal);
     } catch (error) {
-      const isMiss = error instanceof DaError && error.code === 'NOT_FOUND' && !(error instanceof PartlyDone);
+      const isMiss = error instanceof DaError && error.code === 'NOT_FOUND' && !error.hasActed;
       if (!isMiss || performance.now() >= end) throw error;
     }
   }
@@ -90,7 +90,7 @@ function failure(error: DaError, steps: readonly Step[], results: readonly ToolR
   const done = results.length;
   const ran = done === 0 ? 'No step before it ran.' : `These ran:\n${report(steps, results)}`;
   const cause = `the batch stopped at step ${done + 1} of ${steps.length} (${steps[done].tool.name}): ${error.reason}`;
-  return new (done > 0 ? PartlyDone : DaError)(error.code, cause, `${error.nextStep} ${ran}`);
+  return new DaError(error.code, cause, `${error.nextStep} ${ran}`, { hasActed: done > 0 || error.hasActed });
 }
 
 function outcome(steps: readonly Step[], results: readonly ToolResult[]): ToolResult {

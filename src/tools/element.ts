@@ -10,7 +10,7 @@ import { parseQuery } from '../vision/match/query.ts';
 import { unlikeness } from '../vision/match/search.ts';
 import { ref, shortText, windowName } from './arguments.ts';
 import { resolveView } from './snapshot.ts';
-import { type Context, type Data, defineTool, PartlyDone } from './tool.ts';
+import { type Context, type Data, defineTool } from './tool.ts';
 
 const ACTIONS = ['press', 'focus', 'toggle', 'select', 'scroll_into_view', 'read', 'set'] as const;
 const MOST_NAMED = 8;
@@ -132,7 +132,7 @@ export const element = defineTool({
     const by = await operate(operand, args).catch((error: unknown) => {
       // A select has been opened by the time that its option is missed.
       throw error instanceof DaError && error.code === 'NOT_FOUND'
-        ? new PartlyDone(error.code, error.reason, error.nextStep)
+        ? new DaError(error.code, error.reason, error.nextStep, { hasActed: true })
         : error;
     });
     // What OCR knew by its text has another one now.

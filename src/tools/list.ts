@@ -2,12 +2,15 @@ import { batch } from './batch.ts';
 import { clipboard } from './clipboard.ts';
 import { element } from './element.ts';
 import { listDirectory, readFile, writeFile } from './files.ts';
+import { HELP_TOOLS } from './help.ts';
 import { waitForIdle } from './idle.ts';
 import { key, type } from './keyboard.ts';
 import { verifyPixels } from './pixels.ts';
 import { click, doubleClick, drag, drawPath, getMousePosition, mouseButton, moveMouse, scroll } from './pointer.ts';
 import { launch } from './programs.ts';
+import { READ_TOOLS } from './read.ts';
 import { listDisplays, screenshot } from './screen.ts';
+import { SCRIPT_TOOLS } from './script/list.ts';
 import { snapshot } from './snapshot.ts';
 import { clickText, findText, ocr, waitForText } from './text.ts';
 import type { Tool } from './tool.ts';
@@ -18,7 +21,9 @@ import { waitForWindow, windowFocus, windowList, windowManage } from './windows.
 export const TOOLS: readonly Tool[] = [
   snapshot,
   element,
+  ...READ_TOOLS,
   batch,
+  ...SCRIPT_TOOLS,
   screenshot,
   listDisplays,
   ocr,
@@ -46,5 +51,6 @@ export const TOOLS: readonly Tool[] = [
   readFile,
   writeFile,
   listDirectory,
+  ...HELP_TOOLS,
   ...WEBDRIVER_TOOLS,
 ];

@@ -1,6 +1,6 @@
 // The `observe` argument of actions: what the action did to the screen, in the same call.
 
-import { messageOf } from '../base/errors.ts';
+import { DaError, messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
 import { ScreenWatch, USUAL_PATIENCE } from '../desktop/settling.ts';
@@ -15,7 +15,10 @@ const START_MS = 15_000;
 /** A launcher ends once it has told another process to open the window. */
 const HANDOVER_MS = 4000;
 
-export type Conclude = (result: ToolResult) => Promise<ToolResult>;
+export interface Observation {
+  addTo(result: ToolResult): Promise<ToolResult>;
+  addToError(error: DaError): Promise<DaError>;
+}
 
 const controlsOf = (snapshot: Snapshot): Snapshot => ({
   ...snapshot,
@@ -105,7 +108,7 @@ export async function beginObservation(
   tool: Tool,
   mode: 'changes' | 'screenshot',
   context: Context,
-): Promise<Conclude> {
+): Promise<Observation> {
   const { desktop, snapshots, signal } = context;
   const looking = context.plan(mode === 'changes' ? 'da_snapshot' : 'da_screenshot', {});
   const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
@@ -131,11 +134,18 @@ export async function beginObservation(
     return { text: `${absence}${textOf(shot)}${unrest}`, images: imagesOf(shot) };
   }
 
-  return async (result) => {
+  async function addTo(result: ToolResult): Promise<ToolResult> {
     // An error here would read as if the action had not been done, and invite a second one.
     const seen = await outcome(result).catch((error) => ({
       text: `The action was done, but looking afterwards failed: ${messageOf(error)}`,
     }));
     return { text: `${textOf(result)}\n${textOf(seen)}`, images: [...imagesOf(result), ...imagesOf(seen)] };
+  }
+  return {
+    addTo,
+    addToError: async (error) =>
+      mode === 'changes'
+        ? new DaError(error.code, error.reason, textOf(await addTo({ text: error.nextStep })), error)
+        : error,
   };
 }

@@ -1,20 +1,27 @@
 import type * as z from 'zod';
-import { DaError } from '../base/errors.ts';
+import type { ReadAsset } from '../base/assets.ts';
+import type { DaError } from '../base/errors.ts';
+import type { Log } from '../base/log.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Captures } from '../desktop/captures.ts';
+import type { Client } from '../desktop/client.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { HeldButtons } from '../desktop/input/held-buttons.ts';
 import type { TextFinder } from '../desktop/reading/text-finder.ts';
 import type { Snapshots } from '../desktop/snapshot/snapshots.ts';
+import type { Target } from '../desktop/target.ts';
 import type { EncodedImage } from '../vision/encoding.ts';
 import { observe } from './arguments.ts';
 
-/** `acts` is pointer, keyboard or focus input, which runs one call at a time. */
+/** What a tool can change: nothing, the desktop by input, the running programs, or files. */
 export type Effect = 'reads' | 'acts' | 'launches' | 'writes';
 
 export interface Services {
   readonly settings: Settings;
+  readonly readAsset: ReadAsset;
+  /** It masks secrets. */
+  readonly log: Log;
   readonly desktop: Desktop;
   readonly captures: Captures;
   readonly text: TextFinder;
@@ -23,17 +30,47 @@ export interface Services {
   readonly secrets: Secrets;
 }
 
+/** One call of a tool, from its arrival to its answer. */
+export interface Call {
+  /** Counts a server's calls from 1, the steps of batches and scripts included. */
+  readonly id: number;
+  readonly name: string;
+  /** The arguments as the client sent them. */
+  readonly given: unknown;
+  /** Absent if the call was refused for its name or its arguments. */
+  readonly checked?: CheckedCall;
+  readonly client: Client;
+  /** The batch or script that it is a step of. */
+  readonly parent?: Call;
+  /** What it aims at. A tool adds each target just before it acts on it. */
+  readonly targets: readonly Target[];
+  /** What the client should know beside the outcome. Hooks and tools add to it. */
+  readonly notes: string[];
+  /** Stops the call, which releases what it holds and fails with this error. */
+  abort(reason: DaError): void;
+}
+
 /** A call that has passed the policy and the checks of its arguments. */
-export interface Step {
+export interface CheckedCall {
   readonly tool: Tool;
   readonly args: Record<string, unknown>;
+  /** With these arguments. It is `reads` where a tool that could act is only asked to look. */
+  readonly effect: Effect;
   readonly durationMs: number;
+}
+
+/** A call that another tool makes within its own turn. */
+export interface Step extends CheckedCall {
   run(signal: AbortSignal): Promise<ToolResult>;
 }
 
 export interface Context extends Services {
   /** Aborts on cancellation, at the deadline and at shutdown. */
   readonly signal: AbortSignal;
+  readonly call: Call;
+  readonly client: Client;
+  /** Tells traces, recordings and the live view what the call is about to act on. */
+  noteTarget(target: Target): void;
   /** Prepares a call of another tool, which then runs within this one's turn. */
   plan(name: string, args: unknown): Step;
 }
@@ -50,10 +87,14 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   readonly description: string;
   readonly effect: Effect;
   readonly schema: Schema;
+  /** Whether its calls run one at a time, apart from all other input. By default those that act do. */
+  readonly isQueued?: boolean;
+  /** For a tool that can act: whether these arguments only ask it to look. Read-only mode allows such calls. */
+  onlyReads?(args: z.output<Schema>): boolean;
   /** For a tool that exists only under some settings. */
   isOffered?(settings: Settings): boolean;
   /** Refuses what the schema cannot, so that a batch finds it before any step runs. */
-  check?(args: z.output<Schema>, services: Services): void;
+  check?(args: z.output<Schema>, services: Services & { readonly client: Client }): void;
   /** Whether it searches the screen for its target, and does nothing if that is `NOT_FOUND`. */
   seeks?(args: z.output<Schema>): boolean;
   /** Whether it is sure to open or close no window or menu, so that the next step of a batch need not wait. */
@@ -75,6 +116,3 @@ export const textOf = (result: ToolResult): string =>
   'data' in result ? (result.text ?? JSON.stringify(result.data)) : result.text;
 export const imagesOf = (result: ToolResult): readonly EncodedImage[] =>
   'data' in result ? [] : (result.images ?? []);
-
-/** A failure after some of the work: it is never tried again, and `observe` still has something to tell. */
-export class PartlyDone extends DaError {}

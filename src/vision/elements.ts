@@ -15,6 +15,20 @@ export interface Element {
   readonly readings: readonly (readonly PlacedWord[])[];
   /** For a checkbox or a radio: whether it is set, and where its box or ring is. */
   readonly toggle?: { readonly isChecked: boolean; readonly box: Rect };
+  /** For a form's field, whose `text` is what it holds. An empty field has no text, and its `box` is its frame. */
+  readonly field?: Field;
+  /** For a tab of a tab bar. */
+  readonly tab?: { readonly isSelected: boolean };
+  /** For a cell: the area of its table, and its place there among the rows and columns that show. */
+  readonly cell?: { readonly table: Rect; readonly row: number; readonly column: number };
+}
+
+export interface Field {
+  readonly type: 'text' | 'multiline' | 'password' | 'select' | 'spin';
+  /** Its drawn outline, with any arrow buttons. */
+  readonly frame: Rect;
+  /** The text to its left or above it that names it. */
+  readonly label?: { readonly text: string; readonly box: Rect };
 }
 
 const SMALLEST_ICON = 8;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MOST_CALLS_WAITING } from '../../src/server/pipeline.ts';
+import { MAX_WAITING_CALLS } from '../../src/server/pipeline.ts';
 import { startAgent, startBoth } from '../desktops/fixtures.ts';
 import { isRunning } from '../desktops/processes.ts';
 import { openTerminal } from '../desktops/terminal.ts';
@@ -25,12 +25,12 @@ test('actions sent together run in order, past a wait', async () => {
 
 test('a full queue answers BUSY, while looking still works', async () => {
   const { agent, cancel } = await startDragging();
-  const queued = Array.from({ length: MOST_CALLS_WAITING - 1 }, (_, x) => agent.call('da_move_mouse', { x, y: 0 }));
+  const queued = Array.from({ length: MAX_WAITING_CALLS - 1 }, (_, x) => agent.call('da_move_mouse', { x, y: 0 }));
   expect((await agent.try('da_click')).text).toMatch(/^BUSY/);
   await agent.call('da_get_mouse_position');
   cancel.abort();
   await Promise.all(queued);
-  expect((await agent.call('da_get_mouse_position')).data).toEqual({ x: MOST_CALLS_WAITING - 2, y: 0 });
+  expect((await agent.call('da_get_mouse_position')).data).toEqual({ x: MAX_WAITING_CALLS - 2, y: 0 });
 });
 
 test('an action that is cancelled while it waits never runs', async () => {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Serial } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
-import { sessionId } from '../../base/settings.ts';
+import { sessionId } from '../../base/settings/engines.ts';
 import type { WebviewSession } from '../../desktop/webview.ts';
 import { deleteOnExit } from './leaving.ts';
 import { DriverError, type Method, send } from './wire.ts';

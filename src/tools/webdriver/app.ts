@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { expandHome } from '../../base/folders.ts';
-import { sessionId } from '../../base/settings.ts';
+import { sessionId } from '../../base/settings/engines.ts';
 import { path } from '../arguments.ts';
 import { appTool } from './define.ts';
 

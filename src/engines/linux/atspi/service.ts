@@ -14,7 +14,7 @@ const START_LIMIT_MS = 5000;
 const PING_LIMIT_MS = 700;
 const ANSWER_LIMIT_MS = 2000;
 
-export class AtSpi implements Required<Accessibility> {
+export class AtSpi implements Required<Omit<Accessibility, 'search' | 'options'>> {
   readonly registry: Registry;
 
   constructor(environment: NodeJS.ProcessEnv) {

@@ -29,7 +29,7 @@ function unanswered({ app }: WindowInfo): never {
   throw new DaError('TIMEOUT', `${app || 'the program'} does not answer`, 'Wait for it, and try again.');
 }
 
-export class Service implements Required<Accessibility> {
+export class Service implements Required<Omit<Accessibility, 'search' | 'options'>> {
   readonly #api: Win32;
   readonly #access: Access;
   readonly #source: Source;

@@ -1,0 +1,3 @@
+export async function writeLiveViewAssets(_folder: string): Promise<string[]> {
+  return [];
+}

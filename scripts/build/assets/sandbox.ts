@@ -1,0 +1,3 @@
+export async function writeSandboxAssets(_folder: string): Promise<string[]> {
+  return [];
+}

@@ -1,0 +1,50 @@
+// Which desktop is operated, and how it is captured and logged.
+import * as z from 'zod';
+import type { Size } from '../geometry.ts';
+import { LOG_LEVELS } from '../log.ts';
+import { oneOf, type Setting } from './setting.ts';
+
+const side = z.coerce.number<string>().int().min(200).max(16_384);
+const screenSize = z
+  .string()
+  .transform((text) => text.split(/[x×]/i))
+  .pipe(z.tuple([side, side]))
+  .transform(([width, height]): Size => ({ width, height }));
+
+export const DESKTOP_SETTINGS = {
+  log: {
+    variable: 'DA_MCP_LOG',
+    flag: '--log <level>',
+    meaning: 'How much is logged to stderr',
+    ...oneOf(LOG_LEVELS, 'info'),
+  },
+  scale: {
+    variable: 'DA_MCP_SCALE',
+    flag: '--scale <factor>',
+    meaning: 'Physical pixels in one coordinate unit',
+    expected: 'fit, or a number from 1 to 100',
+    shownDefault: 'fit',
+    schema: z
+      .union([z.string().toLowerCase().pipe(z.literal('fit')), z.coerce.number<string>().min(1).max(100)])
+      .default('fit'),
+  },
+  headless: {
+    variable: 'DA_MCP_HEADLESS',
+    flag: '--headless [size]',
+    meaning: 'Work on a private virtual desktop (Linux), 1366x768 unless a size is given',
+    expected: 'on, off, or a size such as 1920x1080 with sides from 200 to 16384',
+    shownDefault: 'off',
+    schema: z
+      .union([
+        z.stringbool().transform((on): Size | undefined => (on ? { width: 1366, height: 768 } : undefined)),
+        screenSize,
+      ])
+      .optional(),
+  },
+  screenshotBackend: {
+    variable: 'DA_MCP_SCREENSHOT_BACKEND',
+    flag: '--screenshot-backend <name>',
+    meaning: 'How the screen is captured; auto turns to screenshot-desktop if native capture fails',
+    ...oneOf(['auto', 'native', 'screenshot-desktop'], 'auto'),
+  },
+} satisfies Record<string, Setting>;

@@ -1,0 +1,93 @@
+// Screens other than the desktop: a browser, a webview or a bridge.
+import * as z from 'zod';
+import { fullPath, oneOf, type Setting } from './setting.ts';
+
+const jsonObject = z
+  .string()
+  .transform((text): unknown => {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return undefined;
+    }
+  })
+  .pipe(z.record(z.string(), z.unknown()));
+
+/** It becomes part of an address. */
+export const sessionId = z.string().regex(/^[\w-]{1,200}$/);
+
+export const ENGINES_SETTINGS = {
+  engine: {
+    variable: 'DA_MCP_ENGINE',
+    flag: '--engine <name>',
+    meaning: 'What the tools operate',
+    ...oneOf(['system', 'playwright', 'webdriver', 'robotjs', 'pi-helper'], 'system'),
+  },
+  browser: {
+    variable: 'DA_MCP_BROWSER',
+    flag: '--browser <program>',
+    meaning: 'The Chromium that the playwright engine starts',
+    expected: 'a name or a path',
+    shownDefault: 'the Chromium, Chrome or Edge that is found',
+    schema: z.string().optional(),
+  },
+  startUrl: {
+    variable: 'DA_MCP_START_URL',
+    flag: '--start-url <address>',
+    meaning: 'The page that this browser opens first',
+    expected: 'a URL',
+    shownDefault: 'a blank page',
+    schema: z.url().optional(),
+  },
+  webdriverUrl: {
+    variable: 'DA_MCP_WEBDRIVER_URL',
+    flag: '--webdriver-url <address>',
+    meaning: 'A WebDriver server that is running already',
+    expected: 'an http address on localhost, 127.0.0.1 or [::1], without a user name',
+    shownDefault: 'none',
+    schema: z
+      .url({ protocol: /^http$/, hostname: /^(localhost|127(\.\d+){3}|\[::1\])$/ })
+      .refine((address) => !address.includes('@'))
+      .optional(),
+  },
+  webdriverCapabilities: {
+    variable: 'DA_MCP_WEBDRIVER_CAPABILITIES',
+    flag: '--webdriver-capabilities <json>',
+    meaning: 'Make a session there on first use, with these as alwaysMatch',
+    expected: 'a JSON object',
+    shownDefault: 'none',
+    schema: jsonObject.optional(),
+  },
+  webdriverSession: {
+    variable: 'DA_MCP_WEBDRIVER_SESSION',
+    flag: '--webdriver-session <id>',
+    meaning: 'Use this session there instead, and never delete it',
+    expected: 'a session id',
+    shownDefault: 'none',
+    schema: sessionId.optional(),
+  },
+  webdriverSeconds: {
+    variable: 'DA_MCP_WEBDRIVER_SECONDS',
+    flag: '--webdriver-seconds <number>',
+    meaning: 'How long a driver may take over one command',
+    expected: 'a number from 1 to 3600',
+    shownDefault: '20',
+    schema: z.coerce.number<string>().min(1).max(3600).default(20),
+  },
+  tauriDriver: {
+    variable: 'DA_MCP_TAURI_DRIVER',
+    flag: '--tauri-driver <program>',
+    meaning: 'The tauri-driver program',
+    expected: 'a name or a path',
+    shownDefault: 'tauri-driver',
+    schema: z.string().default('tauri-driver'),
+  },
+  piLoader: {
+    variable: 'DA_MCP_PI_LOADER',
+    flag: '--pi-loader <file>',
+    meaning: 'A module whose default export gives the pi-helper engine its backend',
+    expected: 'a file',
+    shownDefault: 'none',
+    schema: fullPath.optional(),
+  },
+} satisfies Record<string, Setting>;

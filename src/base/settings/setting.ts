@@ -1,0 +1,39 @@
+// What a setting consists of, and the kinds of value that several settings share.
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { expandHome } from '../folders.ts';
+
+export interface Setting<Value = unknown> {
+  readonly variable: string;
+  /** As `commander` spells it. */
+  readonly flag: string;
+  readonly meaning: string;
+  /** Completes "It must be …". */
+  readonly expected: string;
+  readonly shownDefault: string;
+  readonly schema: z.ZodType<Value, string | undefined>;
+}
+
+type Values<Value> = Pick<Setting<Value>, 'expected' | 'shownDefault' | 'schema'>;
+
+export function oneOf<const Name extends string>(
+  names: readonly [Name, ...Name[]],
+  usual: NoInfer<Name>,
+): Values<Name> {
+  return {
+    expected: `one of ${names.join(', ')}`,
+    shownDefault: usual,
+    schema: z.string().toLowerCase().default(usual).pipe(z.enum(names)),
+  };
+}
+
+export function listOf(separator: string, expected: string): Values<string[]> {
+  const split = (text: string): string[] =>
+    text
+      .split(separator)
+      .map((item) => item.trim())
+      .filter(Boolean);
+  return { expected, shownDefault: 'none', schema: z.string().default('').transform(split) };
+}
+
+export const fullPath = z.string().transform((path) => resolve(expandHome(path)));

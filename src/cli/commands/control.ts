@@ -1,0 +1,3 @@
+import type { AddCommand } from './command.ts';
+
+export function addControlCommands(_add: AddCommand): void {}

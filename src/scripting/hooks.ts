@@ -1,0 +1,5 @@
+import type { Hook, HookServices } from '../server/hook.ts';
+
+export function recordingHooks(_services: HookServices): Hook[] {
+  return [];
+}

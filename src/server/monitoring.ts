@@ -1,0 +1,5 @@
+import type { Hook, HookServices } from './hook.ts';
+
+export function monitoringHooks(_services: HookServices): Hook[] {
+  return [];
+}

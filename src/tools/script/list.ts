@@ -1,0 +1,3 @@
+import type { Tool } from '../tool.ts';
+
+export const SCRIPT_TOOLS: readonly Tool[] = [];
