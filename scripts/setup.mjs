@@ -1,8 +1,12 @@
-// Installs what a command lacks: `node scripts/setup.mjs build|demo|test|bench`, through npm.
-import { installCodeServer } from './setup/code-server.mjs';
+// Installs what a command lacks: `node scripts/setup.mjs build|demo|test|slow|clients|deploy|bench`, through npm.
+import { installClients } from './setup/clients.mjs';
+import { installCondaPackages } from './setup/conda.mjs';
 import { installPackages } from './setup/packages.mjs';
 import { installSystemPackages } from './setup/system.mjs';
 
-installSystemPackages(process.argv[2]);
-if (process.argv[2] === 'test') installCodeServer();
+const purpose = process.argv[2];
+
+installSystemPackages(purpose);
+installCondaPackages(purpose);
 installPackages();
+if (purpose === 'clients') installClients();

@@ -106,11 +106,59 @@ const GNOME = [
     'xdg-desktop-portal-gnome',
   ],
 ];
+/** Other toolkits, window managers and servers, which differ from GTK on Openbox in ways that matter. */
+const VARIETY = [
+  [['/usr/share/doc/python3-tk', '/usr/bin/wish'], 'python3-tk', 'python3-tkinter tk', 'tk'],
+  [['/usr/lib/python3/dist-packages/PyQt5', '/usr/bin/pyuic5'], 'python3-pyqt5', 'python3-qt5', 'python-pyqt5'],
+  [
+    ['/usr/lib/python3/dist-packages/pyatspi', '/usr/share/doc/python3-pyatspi'],
+    'python3-pyatspi',
+    'python3-pyatspi',
+    'python-atspi',
+  ],
+  [['i3'], 'i3-wm', 'i3', 'i3-wm'],
+  [['xfwm4'], 'xfwm4', 'xfwm4', 'xfwm4'],
+  [['xcompmgr'], 'xcompmgr', 'xcompmgr', 'xcompmgr'],
+  [['Xtigervnc', 'Xvnc'], 'tigervnc-standalone-server', 'tigervnc-server-minimal', 'tigervnc'],
+];
+/** Large downloads that only the slow tests use. */
+const SLOW = [
+  [['firefox-esr', 'firefox'], 'firefox-esr', 'firefox', 'firefox'],
+  [
+    ['/usr/share/ibus/component/libpinyin.xml'],
+    'ibus ibus-gtk3 ibus-libpinyin',
+    'ibus ibus-gtk3 ibus-libpinyin',
+    'ibus ibus-libpinyin',
+  ],
+  [
+    [
+      '/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc',
+      '/usr/share/fonts/google-noto-sans-cjk-fonts',
+      '/usr/share/fonts/noto-cjk',
+    ],
+    'fonts-noto-cjk',
+    'google-noto-sans-cjk-fonts',
+    'noto-fonts-cjk',
+  ],
+];
+/** What puts the real MCP clients into a network namespace of their own. */
+const NAMESPACE = [
+  [['unshare'], 'util-linux', 'util-linux', 'util-linux'],
+  [['ip', '/usr/sbin/ip'], 'iproute2', 'iproute', 'iproute2'],
+];
+const CONTAINERS = [
+  [['podman'], 'podman', 'podman', 'podman'],
+  [['runc', '/usr/sbin/runc'], 'runc', 'runc', 'runc'],
+];
+const TEST = [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...GNOME, ...VARIETY];
 const NEEDS = {
   build: [],
   demo: DESKTOP,
-  test: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...GNOME],
-  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS],
+  test: TEST,
+  slow: [...TEST, ...SCREENS, ...SLOW],
+  clients: [...DESKTOP, ...WITNESSES, ...NAMESPACE],
+  deploy: [...DESKTOP, ...CONTAINERS],
+  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS, ...VARIETY, ...SLOW],
 };
 const MANAGERS = [
   [

@@ -1,6 +1,7 @@
 import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import { messageOf } from '../base/errors.ts';
 import { NAME, VERSION } from '../base/product.ts';
+import type { Client } from '../desktop/client.ts';
 import { imagesOf, type ToolResult, textOf } from '../tools/tool.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { Pipeline } from './pipeline.ts';
@@ -19,7 +20,7 @@ function toMcp(result: ToolResult): CallToolResult {
 }
 
 /** Holds no state of its own. It is the SDK's plain server, because the pipeline checks the arguments. */
-export function createMcpServer(pipeline: Pipeline): Server {
+export function createMcpServer(pipeline: Pipeline, client: Client = pipeline.client()): Server {
   const server = new Server(
     { name: NAME, version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -27,7 +28,7 @@ export function createMcpServer(pipeline: Pipeline): Server {
   server.setRequestHandler('tools/list', () => ({ tools: pipeline.tools.map(listed) }));
   server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
     pipeline
-      .call(params.name, params.arguments, { signal: mcpReq.signal })
+      .call(params.name, params.arguments, { signal: mcpReq.signal, client })
       .then(
         toMcp,
         (error: unknown): CallToolResult => ({ isError: true, content: [{ type: 'text', text: messageOf(error) }] }),

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { zipSync } from 'fflate';
 import { chromium } from 'playwright-core';
-import { pathWithCodeServer } from '../../scripts/setup/code-server.mjs';
+import { pathWith } from '../../scripts/setup/conda.mjs';
 import { CHROMIUM_FLAGS, chromiumPath } from '../desktops/chromium.ts';
 import { BINARY } from '../desktops/client.ts';
 import { until } from '../desktops/processes.ts';
@@ -150,7 +150,7 @@ export class Editor {
   async start(settings) {
     const { home } = this.#desktop;
     const env = {
-      PATH: pathWithCodeServer(),
+      PATH: pathWith('code-server'),
       TMPDIR: home,
       // No marketplace.
       EXTENSIONS_GALLERY: '{}',

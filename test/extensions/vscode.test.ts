@@ -5,14 +5,18 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { howToGet, pathWith } from '../../scripts/setup/conda.mjs';
 import { VERSION } from '../../src/base/product.ts';
 import { TOOLS } from '../../src/tools/list.ts';
 import { Agent } from '../desktops/client.ts';
 import { locateColour, paint, startAgent } from '../desktops/fixtures.ts';
+import { testWith } from '../desktops/optional-program.ts';
 import { isRunning } from '../desktops/processes.ts';
 import { X11Desktop } from '../desktops/x11.ts';
 import { Editor, type EditorWindow, writeJson } from './editor.ts';
+
+const test = testWith('code-server', howToGet('code-server'), pathWith('code-server'));
 
 const MARK = { x: 200, y: 100, width: 60, height: 40 };
 const MCP_PREFIX = 'mcp_da-mcp_';
