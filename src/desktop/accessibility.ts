@@ -31,11 +31,19 @@ export type State =
   'focused' | 'disabled' | 'checked' | 'mixed' | 'selected' | 'expanded' | 'collapsed' | 'readonly' | 'multiline';
 
 /** `read` cuts names and values to this many characters. */
-export const LONGEST_PREVIEW = 500;
+export const MAX_PREVIEW_LENGTH = 500;
 /** `inspect` cuts a value to this many. */
-export const LONGEST_VALUE = 65_536;
+export const MAX_VALUE_LENGTH = 65_536;
 /** `read` gives no more controls than this. */
-export const MOST_CONTROLS = 2000;
+export const MAX_CONTROLS = 2000;
+/** `readAll` gives no more pieces of text than this. */
+export const MAX_DOCUMENT_PARTS = 200_000;
+/** `readAll` stops after this long. */
+export const MAX_DOCUMENT_MS = 40_000;
+
+export const LONGEST_PREVIEW = MAX_PREVIEW_LENGTH;
+export const LONGEST_VALUE = MAX_VALUE_LENGTH;
+export const MOST_CONTROLS = MAX_CONTROLS;
 
 export interface Ancestor {
   readonly id: string;
@@ -49,8 +57,12 @@ export interface Control {
   readonly role: Role;
   readonly name: string;
   readonly value?: string;
+  /** For a sheet's cell whose value is computed: what was entered, such as `=A1*2`. Only `inspect` gives it. */
+  readonly formula?: string;
   readonly states: readonly State[];
-  /** All of it, in physical pixels of the screen. */
+  /** For a heading: its rank, from 1. */
+  readonly level?: number;
+  /** All of it, in physical pixels of the screen. It is empty where the program tells no place for what is out of view. */
   readonly area: Rect;
   /** What its scrolling containers leave of that. Absent when it is hidden or scrolled out of view. */
   readonly shown?: Rect;
@@ -76,6 +88,19 @@ export interface Tree {
   readonly covered?: readonly Control[];
   /** Why some are missing, if so: there are too many, or the program did not answer in time. */
   readonly gap?: 'cut' | 'silent';
+  /** The window holds no canvas, picture or other area that the tree does not describe, so OCR would add no text. */
+  readonly isComplete?: boolean;
+}
+
+/** A control as a part of a text, where its place does not matter. */
+export type DocumentPart = Omit<Control, 'area' | 'shown'>;
+
+export interface DocumentTree {
+  /** In the document's order, with names and values uncut. */
+  readonly parts: readonly DocumentPart[];
+  readonly gap?: Tree['gap'];
+  /** The areas that the tree does not describe, such as a canvas or a list that only holds the rows in view. */
+  readonly opaque?: readonly Rect[];
 }
 
 export type ControlAction = 'press' | 'focus' | 'select' | 'scrollIntoView';

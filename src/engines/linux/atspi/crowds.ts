@@ -1,6 +1,6 @@
 // Finds the children that show among thousands, or among the billions of a spreadsheet, without asking each.
 import { intersection, moved, type Rect } from '../../../base/geometry.ts';
-import { MOST_CONTROLS } from '../../../desktop/accessibility.ts';
+import { MAX_CONTROLS } from '../../../desktop/accessibility.ts';
 import type { Accessible } from './accessible.ts';
 import { type Child, cellId, type Node, stateSetOf } from './node.ts';
 import { has, roleSet } from './vocabulary.ts';
@@ -19,7 +19,7 @@ const range = (from: number, to: number): number[] => Array.from({ length: to - 
 async function around(seed: number, count: number, shows: (index: number) => Promise<boolean>): Promise<number[]> {
   async function side(step: number, first: number): Promise<number[]> {
     const found: number[] = [];
-    for (let start = first; found.length < MOST_CONTROLS; start += step * BLOCK) {
+    for (let start = first; found.length < MAX_CONTROLS; start += step * BLOCK) {
       const block = range(0, BLOCK)
         .map((offset) => start + step * offset)
         .filter((index) => index >= 0 && index < count);
@@ -61,7 +61,7 @@ async function cellsIn(table: Accessible, view: Rect, rowCount: number, columnCo
   }));
   const cells = rows
     .flatMap((down) => columns.map((across) => [down, across]))
-    .slice(0, MOST_CONTROLS)
+    .slice(0, MAX_CONTROLS)
     .map(async ([down, across]) => ({ object: await table.cellAt(down, across), id: cellId(table, down, across) }));
   const found = await Promise.all([...headers, ...cells]);
   return found.flatMap(({ object, ...rest }) => (object ? { object, ...rest } : []));
@@ -80,7 +80,7 @@ async function showingAmong(children: readonly Accessible[]): Promise<Accessible
   await Promise.all(samples.map(shows));
   const found = new Set<number>();
   for (const seed of samples) {
-    if (found.size >= MOST_CONTROLS || found.has(seed) || !(await shows(seed))) continue;
+    if (found.size >= MAX_CONTROLS || found.has(seed) || !(await shows(seed))) continue;
     for (const index of await around(seed, children.length, shows)) found.add(index);
   }
   return [...found].sort((a, b) => a - b).map((index) => children[index]);

@@ -5,9 +5,9 @@ import { within } from '../../../base/async.ts';
 import { centerOf, intersection, type Point, type Rect } from '../../../base/geometry.ts';
 import {
   type Control,
-  LONGEST_PREVIEW,
-  LONGEST_VALUE,
-  MOST_CONTROLS,
+  MAX_CONTROLS,
+  MAX_PREVIEW_LENGTH,
+  MAX_VALUE_LENGTH,
   type Tree,
 } from '../../../desktop/accessibility.ts';
 import { waitUntil } from '../../../desktop/waiting.ts';
@@ -51,7 +51,7 @@ async function controlOf(
 async function linesIn({ placement }: Toplevel, terminal: Node): Promise<Control[]> {
   return (await linesOf(terminal)).map(({ id, text, extents }) => {
     const area = toScreen(placement, extents);
-    return { id, role: 'label', name: text.slice(0, LONGEST_PREVIEW), states: [], area, shown: area };
+    return { id, role: 'label', name: text.slice(0, MAX_PREVIEW_LENGTH), states: [], area, shown: area };
   });
 }
 
@@ -85,7 +85,7 @@ export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise
   const walk = new Walk(async (branch) => {
     const { parent, shown, isInPopup } = branch;
     if (parent) parentsIn(toplevel.program).set(branch.id, parent.id);
-    const control = shown && parent && (await controlOf(toplevel, branch, shown, LONGEST_PREVIEW));
+    const control = shown && parent && (await controlOf(toplevel, branch, shown, MAX_PREVIEW_LENGTH));
     if (control)
       controls.set(branch, [
         { ...control, isInPopup },
@@ -105,8 +105,8 @@ export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise
   const [listed, covered] = [true, false].map((isOpen) =>
     found.flatMap((branch) => (open.has(branch) === isOpen && controls.get(branch)) || []),
   );
-  const isCut = !isWhole || walk.isCut || listed.length > MOST_CONTROLS;
-  return { controls: listed.slice(0, MOST_CONTROLS), covered, gap: isCut ? 'cut' : undefined };
+  const isCut = !isWhole || walk.isCut || listed.length > MAX_CONTROLS;
+  return { controls: listed.slice(0, MAX_CONTROLS), covered, gap: isCut ? 'cut' : undefined };
 }
 
 /** The object with its ancestors, outermost first. Empty once it has gone. */
@@ -145,7 +145,7 @@ export async function inspectControl(toplevel: Toplevel, id: string): Promise<Co
   const isInPopup =
     path[0].id !== toplevel.node.id ||
     (!page && ancestors.some(({ role: kind }) => kind === AtRole.menu || kind === AtRole.popupMenu));
-  const control = await controlOf(toplevel, node, shown, LONGEST_VALUE);
+  const control = await controlOf(toplevel, node, shown, MAX_VALUE_LENGTH);
   return control && { ...control, isInPopup };
 }
 

@@ -1,6 +1,6 @@
 // Collection.GetMatches would be one call, but Qt and GTK 4 lack it, and it never returns from a spreadsheet.
 import { intersection, type Rect } from '../../../base/geometry.ts';
-import { MOST_CONTROLS } from '../../../desktop/accessibility.ts';
+import { MAX_CONTROLS } from '../../../desktop/accessibility.ts';
 import { childrenInView } from './crowds.ts';
 import { type Child, corrected, type Node, nodeOf, stateSetOf } from './node.ts';
 import { AtRole, has, roleSet } from './vocabulary.ts';
@@ -17,7 +17,7 @@ export interface Branch extends Node {
 }
 
 const EVERYWHERE: Rect = { x: -(2 ** 20), y: -(2 ** 20), width: 2 ** 21, height: 2 ** 21 };
-const MOST_NODES = 3 * MOST_CONTROLS;
+const MOST_NODES = 3 * MAX_CONTROLS;
 const MENUS = roleSet('menu', 'popupMenu');
 const LEAVES = roleSet('static', 'icon', 'image', 'passwordText', 'slider', 'progressBar', 'levelBar', 'checkBox');
 

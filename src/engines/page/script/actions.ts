@@ -1,5 +1,5 @@
 // What is done to an element without real input.
-import { type ControlAction, LONGEST_PREVIEW } from '../../../desktop/accessibility.ts';
+import { type ControlAction, MAX_PREVIEW_LENGTH } from '../../../desktop/accessibility.ts';
 import { roleOf, statesOf, tidy } from './meaning.ts';
 import { focusedElement, is, isEditable, isElement, isHtml, parentOf } from './nodes.ts';
 
@@ -54,7 +54,7 @@ export function setValue(element: Element, value: string): boolean | string[] {
     const option =
       options.find(({ label }) => label === value) ??
       options.find(({ label }) => tidy(label).toLowerCase() === tidy(value).toLowerCase());
-    if (!option) return options.slice(0, MOST_OPTIONS).map(({ label }) => label.slice(0, LONGEST_PREVIEW));
+    if (!option) return options.slice(0, MOST_OPTIONS).map(({ label }) => label.slice(0, MAX_PREVIEW_LENGTH));
     element.selectedIndex = option.index;
     return announce(element);
   }

@@ -1,5 +1,5 @@
 // The one script that runs in pages. The build makes it the asset page-script.js; callers pass data, never code.
-import { LONGEST_VALUE } from '../../../desktop/accessibility.ts';
+import { MAX_VALUE_LENGTH } from '../../../desktop/accessibility.ts';
 import type { PageScript } from '../requests.ts';
 import { insert, perform, setValue } from './actions.ts';
 import { click } from './clicking.ts';
@@ -20,7 +20,7 @@ export const script: PageScript = {
   read,
   inspect(id) {
     const node = nodeWith(id);
-    return node ? controlOf(node, LONGEST_VALUE) : null;
+    return node ? controlOf(node, MAX_VALUE_LENGTH) : null;
   },
   isCovered(id, { x, y }) {
     const node = nodeWith(id);

@@ -1,5 +1,5 @@
 // An element's role, name, value and states, in the words that every engine uses.
-import { LONGEST_PREVIEW, type Role, type State } from '../../../desktop/accessibility.ts';
+import { MAX_PREVIEW_LENGTH, type Role, type State } from '../../../desktop/accessibility.ts';
 import { childrenOf, focusedElement, is, isEditable, isElement, textOf } from './nodes.ts';
 
 function byWord(words: Partial<Record<Role, string>>): Map<string, Role> {
@@ -108,7 +108,7 @@ export function nameOf(element: Element, role: Role): string {
   ];
   for (const source of sources) {
     const name = tidy(source() || '');
-    if (name) return name.slice(0, LONGEST_PREVIEW);
+    if (name) return name.slice(0, MAX_PREVIEW_LENGTH);
   }
   return '';
 }

@@ -1,5 +1,5 @@
 import { centerOf } from '../../../base/geometry.ts';
-import { LONGEST_PREVIEW, LONGEST_VALUE } from '../../../desktop/accessibility.ts';
+import { MAX_PREVIEW_LENGTH, MAX_VALUE_LENGTH } from '../../../desktop/accessibility.ts';
 import type { Match, Matches, Query, Selection } from '../../../desktop/webview.ts';
 import type { Reached, Refusal } from '../requests.ts';
 import { focus, insert, reveal, selectContent, takesText } from './actions.ts';
@@ -50,7 +50,7 @@ export function query({ text, attribute, ...selection }: Query): Matches | Refus
     ({ element }) => !wanted || tidy(textOf(element)).toLowerCase().includes(wanted),
   );
   if (!found) return { refusal: 'invalid' };
-  const longest = found.length === 1 ? LONGEST_VALUE : LONGEST_PREVIEW;
+  const longest = found.length === 1 ? MAX_VALUE_LENGTH : MAX_PREVIEW_LENGTH;
   return {
     count: found.length,
     visibleCount: found.filter(({ element }) => isDrawn(element)).length,

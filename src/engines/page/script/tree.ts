@@ -1,5 +1,5 @@
 // The look at the document. It changes nothing, and is bounded in nodes, controls and text.
-import { type Control, LONGEST_PREVIEW, MOST_CONTROLS, type Tree } from '../../../desktop/accessibility.ts';
+import { type Control, MAX_CONTROLS, MAX_PREVIEW_LENGTH, type Tree } from '../../../desktop/accessibility.ts';
 import { forgetCollected, idOf } from './identity.ts';
 import { contentOf, isField, isNamedByContent, nameOf, roleOf, statesOf, tidy } from './meaning.ts';
 import { childrenOf, is, isElement } from './nodes.ts';
@@ -11,7 +11,7 @@ const MOST_NODES = 50_000;
 export function controlOf(node: Node, longestValue: number, shown = shownPart(faceOf(node))): Control {
   const place = { id: idOf(node), area: toPhysical(boxOf(faceOf(node))), ...(shown && { shown: toPhysical(shown) }) };
   if (!isElement(node))
-    return { ...place, role: 'label', name: tidy(node.nodeValue ?? '').slice(0, LONGEST_PREVIEW), states: [] };
+    return { ...place, role: 'label', name: tidy(node.nodeValue ?? '').slice(0, MAX_PREVIEW_LENGTH), states: [] };
   const role = roleOf(node) ?? 'group';
   const value = longestValue > 0 ? contentOf(node)?.slice(0, longestValue) : undefined;
   return { ...place, role, name: nameOf(node, role), states: statesOf(node), ...(value !== undefined && { value }) };
@@ -29,7 +29,7 @@ export function read(withValues: boolean): Tree {
   forgetCollected();
   const [controls, covered]: Control[][] = [[], []];
   const waiting: { node: Node; isSaid: boolean }[] = [{ node: document.documentElement, isSaid: false }];
-  for (let visited = 0; visited < MOST_NODES && controls.length < MOST_CONTROLS; visited++) {
+  for (let visited = 0; visited < MOST_NODES && controls.length < MAX_CONTROLS; visited++) {
     const next = waiting.pop();
     if (!next) break;
     const { node, isSaid } = next;
@@ -37,9 +37,9 @@ export function read(withValues: boolean): Tree {
     const subject = subjectOf(node, isSaid);
     const shown = subject && shownPart(node);
     if (subject && shown) {
-      const control = controlOf(subject, withValues ? LONGEST_PREVIEW : 0, shown);
+      const control = controlOf(subject, withValues ? MAX_PREVIEW_LENGTH : 0, shown);
       const list = isBuried(node, shown) ? covered : controls;
-      if (list.length < MOST_CONTROLS && (control.name || !['group', 'icon', 'cell'].includes(control.role)))
+      if (list.length < MAX_CONTROLS && (control.name || !['group', 'icon', 'cell'].includes(control.role)))
         list.push(control);
     }
     if (!isElement(node)) continue;
