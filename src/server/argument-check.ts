@@ -11,7 +11,7 @@ const ENUM_ALIASES: Partial<Record<string, string>> = {
   down: 'press',
   up: 'release',
 };
-const MOST_ISSUES = 3;
+const MAX_ISSUES = 3;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -41,11 +41,18 @@ function fromString(text: string, schema: JsonSchema): unknown {
   }
 }
 
+/** Some models fill in every optional argument, with an empty or zero value that the argument could not have. */
+function isPlaceholder(value: unknown, schema: JsonSchema): boolean {
+  if (value === '') return schema.type === 'string' ? schema.enum !== undefined || Number(schema.minLength) > 0 : false;
+  if (value === 0) return Number(schema.minimum) > 0 && schema.default === undefined;
+  return schema.properties !== undefined && isRecord(value) && Object.values(value).every((item) => !item);
+}
+
 /** Takes what models send where its meaning is plain: strings for other types, and null for "not given". */
 function coerce(given: unknown, schema: JsonSchema): unknown {
   const value = typeof given === 'string' ? fromString(given, schema) : given;
   if (schema.type === 'string' && (typeof value === 'number' || typeof value === 'boolean')) return String(value);
-  const { items, properties = {}, additionalProperties } = schema;
+  const { items, properties = {}, required = [], additionalProperties } = schema;
   if (Array.isArray(value) && items) {
     // One item too many is enough to be refused.
     return value.slice(0, (schema.maxItems ?? value.length) + 1).map((item) => coerce(item, items));
@@ -53,9 +60,11 @@ function coerce(given: unknown, schema: JsonSchema): unknown {
   if (!isRecord(value) || schema.type !== 'object') return value;
   const schemaOf = (name: string): JsonSchema =>
     Object.hasOwn(properties, name) ? properties[name] : additionalProperties || {};
-  const present = Object.entries(value).filter(
-    ([name, item]) => item !== undefined && (item !== null || schemaOf(name).type === undefined),
-  );
+  const isGiven = (name: string, item: unknown): boolean =>
+    item === null
+      ? schemaOf(name).type === undefined
+      : item !== undefined && (required.includes(name) || !isPlaceholder(item, schemaOf(name)));
+  const present = Object.entries(value).filter(([name, item]) => isGiven(name, item));
   return Object.fromEntries(present.map(([name, item]) => [name, coerce(item, schemaOf(name))]));
 }
 
@@ -63,7 +72,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   const name = issue.path.join('.').slice(0, 80) || 'the arguments';
   if (issue.code === 'unrecognized_keys') {
     return `unknown argument ${issue.keys
-      .slice(0, MOST_ISSUES)
+      .slice(0, MAX_ISSUES)
       .map((key) => quote([...issue.path, key].join('.')))
       .join(', ')}`;
   }
@@ -92,7 +101,7 @@ export function checkArguments(tool: Tool, given: unknown): Record<string, unkno
     throw new DaError('INPUT_TOO_LARGE', describeIssue(oversized), 'Send less, or split it over several calls.');
   throw new DaError(
     'INVALID_ARGUMENT',
-    issues.slice(0, MOST_ISSUES).map(describeIssue).join('; '),
+    issues.slice(0, MAX_ISSUES).map(describeIssue).join('; '),
     `${tool.name} takes ${signatureOf(schema) || 'no arguments'}.`,
   );
 }

@@ -7,6 +7,7 @@ import type { Call, CheckedCall, Context, Services, Step, Tool, ToolResult } fro
 import { ActionQueue } from './action-queue.ts';
 import { checkArguments } from './argument-check.ts';
 import type { Hook } from './hook.ts';
+import { INSTRUCTIONS } from './instructions.ts';
 import { Policy } from './policy.ts';
 import { interrupted, RunningCall } from './running-call.ts';
 
@@ -31,7 +32,7 @@ function withNotes(result: ToolResult, notes: readonly string[]): ToolResult {
   const note = notes.join(' ');
   const text = result.text === undefined ? undefined : `${result.text}\n${note}`;
   if (!('data' in result)) return { ...result, text: text ?? note };
-  return { data: { ...result.data, note: [result.data.note, note].filter(Boolean).join(' ') }, text };
+  return { ...result, data: { ...result.data, note: [result.data.note, note].filter(Boolean).join(' ') }, text };
 }
 
 /** The one way to a tool. Every call passes these stages: check, admit, wait for its turn, run, observe, and report. */
@@ -56,6 +57,10 @@ export class Pipeline {
   /** The tools that the user's settings leave. */
   get tools(): readonly Tool[] {
     return this.#policy.offered;
+  }
+
+  get instructions(): string {
+    return this.#policy.withoutMissingTools(INSTRUCTIONS);
   }
 
   get services(): Services {
@@ -209,7 +214,10 @@ export class Pipeline {
   #fail(call: RunningCall, began: number, error: unknown): DaError {
     const { secrets } = this.#services;
     const { code, reason, nextStep, hasActed } = error instanceof DaError ? error : this.#unexpected(error);
-    const advice = [nextStep, ...call.notes].join(' ');
+    // What follows the first line is a report, which may quote the screen.
+    const [firstLine, ...report] = nextStep.split('\n');
+    const hint = [this.#policy.withoutMissingTools(firstLine), ...call.notes].join(' ');
+    const advice = [hint, ...report].join('\n');
     return this.#report(call, began, new DaError(code, secrets.mask(reason), secrets.mask(advice), { hasActed }));
   }
 

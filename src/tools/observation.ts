@@ -3,10 +3,11 @@
 import { DaError, messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
-import { ScreenWatch, USUAL_PATIENCE } from '../desktop/settling.ts';
+import { ScreenWatch } from '../desktop/settling.ts';
 import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
 import { type View, viewOf } from '../desktop/snapshot/survey.ts';
+import { SETTLE, TIMES } from '../desktop/timing.ts';
 import { waitUntil } from '../desktop/waiting.ts';
 import { Stack } from '../desktop/windows/stack.ts';
 import { type Context, type Data, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
@@ -120,10 +121,8 @@ export async function beginObservation(
   async function outcome(result: ToolResult): Promise<ToolResult> {
     const { pid, exitCode } = 'data' in result ? result.data : ({} as Data);
     const { id, absence = '' } = isLaunch && !exitCode ? await untilNewWindow(context, stack, pid) : {};
-    const { changed, restless } = await watch.settle(
-      isLaunch ? { ...USUAL_PATIENCE, quietMs: 500, animationMs: 1500 } : USUAL_PATIENCE,
-      signal,
-    );
+    await (await desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
+    const { changed, restless } = await watch.settle(isLaunch ? SETTLE.afterLaunch : SETTLE.afterAction, signal);
     const unrest = restless
       ? `\nStill changing: ${describeRect(layout.rectToShared(restless))}. da_wait_for_idle waits longer.`
       : '';

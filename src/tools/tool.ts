@@ -78,9 +78,13 @@ export interface Context extends Services {
 export type Data = Readonly<Record<string, unknown>>;
 
 /** Data, or else text with any images, never both: several clients drop the content when there is structured content. */
-export type ToolResult =
+export type ToolResult = (
   | { readonly data: Data; readonly text?: string }
-  | { readonly text: string; readonly images?: readonly EncodedImage[] };
+  | { readonly text: string; readonly images?: readonly EncodedImage[] }
+) & {
+  /** The action has opened or closed no window or menu, so the next step of a batch or script need not wait for one. */
+  readonly isSettled?: boolean;
+};
 
 export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   readonly name: string;

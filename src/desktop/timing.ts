@@ -1,0 +1,52 @@
+// Every fixed time of resolving and confirming. Most are limits: a wait ends as soon as its condition holds.
+
+export const TIMES = {
+  /** How long an action by name waits for its target, unless the call gives `timeoutMs`. */
+  target: 3000,
+  /** A doubtful match, such as a word inside a sentence, is taken only if no better one appears within this time. */
+  betterMatch: 700,
+  /** How long a control may take to show the outcome of an action. */
+  outcome: 1500,
+  /** A web page's script can undo a change just after the browser has made it, so its controls are read twice. */
+  pageRevert: 50,
+  /** How long the screen may take to react to a press. */
+  reaction: 500,
+  /** How long the screen may take to react to the wheel, before its content counts as being at the end. */
+  scrollReaction: 300,
+  /** Chromium reports new names and places up to this long after it has drawn them. */
+  treeLag: 800,
+  /** A look that took longer than this may be out of date, so its target is found again before a click. */
+  freshLook: 120,
+  /** How long a program may stay busy with earlier input before the next step goes ahead. */
+  busyProgram: 5000,
+  /** How long a window may take to get the focus, or to be minimised, maximised or closed. */
+  windowChange: 2000,
+  /** A window that has not reached a new place or the focus by now is held back by its own rules. */
+  windowArrival: 400,
+  /** How long a launched program may take to show a window. */
+  launch: 15_000,
+  /** A launcher ends once it has told another process to open the window, which may take this much longer. */
+  handover: 4000,
+} as const;
+
+/** When the screen counts as having come to rest. */
+export interface SettleTimes {
+  /** How long a first change may take. */
+  readonly reactionMs: number;
+  /** The pause after a change that ends the wait. */
+  readonly quietMs: number;
+  readonly timeoutMs: number;
+  /** From then on, a small animation no longer keeps the wait going. */
+  readonly animationMs?: number;
+}
+
+export const SETTLE = {
+  /** For `observe`. */
+  afterAction: { reactionMs: 500, quietMs: 200, timeoutMs: 3000, animationMs: 900 },
+  afterLaunch: { reactionMs: 500, quietMs: 500, timeoutMs: 3000, animationMs: 1500 },
+  /** Before a step that names no target. Its input would go into whatever is there, so this errs on the slow side. */
+  beforeBlindStep: { reactionMs: 120, quietMs: 200, timeoutMs: 1500, animationMs: 500 },
+  /** Before a step that searches for a name, and so goes on waiting by itself. */
+  beforeSearch: { reactionMs: 50, quietMs: 50, timeoutMs: 400, animationMs: 150 },
+  afterScroll: { reactionMs: 300, quietMs: 40, timeoutMs: 600 },
+} as const satisfies Record<string, SettleTimes>;
