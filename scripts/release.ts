@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import manifest from '../package.json' with { type: 'json' };
-import { BINARY } from '../test/desktops/client.ts';
+import { assetName } from '../src/base/product.ts';
 import { completeRelease, publicKeyOf } from './release/publish-files.ts';
 import { smokeTest } from './release/smoke.ts';
 
@@ -36,7 +36,7 @@ const steps: Record<string, () => unknown> = {
       ],
       { stdio: 'inherit' },
     );
-    await smokeTest(BINARY);
+    await smokeTest(`dist/${assetName(`${process.platform}-${process.arch}`)}`);
   },
   complete() {
     // Binaries that want a signature which their release lacks could never be upgraded to it.

@@ -12,19 +12,19 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, resolve } from 'node:path';
-import type { Plugin } from 'esbuild';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
 import { inject } from 'postject';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Bundle } from '../../sea/unpack.ts';
 import seaConfig from '../../sea-config.json' with { type: 'json' };
 import type { BuildInfo } from '../../src/base/product.ts';
-import { Agent } from '../../test/desktops/client.ts';
-import { bundle } from './bundling.ts';
-import { forwardingDll } from './forwarding-dll.ts';
+import { bundle, type Patch, projectFile } from './bundling.ts';
+import { withServer } from './connect.ts';
 import { noticesFor } from './notices.ts';
 import { ASSETS_FOLDER } from './package.ts';
-import { platformPackage } from './platform-packages.ts';
+import { manifestOf, platformPackage } from './platform-packages.ts';
+import { stripElf } from './strip.ts';
 import { dropSignature, rebrand } from './windows-resources.ts';
 
 export const HOST = `${process.platform}-${process.arch}`;
@@ -34,7 +34,7 @@ const EMBEDDED_LICENCES = {
   'The libraries under the LGPL, which are unpacked as files of their own': 'lgpl-3.0.txt',
 };
 
-export interface BinaryOrder {
+export interface BinaryOptions {
   readonly target: string;
   readonly output: string;
   readonly info: BuildInfo;
@@ -43,21 +43,18 @@ export interface BinaryOrder {
   readonly packageInputs: readonly string[];
 }
 
-/** Swaps each library's search for its addon for the embedded one. */
-const embeddedAddons: Plugin = {
-  name: 'embedded-addons',
-  setup(build) {
-    const load = (file: string): string => `require(${JSON.stringify(resolve(file))})`;
-    build.onResolve({ filter: /^sharp$/ }, () => ({ path: resolve('node_modules/sharp/dist/index.cjs') }));
-    build.onResolve({ filter: /^koffi$/ }, () => ({ path: resolve('node_modules/koffi/index.cjs') }));
-    build.onLoad({ filter: /sharp[\\/]dist[\\/]sharp\.cjs$/ }, () => ({
-      contents: `module.exports = ${load('sea/sharp-addon.ts')}.loadSharp((file) => require('koffi').load(file));`,
-    }));
-    build.onLoad({ filter: /koffi[\\/]src[\\/]static\.cjs$/ }, () => ({
-      contents: `exports.loadStatic = () => ${load('sea/unpack.ts')}.loadAddon('koffi');`,
-    }));
+const require = createRequire(import.meta.url);
+const UNPACK = `require(${projectFile('sea/unpack.ts')})`;
+
+/** Each library searches the disk for its addon. In the binary it gets the embedded one. */
+const EMBEDDED_ADDONS: readonly Patch[] = [
+  { package: 'sharp', file: 'dist/sharp.cjs', contents: `module.exports = ${UNPACK}.loadAddon('sharp');` },
+  {
+    package: 'koffi',
+    file: 'src/koffi/src/static.cjs',
+    contents: `exports.loadStatic = () => ${UNPACK}.loadAddon('koffi');`,
   },
-};
+];
 
 /** The assets of one addon and its libraries, which keep their places so that they find each other. */
 function nativeAssets(
@@ -87,7 +84,7 @@ function nativeAssets(
 }
 
 function addonsFor(work: string, target: string): Record<string, string> {
-  const { optionalDependencies } = JSON.parse(readFileSync('node_modules/sharp/package.json', 'utf8'));
+  const { optionalDependencies = {} } = manifestOf('sharp');
   const sharpParts = [`@img/sharp-${target}`, `@img/sharp-libvips-${target}`].filter(
     (name) => optionalDependencies[name],
   );
@@ -100,17 +97,7 @@ function addonsFor(work: string, target: string): Record<string, string> {
   const koffi = nativeAssets(work, 'koffi', [
     [platformPackage(`@koromix/koffi-${target}`, manifest.dependencies.koffi), target.replace('-', '_')],
   ]);
-  if (!target.startsWith('win32')) return { ...sharp, ...koffi };
-  mkdirSync(`${work}/wine/lib`, { recursive: true });
-  writeFileSync(
-    `${work}/wine/lib/bcryptprimitives.dll`,
-    forwardingDll('bcryptprimitives.dll', 'ProcessPrng', 'advapi32.SystemFunction036'),
-  );
-  return {
-    ...sharp,
-    ...nativeAssets(work, 'wine', [[`${work}/wine`, 'lib']]),
-    ...koffi,
-  };
+  return { ...sharp, ...koffi };
 }
 
 export function nodeFor(target: string): string {
@@ -120,18 +107,22 @@ export function nodeFor(target: string): string {
 }
 
 async function bundleProgram(file: string, info: BuildInfo): Promise<string[]> {
-  const inputs = await bundle({
-    entryPoints: ['sea/entry.ts'],
-    outfile: file,
-    format: 'cjs',
-    banner: { js: '((require,__filename,__dirname)=>{' },
-    footer: { js: '})' },
-    // The source stays in memory for as long as the server runs.
-    minifyIdentifiers: true,
-    plugins: [embeddedAddons],
-    supported: { 'dynamic-import': false },
-    define: { BUILD_INFO: JSON.stringify(info) },
-  });
+  const inputs = await bundle(
+    {
+      entryPoints: ['sea/entry.ts'],
+      outfile: file,
+      format: 'cjs',
+      banner: { js: '((require,__filename,__dirname)=>{' },
+      footer: { js: '})' },
+      // The source stays in memory for as long as the server runs.
+      minifyIdentifiers: true,
+      // The patches are for the CommonJS builds of these packages.
+      alias: { sharp: require.resolve('sharp'), koffi: require.resolve('koffi') },
+      supported: { 'dynamic-import': false },
+      define: { BUILD_INFO: JSON.stringify(info) },
+    },
+    EMBEDDED_ADDONS,
+  );
   // esbuild leaves regular expressions as they are, and one wide character would double that memory.
   writeFileSync(
     file,
@@ -146,13 +137,12 @@ async function bundleProgram(file: string, info: BuildInfo): Promise<string[]> {
 }
 
 async function makeCodeCache(program: string, cache: string): Promise<void> {
-  const agent = await Agent.start({ argv: [process.execPath, 'scripts/build/code-cache.ts', program, cache] });
-  await agent.client.listTools();
-  await agent.stop();
+  await withServer([process.execPath, 'scripts/build/code-cache.ts', program, cache], (client) => client.listTools());
 }
 
-async function buildBlob(work: string, { target, info, packageInputs }: BinaryOrder): Promise<Buffer> {
-  const [main, output] = [`${work}/${seaConfig.main}`, `${work}/${seaConfig.output}`];
+async function buildBlob(work: string, { target, info, packageInputs }: BinaryOptions): Promise<Buffer> {
+  const main = `${work}/${seaConfig.main}`;
+  const output = `${work}/${seaConfig.output}`;
   const made = Object.fromEntries(
     ['program.cjs', 'program.cache', 'notices.txt'].map((name) => [name, `${work}/${name}`]),
   );
@@ -172,8 +162,8 @@ async function buildBlob(work: string, { target, info, packageInputs }: BinaryOr
   return readFileSync(output);
 }
 
-export async function buildBinary(order: BinaryOrder): Promise<void> {
-  const { target, output, info, node = nodeFor(target) } = order;
+export async function buildBinary(options: BinaryOptions): Promise<void> {
+  const { target, output, info, node = nodeFor(target) } = options;
   if (process.versions.node !== manifest.devDependencies.node)
     throw new Error(`Build through npm, which runs Node ${manifest.devDependencies.node}.`);
   if (target.startsWith('darwin') && process.platform !== 'darwin')
@@ -182,11 +172,12 @@ export async function buildBinary(order: BinaryOrder): Promise<void> {
   const work = mkdtempSync('build/binary-');
   try {
     const staged = `${work}/binary`;
-    copyFileSync(node, staged);
+    if (target.startsWith('linux')) writeFileSync(staged, stripElf(readFileSync(node)));
+    else copyFileSync(node, staged);
     chmodSync(staged, 0o755);
     if (target.startsWith('win32')) dropSignature(staged);
     if (target.startsWith('darwin')) execFileSync('codesign', ['--remove-signature', staged]);
-    await inject(staged, 'NODE_SEA_BLOB', await buildBlob(work, order), {
+    await inject(staged, 'NODE_SEA_BLOB', await buildBlob(work, options), {
       sentinelFuse: FUSE,
       machoSegmentName: 'NODE_SEA',
     });

@@ -1,18 +1,57 @@
+import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
-/** The x11 package also holds an X server, GL and 3D bindings, which would only lengthen every start. */
-const withoutXServer: Plugin = {
-  name: 'without-x-server',
-  setup(bundler) {
-    bundler.onLoad(
-      { filter: /x11[\\/]lib[\\/](xserver[\\/]|fdpass-bun|ext[\\/](glx|render|xv|dri3|present|apple-wm))/ },
-      () => ({ contents: '' }),
-    );
+/** Replaces one file of a package in every bundle that holds the package. */
+export interface Patch {
+  readonly package: string;
+  /** The file's path inside the package. */
+  readonly file: string;
+  readonly contents: string;
+}
+
+/** A file of this project, as a string literal that a patch can import. */
+export const projectFile = (path: string): string => JSON.stringify(resolve(path));
+
+/** The x11 package also holds an X server and bindings for GL, video and 3D, which would only lengthen every start. */
+const UNUSED_IN_X11 = ['xserver/index', 'ext/glx', 'ext/render', 'ext/xv', 'ext/dri3', 'ext/present', 'ext/apple-wm'];
+
+const COMMON_PATCHES: readonly Patch[] = [
+  ...UNUSED_IN_X11.map((name) => ({ package: 'x11', file: `lib/${name}.js`, contents: '' })),
+  {
+    package: '@modelcontextprotocol/server',
+    file: 'dist/shimsNode.mjs',
+    contents: `export * from ${projectFile('scripts/build/sdk-shims.ts')};`,
   },
-};
+];
+
+const folderOf = (patch: Patch): string => `node_modules/${patch.package}/`;
+
+/** An upgrade that moves a patched file would otherwise undo the patch unnoticed, so that fails the build. */
+function applying(patches: readonly Patch[]): Plugin {
+  return {
+    name: 'patches',
+    setup(bundler) {
+      for (const patch of patches) {
+        const filter = new RegExp(`${folderOf(patch)}${patch.file}$`.replaceAll('/', '[\\\\/]'));
+        bundler.onLoad({ filter }, () => ({ contents: patch.contents }));
+      }
+      bundler.onEnd(({ metafile }) => {
+        const files = Object.keys(metafile?.inputs ?? {});
+        const unmatched = patches
+          .filter((patch) => files.some((file) => file.includes(folderOf(patch))))
+          .filter((patch) => !files.some((file) => file.endsWith(folderOf(patch) + patch.file)));
+        return {
+          errors: unmatched.map((patch) => ({
+            text: `The patch for ${patch.file} matches nothing in ${patch.package}.`,
+          })),
+        };
+      });
+    },
+  };
+}
 
 /** Bundles, and returns the files that went in. */
-export async function bundle(options: BuildOptions): Promise<string[]> {
+export async function bundle(options: BuildOptions, patches: readonly Patch[] = []): Promise<string[]> {
   const { metafile } = await build({
     bundle: true,
     platform: 'node',
@@ -26,9 +65,8 @@ export async function bundle(options: BuildOptions): Promise<string[]> {
     logLevel: 'warning',
     // Only the npm package looks for optional packages beside itself.
     logOverride: { 'empty-import-meta': 'silent' },
-    alias: { '@modelcontextprotocol/server/_shims': './scripts/build/sdk-shims.ts' },
     ...options,
-    plugins: [withoutXServer, ...(options.plugins ?? [])],
+    plugins: [applying([...COMMON_PATCHES, ...patches]), ...(options.plugins ?? [])],
     metafile: true,
   });
   return Object.values(metafile.outputs).flatMap(({ inputs }) =>

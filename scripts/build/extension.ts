@@ -69,7 +69,7 @@ function packageManifest(target: string): Buffer {
 </PackageManifest>`);
 }
 
-export interface ExtensionOrder {
+export interface ExtensionOptions {
   readonly target: string;
   readonly binary: string;
   readonly output: string;
@@ -77,7 +77,12 @@ export interface ExtensionOrder {
   readonly isCompressed?: boolean;
 }
 
-export async function buildExtension({ target, binary, output, isCompressed = false }: ExtensionOrder): Promise<void> {
+export async function buildExtension({
+  target,
+  binary,
+  output,
+  isCompressed = false,
+}: ExtensionOptions): Promise<void> {
   rmSync(CODE_FOLDER, { recursive: true, force: true });
   const inputs = await bundle({
     entryPoints: ['extensions/vscode/src/extension.ts'],

@@ -7,6 +7,7 @@ import { writeOcrAssets } from './assets/ocr.ts';
 import { writeSandboxAssets } from './assets/sandbox.ts';
 import { bundle } from './bundling.ts';
 import { noticesFor } from './notices.ts';
+import { manifestOf, packageFolder } from './platform-packages.ts';
 
 export const PACKAGE_FOLDER = 'dist/package';
 /** The binary embeds every file of this folder under its name. */
@@ -17,7 +18,8 @@ export const REQUIRE =
   "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url),__filename=import.meta.filename;";
 
 async function writeTypes(): Promise<string[]> {
-  await promisify(execFile)(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.package.json']);
+  const tsc = `${packageFolder('typescript')}/${manifestOf('typescript').bin?.tsc}`;
+  await promisify(execFile)(process.execPath, [tsc, '-p', 'tsconfig.package.json']);
   return [];
 }
 

@@ -1,17 +1,38 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { findPackageJSON } from 'node:module';
+import { dirname, relative, sep } from 'node:path';
 import { spawnSync } from 'cross-spawn';
 
-const versionIn = (folder: string): string | undefined =>
-  existsSync(`${folder}/package.json`) ? JSON.parse(readFileSync(`${folder}/package.json`, 'utf8')).version : undefined;
+interface Manifest {
+  readonly version: string;
+  readonly bin?: Readonly<Record<string, string>>;
+  readonly optionalDependencies?: Readonly<Record<string, string>>;
+}
+
+const readManifest = (folder: string): Manifest => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+
+/** Where Node finds a package, written as esbuild writes its inputs. Throws if it is not installed. */
+export const packageFolder = (name: string): string =>
+  relative('.', dirname(findPackageJSON(name, import.meta.url) ?? '')).replaceAll(sep, '/');
+
+export const manifestOf = (name: string): Manifest => readManifest(packageFolder(name));
+
+function isInstalled(name: string, version: string): boolean {
+  try {
+    return manifestOf(name).version === version;
+  } catch {
+    return false;
+  }
+}
 
 /** The folder of a package that is made for one platform. npm installs only this machine's, so others are fetched. */
 export function platformPackage(name: string, version: string): string {
-  const found = [`node_modules/${name}`, `build/node_modules/${name}`].find((folder) => versionIn(folder) === version);
-  if (found) return found;
+  if (isInstalled(name, version)) return packageFolder(name);
+  const folder = `build/node_modules/${name}`;
+  if (existsSync(`${folder}/package.json`) && readManifest(folder).version === version) return folder;
   console.error(`Fetching ${name} ${version}.`);
-  const [work, folder] = ['build/fetch', `build/node_modules/${name}`];
+  const work = 'build/fetch';
   for (const stale of [work, folder]) rmSync(stale, { recursive: true, force: true });
   mkdirSync(work, { recursive: true });
   mkdirSync(dirname(folder), { recursive: true });

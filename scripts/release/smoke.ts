@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import manifest from '../../package.json' with { type: 'json' };
-import { Agent } from '../../test/desktops/client.ts';
+import { withServer } from '../build/connect.ts';
 
 /** Checks all that needs no desktop: the version, MCP, the OCR workers and the image library. */
 export async function smokeTest(binary: string): Promise<void> {
@@ -9,10 +9,8 @@ export async function smokeTest(binary: string): Promise<void> {
   assert.equal(run('--version').trim(), manifest.version);
   const { checks }: { checks: { name: string; status: string }[] } = JSON.parse(run('doctor', '--json'));
   assert.equal(checks.find(({ name }) => name === 'ocr')?.status, 'ok');
-  const agent = await Agent.start({ argv: [binary, '--file-roots', 'src/vision'] });
-  try {
-    assert.ok((await agent.call('da_read_file', { path: 'practice.png' })).image);
-  } finally {
-    await agent.stop();
-  }
+  const { content } = await withServer([binary, '--file-roots', 'src/vision'], (client) =>
+    client.callTool({ name: 'da_read_file', arguments: { path: 'practice.png' } }),
+  );
+  assert.ok(content.some(({ type }) => type === 'image'));
 }

@@ -47,6 +47,7 @@ const TESTS = [
   [['curl'], 'curl', 'curl', 'curl'],
   [['unzip'], 'unzip', 'unzip', 'unzip'],
   [['git'], 'git', 'git', 'git'],
+  [['tmux'], 'tmux', 'tmux', 'tmux'],
   [['xinput'], 'xinput', 'xinput', 'xorg-xinput'],
   [['xclip'], 'xclip', 'xclip', 'xclip'],
   [['setxkbmap'], 'x11-xkb-utils', 'setxkbmap', 'xorg-setxkbmap'],
@@ -124,6 +125,22 @@ const VARIETY = [
 /** Large downloads that only the slow tests use. */
 const SLOW = [
   [['firefox-esr', 'firefox'], 'firefox-esr', 'firefox', 'firefox'],
+  [
+    ['javac'],
+    'default-jdk libatk-wrapper-java-jni',
+    'java-devel java-atk-wrapper',
+    'jdk-openjdk java-atk-wrapper-openjdk',
+  ],
+  [
+    ['fcitx5'],
+    'fcitx5 fcitx5-frontend-gtk3 fcitx5-hangul',
+    'fcitx5 fcitx5-gtk3 fcitx5-hangul',
+    'fcitx5 fcitx5-gtk fcitx5-hangul',
+  ],
+  [['/usr/share/ibus/component/hangul.xml'], 'ibus-hangul', 'ibus-hangul', 'ibus-hangul'],
+  [['dunst'], 'dunst', 'dunst', 'dunst'],
+  [['stalonetray'], 'stalonetray', 'stalonetray', 'stalonetray'],
+  [['slock'], 'suckless-tools', 'slock', 'slock'],
   [
     ['/usr/share/ibus/component/libpinyin.xml'],
     'ibus ibus-gtk3 ibus-libpinyin',

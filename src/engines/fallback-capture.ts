@@ -1,10 +1,32 @@
+import { promisify } from 'node:util';
 import { DaError, messageOf } from '../base/errors.ts';
 import { copyArea, type Frame } from '../base/frame.ts';
 import { intersection } from '../base/geometry.ts';
 import type { Log } from '../base/log.ts';
+import { withoutSecrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
-import type { Engine } from '../desktop/engine.ts';
+import type { Display, Engine } from '../desktop/engine.ts';
 import { decodePicture, toFrame } from '../vision/picture.ts';
+
+async function pngOf(engine: Engine, { name, area }: Display, index: number): Promise<Buffer> {
+  if (process.platform !== 'linux') {
+    const { default: screenshot } = await import('screenshot-desktop');
+    return screenshot({ screen: process.platform === 'darwin' ? index : name, format: 'png' });
+  }
+  // This is the command that the package runs on Linux, where it could only capture the display in our own environment.
+  const { execFile } = await import('node:child_process');
+  const crop = `${area.width}x${area.height}+${area.x}+${area.y}`;
+  const { stdout } = await promisify(execFile)(
+    'import',
+    ['-silent', '-window', 'root', '-crop', crop, '-screen', 'png:-'],
+    {
+      env: withoutSecrets(engine.programs?.environment ?? process.env),
+      encoding: 'buffer',
+      maxBuffer: Number.POSITIVE_INFINITY,
+    },
+  );
+  return stdout;
+}
 
 async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
   if (engine.id.startsWith('wayland '))
@@ -14,21 +36,14 @@ async function captureWithPackage(engine: Engine, frame: Frame): Promise<void> {
       'Unset DA_MCP_SCREENSHOT_BACKEND.',
     );
   engine.screen.checkAccess?.();
-  const { default: screenshot } = await import('screenshot-desktop');
-  // The package's helper programs inherit this process's environment.
-  for (const name of ['DISPLAY', 'XAUTHORITY']) {
-    const value = engine.programs?.environment[name];
-    if (value) process.env[name] = value;
-  }
   for (const [index, display] of (await engine.screen.displays()).entries()) {
     const part = intersection(display.area, frame.area);
     if (!part) continue;
-    const screen = process.platform === 'darwin' ? index : display.name;
-    const file = await screenshot({ screen, format: 'png' }).catch((error: unknown) => {
+    const file = await pngOf(engine, display, index).catch((error: unknown) => {
       throw new DaError(
         'UNSUPPORTED',
         `screenshot-desktop could not capture (${messageOf(error).trim()})`,
-        'It needs xrandr and ImageMagick on Linux, the .NET Framework on Windows, and /usr/sbin on the PATH on macOS; install that, or set DA_MCP_SCREENSHOT_BACKEND=native.',
+        'It needs ImageMagick on Linux, the .NET Framework on Windows, and /usr/sbin on the PATH on macOS; install that, or set DA_MCP_SCREENSHOT_BACKEND=native.',
       );
     });
     const picture = await decodePicture(file);

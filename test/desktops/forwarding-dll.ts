@@ -1,8 +1,11 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
 const HEADER_BYTES = 0x200;
 const SECTION_ADDRESS = 0x1000;
 
 /** A 64-bit DLL without code, whose one export is another DLL's, as the PE format lets an export table say. */
-export function forwardingDll(dllName: string, exportName: string, target: string): Buffer {
+function forwardingDll(dllName: string, exportName: string, target: string): Buffer {
   const file = Buffer.alloc(2 * HEADER_BYTES);
   const put = (at: number, ...words: number[]): void =>
     void words.forEach((word, index) => void file.writeUInt32LE(word, at + 4 * index));
@@ -52,4 +55,11 @@ export function forwardingDll(dllName: string, exportName: string, target: strin
     0,
   );
   return file;
+}
+
+/** libvips takes its random numbers from a library that every Windows has, but Wine 8 lacks. */
+export function addMissingLibraries(prefix: string): void {
+  const file = join(prefix, 'drive_c/windows/system32/bcryptprimitives.dll');
+  if (!existsSync(file))
+    writeFileSync(file, forwardingDll('bcryptprimitives.dll', 'ProcessPrng', 'advapi32.SystemFunction036'));
 }
