@@ -1,10 +1,10 @@
 import type { Settings } from '../base/settings.ts';
 import { originOf } from '../server/address.ts';
-import { TokenFile } from '../server/token.ts';
+import { tokenFileOf } from '../server/token.ts';
 
 /** Only the address goes to stdout, for scripts. */
 export async function token(regenerates: boolean, settings: Settings): Promise<number> {
-  const file = new TokenFile(settings.tokenPath);
+  const file = await tokenFileOf(settings);
   console.log(`${originOf(settings)}/${regenerates ? file.regenerate() : await file.obtain()}`);
   if (regenerates)
     console.error(

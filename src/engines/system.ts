@@ -4,10 +4,11 @@ import type { Settings } from '../base/settings.ts';
 import type { Engine } from '../desktop/engine.ts';
 import { withCaptureBackend } from './fallback-capture.ts';
 
-async function connectPlatform({ headless }: Settings, log: Log): Promise<Engine> {
+async function connectPlatform(settings: Settings, log: Log): Promise<Engine> {
+  const { headless } = settings;
   if (process.platform === 'linux') {
     const { connectX11 } = await import('./x11/engine.ts');
-    if (headless) return (await import('./linux/headless.ts')).connectHeadless(headless, process.env, connectX11, log);
+    if (headless) return (await import('./linux/headless.ts')).connectHeadless(headless, settings, connectX11, log);
     return (await import('./linux/session.ts')).connectToSession(process.env, {
       x11: connectX11,
       wayland: async (path, environment) => (await import('./wayland/engine.ts')).connectWayland(path, environment),

@@ -1,5 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
+import { UsageError } from '../base/errors.ts';
 import type { Settings } from '../base/settings.ts';
 
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
@@ -9,6 +10,18 @@ const isEverywhere = (host: string): boolean => ['0.0.0.0', '[::]'].includes(inU
 
 export const isLoopback = (host: string): boolean =>
   LOOPBACK_NAMES.includes(inUrl(host)) || /^127(\.\d+){3}$/.test(host);
+
+/** Whether others on the network could read the token and the screen, without the user having accepted that. */
+export const isUnsafeTransport = ({ httpHost, tlsCert, allowPlainHttp }: Settings): boolean =>
+  !isLoopback(httpHost) && !tlsCert && !allowPlainHttp;
+
+export function requireSafeTransport(settings: Settings): void {
+  if (!isUnsafeTransport(settings)) return;
+  throw new UsageError(
+    `Plain HTTP on ${settings.httpHost} would show the token and the screen to others on the network. ` +
+      'Use --tls-cert and --tls-key, or an SSH tunnel to 127.0.0.1, or accept that with --allow-plain-http.',
+  );
+}
 
 /** Where a client on this machine finds the server. */
 export function originOf({ httpHost, port, tlsCert }: Settings): string {

@@ -1,5 +1,6 @@
+import { desktopNotesHook } from './desktop-notes.ts';
 import type { Hook, HookServices } from './hook.ts';
 
-export function monitoringHooks(_services: HookServices): Hook[] {
-  return [];
+export function monitoringHooks(services: HookServices): Hook[] {
+  return services.settings.headless ? [desktopNotesHook(services)] : [];
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Size } from '../geometry.ts';
 import { LOG_LEVELS } from '../log.ts';
-import { oneOf, type Setting } from './setting.ts';
+import { fullPath, listOf, oneOf, type Setting } from './setting.ts';
 
 const side = z.coerce.number<string>().int().min(200).max(16_384);
 const screenSize = z
@@ -40,6 +40,20 @@ export const DESKTOP_SETTINGS = {
         screenSize,
       ])
       .optional(),
+  },
+  headlessHome: {
+    variable: 'DA_MCP_HEADLESS_HOME',
+    flag: '--headless-home <folder>',
+    meaning: "The private desktop's home folder; a temporary one is removed when the server ends",
+    expected: 'a folder, or temporary',
+    shownDefault: "da-mcp/desktops/1 in the user's data folder, or the next number that is free",
+    schema: z.union([z.string().toLowerCase().pipe(z.literal('temporary')), fullPath]).optional(),
+  },
+  headlessEnv: {
+    variable: 'DA_MCP_HEADLESS_ENV',
+    flag: '--headless-env <names>',
+    meaning: "Further variables of the server's that the private desktop's programs get",
+    ...listOf(',', 'variable names with commas between them'),
   },
   screenshotBackend: {
     variable: 'DA_MCP_SCREENSHOT_BACKEND',

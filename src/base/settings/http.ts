@@ -5,6 +5,8 @@ import * as z from 'zod';
 import { userFolders } from '../folders.ts';
 import { fullPath, listOf, oneOf, type Setting } from './setting.ts';
 
+export const defaultTokenPath = (): string => join(userFolders().config, 'token');
+
 export const HTTP_SETTINGS = {
   transport: {
     variable: 'DA_MCP_TRANSPORT',
@@ -43,8 +45,16 @@ export const HTTP_SETTINGS = {
     flag: '--token-path <file>',
     meaning: 'Where the HTTP token is kept',
     expected: 'a file',
-    shownDefault: "da-mcp/token in the user's config folder",
-    schema: fullPath.prefault(() => join(userFolders().config, 'token')),
+    shownDefault: "da-mcp/token in the user's config folder, or token-PORT for a server that runs beside another",
+    schema: fullPath.prefault(defaultTokenPath),
+  },
+  allowPlainHttp: {
+    variable: 'DA_MCP_ALLOW_PLAIN_HTTP',
+    flag: '--allow-plain-http',
+    meaning: 'Listen beyond loopback without TLS, where the network itself is trusted or encrypted',
+    expected: 'on or off',
+    shownDefault: 'off',
+    schema: z.stringbool().default(false),
   },
   tlsCert: {
     variable: 'DA_MCP_TLS_CERT',
