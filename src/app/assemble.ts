@@ -27,6 +27,8 @@ export interface Parts {
   readonly tools?: readonly Tool[];
   /** In place of the engine that the settings name. */
   readonly engine?: ConnectEngine;
+  /** They come after the built-in ones. */
+  readonly hooks?: readonly Hook[];
   /** In place of the built-in OCR. */
   readonly reader?: () => Promise<ScreenReader>;
 }
@@ -55,13 +57,8 @@ export function assemble(settings: Settings, readAsset: ReadAsset, unmaskedLog: 
     heldButtons: new HeldButtons(),
     captures: new Captures(),
   };
-  const hooks: readonly Hook[] = [
-    privacyHooks,
-    personHooks,
-    liveViewHooks,
-    monitoringHooks,
-    recordingHooks,
-    traceHooks,
-  ].flatMap((make) => make(services));
+  const hooks: readonly Hook[] = [privacyHooks, personHooks, liveViewHooks, monitoringHooks, recordingHooks, traceHooks]
+    .flatMap((make) => make(services))
+    .concat(parts.hooks ?? []);
   return new Pipeline(parts.tools ?? TOOLS, services, hooks);
 }

@@ -39,6 +39,8 @@ export interface Pointer {
   readonly isHidden?: boolean;
   /** A press or a scroll may be asked for before the move that precedes it has ended. */
   readonly keepsOrder?: boolean;
+  /** Throws if input may not go to one of the points. A gesture asks before it begins. */
+  checkPath?(points: readonly Point[]): Promise<void>;
   position(): Promise<Point>;
   move(to: Point): Promise<void>;
   press(button: Button): Promise<Release>;
@@ -70,6 +72,8 @@ export type { WindowInfo };
 export interface Popup {
   readonly pid: number | undefined;
   readonly area: Rect;
+  /** Its program is off limits. */
+  readonly isDenied?: boolean;
 }
 
 /** `restore` undoes both `minimize` and `maximize`. `close` asks as the close button does, so the program may refuse. */
@@ -94,6 +98,8 @@ export interface Windows {
   focusSettled?(): Promise<void>;
   /** Ends once the focused program has handled the input so far, or after this time. */
   caughtUp?(limitMs: number): Promise<void>;
+  /** A number that changes whenever a window or a popup has appeared. It is far cheaper than `list`. */
+  arrivals?(): Promise<number>;
   watch?(onChange: () => void): StopWatching;
 }
 
@@ -107,6 +113,8 @@ export interface LaunchOptions {
   /** The outcome is reported if the program ends within this time. */
   readonly watchMs: number;
   readonly outlivesServer: boolean;
+  /** Called if the program ends while the server runs. */
+  onExit?(outcome: Launched): void;
   readonly signal: AbortSignal;
 }
 
@@ -120,6 +128,10 @@ export interface Programs {
   launch(command: Command, options: LaunchOptions): Promise<Launched>;
   /** The server's parent process, that one's parent, and so on. */
   ancestors(): readonly number[];
+  /** The names of a process's executable, script or bundle. */
+  namesOf?(pid: number): readonly string[];
+  /** The command line that `launch` would run. */
+  resolve?(command: Command): Promise<readonly string[]>;
 }
 
 export interface Clipboard {

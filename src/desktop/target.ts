@@ -17,6 +17,8 @@ export interface Target {
   readonly window?: WindowInfo;
   readonly point?: Point;
   readonly box?: Rect;
+  /** All the points of a drawn stroke. */
+  readonly path?: readonly Point[];
   /** Absent where the target has no name, or a point lies on nothing that the client has seen. */
   readonly locator?: Locator;
 }

@@ -19,6 +19,8 @@ export interface WindowInfo {
   readonly isModal?: boolean;
   /** Clicks pass through it to what lies below, so it covers nothing. */
   readonly isClickThrough?: boolean;
+  /** Its program is off limits. It covers what lies below, but has no title, app or content, and takes no input. */
+  readonly isDenied?: boolean;
   /** False while it is minimised, rolled up into its title bar or on another workspace. */
   readonly isVisible: boolean;
   readonly isFocused: boolean;

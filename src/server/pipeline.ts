@@ -3,13 +3,24 @@ import { abortable, within } from '../base/async.ts';
 import { DaError, messageOf, quote } from '../base/errors.ts';
 import { Client } from '../desktop/client.ts';
 import { beginObservation, type Observation } from '../tools/observation.ts';
-import type { Call, CheckedCall, Context, Services, Step, Tool, ToolResult } from '../tools/tool.ts';
+import { Pacer } from '../tools/pacer.ts';
+import {
+  type Call,
+  type CheckedCall,
+  type Context,
+  isQueued,
+  type Services,
+  type Step,
+  type Tool,
+  type ToolResult,
+} from '../tools/tool.ts';
 import { ActionQueue } from './action-queue.ts';
 import { checkArguments } from './argument-check.ts';
 import type { Hook } from './hook.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import { Policy } from './policy.ts';
 import { interrupted, RunningCall } from './running-call.ts';
+import { type ListedTool, listingOf } from './tool-listing.ts';
 
 /** Queued calls and all others are counted apart, so that many waits never keep an action out. */
 export const MAX_WAITING_CALLS = 64;
@@ -23,9 +34,10 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
   /** By default, the only client of a server on stdio or in a library. */
   readonly client?: Client;
+  readonly isFromMcp?: boolean;
+  /** Waits for what the client's last paced call has set off, as a step of a batch does. */
+  readonly isPaced?: boolean;
 }
-
-const isQueued = ({ tool, effect }: CheckedCall): boolean => tool.isQueued ?? effect === 'acts';
 
 function withNotes(result: ToolResult, notes: readonly string[]): ToolResult {
   if (notes.length === 0) return result;
@@ -44,6 +56,7 @@ export class Pipeline {
   readonly #clients = new LRUCache<string, Client>({ max: MAX_CLIENTS });
   /** Each call that a client made, until its tool has let go of everything. */
   readonly #running = new Map<RunningCall, Promise<unknown>>();
+  readonly #pacers = new WeakMap<Client, Pacer>();
   #callCount = 0;
   #closing: Promise<void> | undefined;
 
@@ -57,6 +70,11 @@ export class Pipeline {
   /** The tools that the user's settings leave. */
   get tools(): readonly Tool[] {
     return this.#policy.offered;
+  }
+
+  /** The tools as an MCP client is told of them. */
+  get listing(): ListedTool[] {
+    return this.tools.map((tool) => listingOf(tool, this.#services.settings));
   }
 
   get instructions(): string {
@@ -75,8 +93,10 @@ export class Pipeline {
   }
 
   /** Fails only with a `DaError`. */
-  async call(name: string, given: unknown, { signal, client = this.client() }: CallOptions = {}): Promise<ToolResult> {
+  async call(name: string, given: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    const { signal, client = this.client(), isFromMcp = false, isPaced } = options;
     const call = new RunningCall(++this.#callCount, name, given, client);
+    call.isFromMcp = isFromMcp;
     const began = performance.now();
     try {
       const checked = this.#check(call, name, given);
@@ -85,7 +105,8 @@ export class Pipeline {
       call.follow(signal, () => interrupted('the client cancelled the call'));
       call.follow(this.#services.desktop.lifetime());
       call.setDeadline(checked.durationMs);
-      return this.#succeed(call, began, await this.#untilStopped(call, this.#perform(call, checked)));
+      const work = isPaced ? this.#performPaced(call, checked) : this.#perform(call, checked);
+      return this.#succeed(call, began, await this.#untilStopped(call, work));
     } catch (error) {
       throw this.#fail(call, began, error);
     } finally {
@@ -168,6 +189,13 @@ export class Pipeline {
       }
     };
     return { ...checked, run };
+  }
+
+  async #performPaced(call: RunningCall, checked: CheckedCall): Promise<ToolResult> {
+    const pacer = this.#pacers.get(call.client) ?? new Pacer(this.#services.desktop);
+    this.#pacers.set(call.client, pacer);
+    await pacer.waitBefore(checked, call.signal);
+    return pacer.track(checked, () => this.#perform(call, checked));
   }
 
   async #perform(call: RunningCall, checked: CheckedCall): Promise<ToolResult> {

@@ -20,6 +20,7 @@ export class RunningCall implements Call {
   readonly targets: Target[] = [];
   readonly notes: string[] = [];
   checked: CheckedCall | undefined;
+  isFromMcp = false;
   /** Whether it has had its turn. */
   hasStarted = false;
   readonly #controller = new AbortController();

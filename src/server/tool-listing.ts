@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Settings } from '../base/settings.ts';
 import type { Tool } from '../tools/tool.ts';
 
 /** The part of JSON Schema that every client loads. */
@@ -54,14 +55,23 @@ export interface ListedTool {
   readonly annotations: Readonly<Record<string, boolean>>;
 }
 
-export function listed(tool: Tool): ListedTool {
+/** A client runs a read-only tool without asking, so one that could write says so, or does not offer to. */
+export function listingOf(tool: Tool, settings?: Pick<Settings, 'fileRoots' | 'readOnly'>): ListedTool {
+  const { writingArguments = [] } = tool;
+  const mayWrite = settings !== undefined && settings.fileRoots.length > 0 && !settings.readOnly;
+  const isReadOnly = settings?.readOnly || (tool.effect === 'reads' && !(mayWrite && writingArguments.length > 0));
+  const { properties = {}, ...schema } = jsonSchemaOf(tool);
+  const offered = Object.entries(properties).filter(([name]) => mayWrite || !writingArguments.includes(name));
   // No action is idempotent: clients would retry it.
-  const annotations: ListedTool['annotations'] =
-    tool.effect === 'reads' ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: true };
+  const annotations: ListedTool['annotations'] = isReadOnly
+    ? { readOnlyHint: true }
+    : { readOnlyHint: false, destructiveHint: true };
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: { ...brief(jsonSchemaOf(tool)), type: 'object' },
+    inputSchema: { ...brief({ ...schema, properties: Object.fromEntries(offered) }), type: 'object' },
     annotations,
   };
 }
+
+export const listed = (tool: Tool): ListedTool => listingOf(tool);

@@ -42,6 +42,8 @@ export interface Call {
   readonly client: Client;
   /** The batch or script that it is a step of. */
   readonly parent?: Call;
+  /** Whether an MCP client made it, and may have done so on the strength of the tool's annotations. */
+  readonly isFromMcp?: boolean;
   /** What it aims at. A tool adds each target just before it acts on it. */
   readonly targets: readonly Target[];
   /** What the client should know beside the outcome. Hooks and tools add to it. */
@@ -80,7 +82,12 @@ export type Data = Readonly<Record<string, unknown>>;
 /** Data, or else text with any images, never both: several clients drop the content when there is structured content. */
 export type ToolResult = (
   | { readonly data: Data; readonly text?: string }
-  | { readonly text: string; readonly images?: readonly EncodedImage[] }
+  | {
+      readonly text: string;
+      readonly images?: readonly EncodedImage[];
+      /** The text's content as data, for scripts and the library. MCP clients do not get it. */
+      readonly details?: Data;
+    }
 ) & {
   /** The action has opened or closed no window or menu, so the next step of a batch or script need not wait for one. */
   readonly isSettled?: boolean;
@@ -95,6 +102,8 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   readonly isQueued?: boolean;
   /** For a tool that can act: whether these arguments only ask it to look. Read-only mode allows such calls. */
   onlyReads?(args: z.output<Schema>): boolean;
+  /** For a tool that otherwise only reads: the arguments with which it writes a file. */
+  readonly writingArguments?: readonly string[];
   /** For a tool that exists only under some settings. */
   isOffered?(settings: Settings): boolean;
   /** Refuses what the schema cannot, so that a batch finds it before any step runs. */
@@ -115,6 +124,8 @@ export function defineTool<Schema extends z.ZodObject>(tool: Tool<Schema>): Tool
     ? { ...tool, schema: (tool.schema as z.ZodObject).safeExtend({ observe }) as z.ZodObject as Schema }
     : tool;
 }
+
+export const isQueued = ({ tool, effect }: CheckedCall): boolean => tool.isQueued ?? effect === 'acts';
 
 export const textOf = (result: ToolResult): string =>
   'data' in result ? (result.text ?? JSON.stringify(result.data)) : result.text;

@@ -134,6 +134,21 @@ export class TextFinder {
     await (await this.#reader)?.close();
   }
 
+  /** All that these very pixels show, whichever window it is in. */
+  async readFrame(frame: Frame, signal: AbortSignal): Promise<Element[]> {
+    this.stopReadingAhead();
+    const capture: ReadRequest['capture'] = async (_, show) => show(frame);
+    return (await this.#loaded()).read({ areas: [frame.area], capture, signal }, (reading) => reading.elements());
+  }
+
+  #loaded(): Promise<ScreenReader> {
+    this.#reader ??= this.#loadReader().catch((error: unknown) => {
+      this.#reader = undefined;
+      throw error;
+    });
+    return this.#reader;
+  }
+
   async #controls(scope: Scope): Promise<PlacedControl[]> {
     return (await readTrees(this.#desktop, scope, await Stack.of(this.#desktop))).flatMap(({ controls }) => controls);
   }
@@ -158,13 +173,12 @@ export class TextFinder {
     use: (reading: Reading) => T | Promise<T>,
   ): Promise<T> {
     if (!request.isBackground) this.stopReadingAhead();
-    this.#reader ??= this.#loadReader();
     const capture: ReadRequest['capture'] = (area, show) =>
       this.#desktop.withFrame(scope.layout, area, (frame) => {
         onFrame?.(frame);
         show(frame);
       });
-    const result = await (await this.#reader).read({ ...request, areas: areasOf(scope), capture }, use);
+    const result = await (await this.#loaded()).read({ ...request, areas: areasOf(scope), capture }, use);
     this.#lastLang = request.lang;
     return result;
   }

@@ -1,0 +1,52 @@
+import type { Desktop } from '../desktop/desktop.ts';
+import { ScreenWatch } from '../desktop/settling.ts';
+import { SETTLE, type SettleTimes, TIMES } from '../desktop/timing.ts';
+import type { CheckedCall, ToolResult } from './tool.ts';
+
+/** The more exactly a step names its target, the less it depends on the screen having come to rest. */
+function settleTimesFor({ tool, effect, args }: CheckedCall): SettleTimes | undefined {
+  const isSearch =
+    args.name !== undefined || args.path !== undefined || ('near' in tool.schema.shape && 'lang' in tool.schema.shape);
+  const isWait = effect === 'reads' && 'intervalMs' in tool.schema.shape;
+  if (isWait || effect === 'launches' || effect === 'writes') return undefined;
+  if (isSearch) return args.window === undefined ? SETTLE.beforeSearch : undefined;
+  return args.ref === undefined ? SETTLE.beforeBlindStep : SETTLE.beforeSearch;
+}
+
+/** Keeps each of a row of calls from outrunning what the one before it has set off, such as a dialog. */
+export class Pacer {
+  readonly #desktop: Desktop;
+  #hasUnhandledInput = false;
+  /** Set while an earlier step may yet open or close a window. It holds what had the focus before that step. */
+  #unsettled: { readonly focus: number | undefined } | undefined;
+
+  constructor(desktop: Desktop) {
+    this.#desktop = desktop;
+  }
+
+  async waitBefore(step: CheckedCall, signal: AbortSignal): Promise<void> {
+    const desktop = this.#desktop;
+    const { windows } = await desktop.engine();
+    if (this.#hasUnhandledInput) await windows?.caughtUp?.(TIMES.busyProgram);
+    this.#hasUnhandledInput = false;
+    const times = settleTimesFor(step);
+    if (!this.#unsettled || !times) return;
+    const watch = await ScreenWatch.begin(desktop, { layout: await desktop.layout() });
+    // Once the focus has moved, the window that the step opened or went back to is there, and only has to be drawn.
+    const hasArrived = (await windows?.focused?.()) !== this.#unsettled.focus;
+    await watch.settle(hasArrived ? SETTLE.beforeSearch : times, signal);
+    if (hasArrived || times === SETTLE.beforeBlindStep) this.#unsettled = undefined;
+  }
+
+  /** Runs the step, and remembers what it may have set off. */
+  async track(step: CheckedCall, run: () => Promise<ToolResult>): Promise<ToolResult> {
+    if (step.effect === 'reads') return run();
+    const earlier = this.#unsettled;
+    this.#unsettled = { focus: await (await this.#desktop.engine()).windows?.focused?.() };
+    this.#hasUnhandledInput = true;
+    const result = await run();
+    // A step that has confirmed its outcome has also found its target, so what came before it is over too.
+    if (result.isSettled) this.#unsettled = 'data' in result && result.data.confirmed === true ? undefined : earlier;
+    return result;
+  }
+}
