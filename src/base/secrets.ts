@@ -1,115 +1,143 @@
-import { unescape as unescapeUrl } from 'node:querystring';
-import { DaError, quote } from './errors.ts';
+import { AppNames } from './app-names.ts';
+import { DaError, quote, UsageError } from './errors.ts';
+import type { Rect } from './geometry.ts';
+import { Secret, type Span } from './secrets/secret.ts';
+import { joinSpans, maskSpans, placeholderOf } from './secrets/spans.ts';
 
-const PREFIX = 'DA_MCP_SECRET_';
-/** A narrow field, a cut text or a slip of OCR leaves only pieces of a secret. These are looked for. */
-const PIECE = 6;
-/** A shorter piece that is one plain word, such as "password", is more likely a label. */
-const LONGEST_WORD = 9;
-const LOOK_ALIKES: Partial<Record<string, string>> = {
-  1: 'l',
-  i: 'l',
-  '|': 'l',
-  '!': 'l',
-  0: 'o',
-  5: 's',
-  8: 'b',
-  2: 'z',
-};
-/** An escape, a character as a URL spells it, or any other. */
-const SPELLING = /\\+[nrt]?|%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|./gisu;
+export const SECRET_PREFIX = 'DA_MCP_SECRET_';
+/** These bind a secret to where it may be typed. They lie outside `SECRET_PREFIX`, so that no secret can be taken for one. */
+export const APP_BINDING_PREFIX = 'DA_MCP_APP_FOR_';
+export const TITLE_BINDING_PREFIX = 'DA_MCP_TITLE_FOR_';
 
-const isSecretName = (name: string): boolean => name.toUpperCase().startsWith(PREFIX);
+const MAX_TYPED_FIELDS = 32;
 
 export function withoutSecrets(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(environment).filter(([name]) => !isSecretName(name)));
-}
-
-interface Letter {
-  readonly plain: string;
-  readonly start: number;
-  readonly end: number;
-}
-
-/** Without spacing, case, quoting and the differences that OCR cannot see. */
-function lettersOf(text: string): Letter[] {
-  return Array.from(text.matchAll(SPELLING)).flatMap(({ 0: spelling, index: start }) => {
-    const character = (/^%../.test(spelling) ? unescapeUrl(spelling) : spelling).toLowerCase();
-    return /^[\s\\]/.test(character)
-      ? []
-      : { plain: LOOK_ALIKES[character] ?? character, start, end: start + spelling.length };
-  });
-}
-
-function maskerOf(name: string, value: string): (text: string) => string {
-  const secret = lettersOf(value).map(({ plain }) => plain);
-  const size = Math.min(PIECE, secret.length);
-  if (size === 0) return (text) => text;
-  const offsets = new Map(
-    secret.slice(size - 1).map((_, offset) => [secret.slice(offset, offset + size).join(''), offset]),
+  return Object.fromEntries(
+    Object.entries(environment).filter(([name]) => !name.toUpperCase().startsWith(SECRET_PREFIX)),
   );
-  return (text) => {
-    const letters = lettersOf(text);
-    const plain = letters.map((letter) => letter.plain);
-    const offsetAt = (at: number): number | undefined => offsets.get(plain.slice(at, at + size).join(''));
-    const joins = (at: number): boolean =>
-      letters[at]?.start === letters[at - 1]?.end && plain[at] !== '"' && plain[at - 1] !== '"';
-    let [masked, done] = ['', 0];
-    for (let first = 0; first + size <= letters.length; first++) {
-      const offset = offsetAt(first);
-      if (offset === undefined) continue;
-      let end = first + size;
-      while (offsetAt(end - size + 1) !== undefined && end < letters.length) end++;
-      const found = text.slice(letters[first].start, letters[end - 1].end);
-      const isWord = end - first < secret.length && found.length <= LONGEST_WORD && /^\p{L}\p{Ll}*$/u.test(found);
-      const isInWord = size < 4 && /\w/.test(text.charAt(letters[first].start - 1) + text.charAt(letters[end - 1].end));
-      if (isWord || isInWord) continue;
-      // What adjoins a piece, as far as the secret could reach, is the rest of it misread.
-      let start = first;
-      while (first - start < offset && joins(start) && letters[start - 1].start >= done) start--;
-      while (end - first + offset < secret.length && joins(end)) end++;
-      const gap = text.slice(done, letters[start].start);
-      masked += done > 0 && gap === '' ? '' : `${gap}[secret ${name}]`;
-      [done, first] = [letters[end - 1].end, end - 1];
-    }
-    return masked + text.slice(done);
-  };
+}
+
+/** The environment for the server's own workers and helpers: without the secrets, and without the client's options for Node. */
+export function helperEnvironment(environment: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(withoutSecrets(environment)).filter(([name]) => name.toUpperCase() !== 'NODE_OPTIONS'),
+  );
+}
+
+/** The variables with this prefix that are not empty, by the rest of their names. */
+function variablesAfter(prefix: string, environment: NodeJS.ProcessEnv): Map<string, string> {
+  return new Map(
+    Object.entries(environment).flatMap(([variable, value]) =>
+      variable.toUpperCase().startsWith(prefix) && value?.trim()
+        ? [[variable.slice(prefix.length).toUpperCase(), value] as const]
+        : [],
+    ),
+  );
+}
+
+/** Whether a title has these words, and not as part of a longer word or host name. */
+function hasWords(title: string, words: string): boolean {
+  const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+  const literal = fold(words).replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  return new RegExp(String.raw`(?<![\p{L}\p{N}]-?)${literal}(?![.-]?[\p{L}\p{N}])`, 'u').test(fold(title));
+}
+
+/** A field into which a secret was typed. */
+export interface TypedField {
+  readonly windowId: number;
+  /** From the corner of the window. */
+  readonly box: Rect;
 }
 
 /** The values of the DA_MCP_SECRET_ variables, which can be typed but never read. */
 export class Secrets {
-  readonly #values: ReadonlyMap<string, string>;
-  readonly #maskers: readonly ((text: string) => string)[];
+  readonly all: readonly Secret[];
+  readonly #apps: ReadonlyMap<string, string>;
+  readonly #titles: ReadonlyMap<string, string>;
+  #typedFields: readonly TypedField[] = [];
 
   constructor(environment: NodeJS.ProcessEnv) {
-    const entries = Object.entries(environment).flatMap(([variable, value]) =>
-      isSecretName(variable) && value?.trim() ? [[variable.slice(PREFIX.length).toUpperCase(), value] as const] : [],
-    );
-    this.#values = new Map(entries);
-    // One secret may be part of another.
-    this.#maskers = entries.sort((a, b) => b[1].length - a[1].length).map(([name, value]) => maskerOf(name, value));
+    const values = variablesAfter(SECRET_PREFIX, environment);
+    this.all = Array.from(values, ([name, value]) => new Secret(name, value));
+    const bindings = (prefix: string): Map<string, string> => {
+      const found = variablesAfter(prefix, environment);
+      const stray = [...found.keys()].find((name) => !values.has(name));
+      // With no secret at all, this is a command that a server has launched, or one run beside it.
+      if (stray === undefined || values.size === 0) return found;
+      throw new UsageError(`${prefix}${stray} binds no secret. The secrets are ${[...values.keys()].join(', ')}.`);
+    };
+    this.#apps = bindings(APP_BINDING_PREFIX);
+    this.#titles = bindings(TITLE_BINDING_PREFIX);
   }
 
-  /** `window` is where it is about to be typed, once that is known. */
-  valueOf(name: string, _window?: { readonly app: string; readonly title: string }): string {
-    const value = this.#values.get(name.toUpperCase().replace(PREFIX, ''));
-    if (value !== undefined) return value;
-    throw new DaError(
-      'NOT_FOUND',
-      `there is no secret ${quote(name)}; the secrets are: ${[...this.#values.keys()].join(', ') || 'none'}`,
-      `Ask the user to set ${PREFIX}<NAME> in the server's environment.`,
+  get isEmpty(): boolean {
+    return this.all.length === 0;
+  }
+
+  get typedFields(): readonly TypedField[] {
+    return this.#typedFields;
+  }
+
+  noteTypedField(field: TypedField): void {
+    this.#typedFields = [field, ...this.#typedFields].slice(0, MAX_TYPED_FIELDS);
+  }
+
+  /** `window` is where it is about to be typed, once that is known. A secret that is bound elsewhere is refused. */
+  valueOf(name: string, window?: { readonly app: string; readonly title: string }): string {
+    const secret = this.all.find((known) => known.name === name.toUpperCase().replace(SECRET_PREFIX, ''));
+    if (!secret)
+      throw new DaError(
+        'NOT_FOUND',
+        `there is no secret ${quote(name)}; the secrets are: ${this.all.map((known) => known.name).join(', ') || 'none'}`,
+        `Ask the user to set ${SECRET_PREFIX}<NAME> in the server's environment.`,
+      );
+    if (window) {
+      this.#checkBinding(secret.name, window.app, window.title);
+      secret.wasTyped = true;
+    }
+    return secret.value;
+  }
+
+  /** Where the secrets are in a text, in order. */
+  find(text: string): Span[] {
+    return joinSpans(
+      this.all.flatMap((secret) => secret.find(text)),
+      text,
+    );
+  }
+
+  /** Where a text has placeholders such as `[secret BANK]`, in order. */
+  placeholdersIn(text: string): Span[] {
+    return Array.from(text.matchAll(/\[secret ([^[\]]+)\]/g)).flatMap(({ 1: name, index: start }) =>
+      this.all.some((secret) => secret.name === name) ? { start, end: start + placeholderOf(name).length, name } : [],
     );
   }
 
   /** Masks every string in plain data. */
   mask<T>(value: T): T {
-    if (this.#maskers.length === 0 || typeof value !== 'object' || value === null) {
-      return typeof value === 'string'
-        ? (this.#maskers.reduce<string>((text, masker) => masker(text), value) as T)
-        : value;
-    }
-    if (ArrayBuffer.isView(value)) return value;
+    if (this.isEmpty) return value;
+    if (typeof value === 'string') return this.#maskText(value) as T;
+    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
     if (Array.isArray(value)) return value.map((member) => this.mask(member)) as T;
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, this.mask(member)])) as T;
+  }
+
+  /** A text may be masked more than once on its way out, so what lies inside a placeholder is left as it is. */
+  #maskText(text: string): string {
+    const spans = this.find(text);
+    return spans.length === 0 ? text : maskSpans(text, joinSpans([...this.placeholdersIn(text), ...spans], text));
+  }
+
+  #checkBinding(name: string, app: string, title: string): void {
+    const apps = this.#apps.get(name);
+    const words = this.#titles.get(name);
+    const refusal = (place: string, actual: string): DaError =>
+      new DaError(
+        'PERMISSION_DENIED',
+        `the user lets the secret ${name} be typed only in ${place}, not in ${quote(actual)}, so nothing was typed`,
+        'Type it there, or ask the user.',
+      );
+    if (apps && !new AppNames(apps.split(',')).includes(app)) throw refusal(`the app ${quote(apps)}`, app);
+    if (words && !hasWords(title, words)) throw refusal(`a window whose title has ${quote(words)}`, title);
   }
 }

@@ -7,6 +7,7 @@ import { HTTP_SETTINGS } from './settings/http.ts';
 import { OCR_SETTINGS } from './settings/ocr.ts';
 import { SAFETY_SETTINGS } from './settings/safety.ts';
 import type { Setting } from './settings/setting.ts';
+import { checkVariables } from './settings/spelling.ts';
 import { UPDATES_SETTINGS } from './settings/updates.ts';
 
 export type { Setting };
@@ -35,6 +36,10 @@ function givenText(
 }
 
 export function readSettings(environment: NodeJS.ProcessEnv, flags: Flags = {}): Settings {
+  checkVariables(
+    environment,
+    Object.values<Setting>(SETTINGS).map(({ variable }) => variable),
+  );
   const entries = Object.entries<Setting>(SETTINGS).map(([key, setting]) => {
     const text = givenText(key, setting, environment, flags);
     const parsed = setting.schema.safeParse(text);

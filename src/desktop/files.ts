@@ -1,9 +1,14 @@
 // The files that clients name, kept inside the folders that the user allows.
 
+import { createReadStream } from 'node:fs';
 import { lstat, mkdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
 import { expandHome } from '../base/folders.ts';
+import type { Secrets } from '../base/secrets.ts';
+
+/** A secret as it may be spelt, escapes and all, fits into this many bytes. */
+export const SECRET_MARGIN_BYTES = 65_536;
 
 /** The path with every link resolved. Its last parts may be missing, but a link to nothing is an error. */
 async function realTarget(path: string): Promise<string> {
@@ -67,4 +72,27 @@ export function saveFile(path: string, data: Buffer, roots: readonly string[], o
     else await (await import('../base/whole-file.ts')).createWholeFile(real, data);
     return real;
   });
+}
+
+/** Bytes cannot be masked without harm, so those that spell a secret in UTF-8 or UTF-16 are refused whole. */
+export function refuseSecretBytes(path: string, bytes: Buffer, secrets: Secrets): void {
+  if (secrets.isEmpty) return;
+  const texts = [bytes.toString(), bytes.toString('utf16le'), bytes.subarray(1).toString('utf16le')];
+  const [found] = texts.flatMap((text) => secrets.find(text));
+  if (found)
+    throw new DaError(
+      'PERMISSION_DENIED',
+      `${quote(path)} holds the secret ${found.name}, so its bytes are not given`,
+      'Read it as text with da_read_file, which masks the secret.',
+    );
+}
+
+/** As `refuseSecretBytes`, for a file of any size. */
+export async function refuseSecretsIn(path: string, secrets: Secrets): Promise<void> {
+  if (secrets.isEmpty) return;
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of createReadStream(path, { highWaterMark: 16 * SECRET_MARGIN_BYTES })) {
+    bytes = Buffer.concat([bytes.subarray(-SECRET_MARGIN_BYTES), chunk]);
+    refuseSecretBytes(path, bytes, secrets);
+  }
 }

@@ -3,6 +3,7 @@ import { delimiter } from 'node:path';
 import * as z from 'zod';
 import { fullPath, listOf, type Setting } from './setting.ts';
 
+const apps = listOf(',', 'names of programs with commas between them');
 const folders = listOf(delimiter, 'folders, separated as in PATH');
 
 export const SAFETY_SETTINGS = {
@@ -20,10 +21,24 @@ export const SAFETY_SETTINGS = {
     shownDefault: 'off',
     schema: z.stringbool().default(false),
   },
+  allowApps: {
+    variable: 'DA_MCP_ALLOW_APPS',
+    flag: '--allow-apps <names>',
+    meaning: 'The only programs that may be seen and operated',
+    ...apps,
+    shownDefault: 'all',
+  },
+  denyApps: {
+    variable: 'DA_MCP_DENY_APPS',
+    flag: '--deny-apps <names>',
+    meaning: 'Programs that may be neither seen nor operated, beside the password managers. The name none lifts those',
+    ...apps,
+    shownDefault: 'well-known password managers',
+  },
   fileRoots: {
     variable: 'DA_MCP_FILE_ROOTS',
     flag: '--file-roots <folders>',
-    meaning: 'Turns the file tools on for these folders, and keeps saved screenshots inside them',
+    meaning: 'Turns the file tools on for these folders, and lets screenshots be saved inside them',
     ...folders,
     schema: folders.schema.transform((roots) => roots.map((root) => fullPath.parse(root))),
   },

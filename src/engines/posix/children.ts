@@ -14,7 +14,7 @@ const LAST_OUTPUT_MS = 50;
 function keepDrained(pipe: Socket): void {
   if (pipe.destroyed) return;
   pipe.removeAllListeners('data').unref();
-  spawn('/bin/cat', { stdio: [pipe, 'ignore', 'ignore'], detached: true, cwd: '/' })
+  spawn('/bin/cat', { stdio: [pipe, 'ignore', 'ignore'], detached: true, cwd: '/', env: {} })
     .once('spawn', () => pipe.destroy())
     .once('error', () => pipe.resume())
     .unref();

@@ -1,0 +1,61 @@
+// A misspelt setting would be ignored, and with it a limit that the user relies on.
+import { distance } from 'fastest-levenshtein';
+import { UsageError } from '../errors.ts';
+import { APP_BINDING_PREFIX, SECRET_PREFIX, TITLE_BINDING_PREFIX } from '../secrets.ts';
+
+const OUR_PREFIX = /^DA[_-]?MCP[_-]?/i;
+const NAMED_PREFIXES = [SECRET_PREFIX, APP_BINDING_PREFIX, TITLE_BINDING_PREFIX];
+const CHARACTERS_PER_SLIP = 4;
+const MAX_SLIPS = 2;
+/** Words that people use for the same thing. */
+const SYNONYMS: readonly (readonly [RegExp, string])[] = [
+  [/allowed|allowlist|whitelist/, 'allow'],
+  [/denied|denylist|blocked|blocklist|blacklist|block/, 'deny'],
+  [/disabled/, 'disable'],
+  [/applications?|programs?/, 'apps'],
+];
+
+const wordsOf = (name: string): string[] => name.replace(OUR_PREFIX, '').toLowerCase().split(/[_-]/);
+
+function plain(words: readonly string[]): string {
+  return SYNONYMS.reduce((text, [synonym, word]) => text.replace(synonym, word), words.join(''));
+}
+
+/** The known name that this one was probably meant to be: it has a slip or two, or the same words in another order. */
+export function nearMiss(name: string, known: readonly string[]): string | undefined {
+  const words = wordsOf(name);
+  const given = [plain(words), plain(words.toReversed())];
+  const misses = known.flatMap((candidate) => {
+    const wanted = plain(wordsOf(candidate));
+    const slips = Math.min(
+      distance(words.join(''), wordsOf(candidate).join('')),
+      ...given.map((text) => distance(text, wanted)),
+    );
+    const isSwapped = given[0].length === wanted.length && [...given[0]].sort().join() === [...wanted].sort().join();
+    const maxSlips = isSwapped ? MAX_SLIPS : Math.min(MAX_SLIPS, Math.floor(wanted.length / CHARACTERS_PER_SLIP));
+    return slips <= maxSlips ? { candidate, slips } : [];
+  });
+  return misses.sort((a, b) => a.slips - b.slips).at(0)?.candidate;
+}
+
+/** For a variable that ends in the name of a secret: the right spelling, if what comes before that name is a near miss. */
+function nearMissWithName(variable: string): string | undefined {
+  const words = wordsOf(variable);
+  for (let count = 1; count < words.length; count++) {
+    const prefix = nearMiss(words.slice(0, count).join('_'), NAMED_PREFIXES);
+    if (prefix) return `${prefix}${words.slice(count).join('_').toUpperCase()}`;
+  }
+  return undefined;
+}
+
+/** Other unknown variables pass, as installers, newer versions and Kubernetes set some with this prefix. */
+export function checkVariables(environment: NodeJS.ProcessEnv, known: readonly string[]): void {
+  for (const variable of Object.keys(environment)) {
+    if (!OUR_PREFIX.test(variable) || !environment[variable]?.trim()) continue;
+    const capitals = variable.toUpperCase();
+    const isKnown = known.includes(process.platform === 'win32' ? capitals : variable);
+    if (isKnown || NAMED_PREFIXES.some((prefix) => capitals.startsWith(prefix))) continue;
+    const meant = nearMiss(variable, known) ?? nearMissWithName(variable);
+    if (meant) throw new UsageError(`${variable} is not a setting. Did you mean ${meant}? Rename it, or unset it.`);
+  }
+}
