@@ -11,10 +11,13 @@ const QUIET_MS = 3;
 const QUIET_SAMPLES = 3;
 /** For a program on another machine that answers no ping. */
 const BLIND_WAIT_MS = 150;
+/** A program that stays awake for longer than these may just be animating, which is no reason to hold input back. */
+const MAX_AWAKE_AFTER_PING_MS = 40;
+const MAX_AWAKE_WITHOUT_PING_MS = 400;
 
 let pingCount = 0;
 
-/** Finds out when the focused program has handled the key events that it was sent. */
+/** Finds out when the focused program has handled the events that it was sent. */
 export class CatchUp {
   readonly #x: Connection;
   readonly #tree: WindowTree;
@@ -26,29 +29,39 @@ export class CatchUp {
     this.#events = events;
   }
 
-  /** Only for programs that answer pings: any other that is busy may just be animating. */
-  async waitBriefly(limitMs: number): Promise<void> {
-    const pingable = await this.#pingable(await this.#tree.focusChain());
-    if (pingable !== undefined) await this.#ping(pingable, limitMs);
-  }
-
-  async wait(): Promise<void> {
-    const chain = await this.#tree.focusChain();
-    const pingable = await this.#pingable(chain);
-    if (pingable !== undefined) {
-      if (await this.#ping(pingable, PATIENCE_MS)) return;
-      throw notResponding();
+  /** Ends when the program has also done the work that the events caused, or at the deadline. It never fails for that. */
+  async untilIdle(deadline: number): Promise<void> {
+    const { pingable, pid } = await this.#focusHolder();
+    const remainingMs = (): number => Math.max(0, deadline - performance.now());
+    if (pingable === undefined) {
+      if (pid !== undefined) await this.#untilAsleep(pid, Math.min(remainingMs(), MAX_AWAKE_WITHOUT_PING_MS));
+      return;
     }
-    if (chain.length === 0) return;
-    const pid = await this.#tree.localPid(chain[0]);
-    return pid === undefined ? sleep(BLIND_WAIT_MS) : this.#untilAsleep(pid);
+    if (!(await this.#ping(pingable, remainingMs()))) return;
+    // Qt answers before it handles the keys that it has read, and every toolkit shows windows from idle callbacks.
+    const end = Math.min(deadline, performance.now() + MAX_AWAKE_AFTER_PING_MS);
+    while (pid !== undefined && sleepMark(pid) === undefined && performance.now() < end) await sleep(1);
+    await this.#ping(pingable, remainingMs());
   }
 
-  async #pingable(chain: readonly number[]): Promise<number | undefined> {
-    const answers = await Promise.all(
-      chain.map((id) => this.#x.lists(id, 'WM_PROTOCOLS', '_NET_WM_PING').catch(unlessRefused)),
-    );
-    return chain.find((_, index) => answers[index]);
+  /** Ends when the program has looked up every key so far. It fails with `TIMEOUT` if the program hangs. */
+  async untilKeysRead(): Promise<void> {
+    const { hasFocus, pingable, pid } = await this.#focusHolder();
+    if (!hasFocus) return;
+    if (pingable !== undefined) {
+      if (!(await this.#ping(pingable, PATIENCE_MS))) throw notResponding();
+    } else if (pid === undefined) await sleep(BLIND_WAIT_MS);
+    else if (!(await this.#untilAsleep(pid, PATIENCE_MS))) throw notResponding();
+  }
+
+  async #focusHolder(): Promise<{ hasFocus: boolean; pingable?: number; pid?: number }> {
+    const chain = await this.#tree.focusChain();
+    if (chain.length === 0) return { hasFocus: false };
+    const [pid, ...takesPings] = await Promise.all([
+      this.#tree.localPid(chain[0]),
+      ...chain.map((id) => this.#x.lists(id, 'WM_PROTOCOLS', '_NET_WM_PING').catch(unlessRefused)),
+    ]);
+    return { hasFocus: true, pingable: chain.find((_, index) => takesPings[index]), pid };
   }
 
   /** A ping is answered in its turn, after the events before it. */
@@ -70,25 +83,26 @@ export class CatchUp {
     }
   }
 
-  /** Without pings: a program that sleeps through several round trips to the server has nothing left to read. */
-  async #untilAsleep(pid: number): Promise<void> {
-    const end = performance.now() + PATIENCE_MS;
-    let last: string | undefined;
+  /** A program that sleeps through several round trips to the server has nothing left to read. */
+  async #untilAsleep(pid: number, limitMs: number): Promise<boolean> {
+    const end = performance.now() + limitMs;
+    let last = sleepMark(pid);
     for (let quiet = 0; quiet < QUIET_SAMPLES; ) {
-      if (performance.now() > end) throw notResponding();
+      if (performance.now() > end) return false;
       await sleep(QUIET_MS);
       await this.#x.sync();
       const mark = sleepMark(pid);
       quiet = mark !== undefined && mark === last ? quiet + 1 : 0;
       last = mark;
     }
+    return true;
   }
 }
 
 function notResponding(): DaError {
   return new DaError(
     'TIMEOUT',
-    'the focused program has stopped taking keys, so characters outside the keyboard layout may arrive changed',
+    'the focused program has stopped taking keys, so some characters may arrive changed',
     'Wait until it responds, then check what it received.',
   );
 }

@@ -1,20 +1,24 @@
 // The CLIPBOARD selection, as the ICCCM describes it: its owner hands the text to whoever asks.
 import x11, { type Property, type XEvent } from 'x11';
+import { Serial } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import type { Clipboard } from '../../desktop/engine.ts';
-import type { Connection } from './connection.ts';
+import { type Connection, numbersIn } from './connection.ts';
 
-const [REPLACE, APPEND] = [0, 2];
-const [ATOM, STRING] = [4, 31];
+const REPLACE = 0;
+const APPEND = 2;
+const ATOM = 4;
+const STRING = 31;
 const NEW_VALUE = 0;
 const ANSWER_MS = 3000;
 /** Well within one request. */
 const PIECE_BYTES = 200_000;
-const MOST_BYTES = 16 * 2 ** 20;
+const MAX_BYTES = 16 * 2 ** 20;
 const TEXT_TARGETS = ['UTF8_STRING', 'text/plain;charset=utf-8', 'text/plain', 'TEXT', 'STRING'];
 
 export class X11Clipboard implements Clipboard {
   readonly #x: Connection;
+  readonly #conversions = new Serial();
   #window: number | undefined;
   #offered = '';
 
@@ -25,6 +29,15 @@ export class X11Clipboard implements Clipboard {
   async read(): Promise<string | undefined> {
     const utf8 = await this.#convert('UTF8_STRING');
     return utf8 ? utf8.toString() : (await this.#convert('STRING'))?.toString('latin1');
+  }
+
+  /** Password managers offer this extra format, which asks clipboard histories to leave the text out. */
+  async isSecret(): Promise<boolean> {
+    const [targets = Buffer.alloc(0), hint] = await Promise.all([
+      this.#convert('TARGETS'),
+      this.#x.atom('x-kde-passwordManagerHint'),
+    ]);
+    return numbersIn(targets).includes(hint);
   }
 
   async write(text: string): Promise<void> {
@@ -76,14 +89,19 @@ export class X11Clipboard implements Clipboard {
     await this.#x.sync();
   }
 
-  async #convert(targetName: string): Promise<Buffer | undefined> {
+  /** Conversions share one property, so they take turns. */
+  #convert(targetName: string): Promise<Buffer | undefined> {
+    return this.#conversions.run(() => this.#request(targetName));
+  }
+
+  async #request(targetName: string): Promise<Buffer | undefined> {
     const x = this.#x;
     const window = this.#ownWindow();
     const [selection, target, mailbox, incremental] = await Promise.all(
       ['CLIPBOARD', targetName, 'DA_MCP_CLIPBOARD', 'INCR'].map((name) => x.atom(name)),
     );
     const take = (): Promise<Property> =>
-      x.ask((callback) => x.client.GetProperty(1, window, mailbox, 0, 0, MOST_BYTES / 4 + 1, callback));
+      x.ask((callback) => x.client.GetProperty(1, window, mailbox, 0, 0, MAX_BYTES / 4 + 1, callback));
     x.client.ConvertSelection(window, selection, target, mailbox);
     const notice = await this.#heard(
       x.nextEvent((event) => event.name === 'SelectionNotify' && event.target === target, ANSWER_MS),
@@ -101,15 +119,15 @@ export class X11Clipboard implements Clipboard {
     const { type, data } = await take();
     const pieces = type === incremental ? [] : [data];
     let size = data.length;
-    while (type === incremental && pieces.at(-1)?.length !== 0 && size <= MOST_BYTES) {
+    while (type === incremental && pieces.at(-1)?.length !== 0 && size <= MAX_BYTES) {
       await this.#heard(arrival);
       arrival = nextPiece();
       const piece = (await take()).data;
       pieces.push(piece);
       size += piece.length;
     }
-    if (size <= MOST_BYTES) return Buffer.concat(pieces);
-    throw new DaError('INPUT_TOO_LARGE', `the clipboard holds more than ${MOST_BYTES} bytes`, 'Copy less.');
+    if (size <= MAX_BYTES) return Buffer.concat(pieces);
+    throw new DaError('INPUT_TOO_LARGE', `the clipboard holds more than ${MAX_BYTES} bytes`, 'Copy less.');
   }
 
   async #heard(awaited: Promise<XEvent | undefined>): Promise<XEvent> {

@@ -1,6 +1,3 @@
-import { isIPv4 } from 'node:net';
-import { hostname } from 'node:os';
-import { promisify } from 'node:util';
 import x11, {
   type Callback,
   type Client,
@@ -10,12 +7,12 @@ import x11, {
   type XEvent,
   type XScreen,
 } from 'x11';
-import findCookie from 'x11/lib/auth.js';
 import { DaError, messageOf } from '../../base/errors.ts';
 import type { StopWatching } from '../../desktop/engine.ts';
+import { cookieFor } from './authority.ts';
 
 const CONNECT_TIMEOUT_MS = 3000;
-const LONGEST_PROPERTY_WORDS = 16_384;
+const MAX_PROPERTY_WORDS = 16_384;
 
 /** The X server refused one request, as it does for a window that has just closed. */
 export class RequestError extends Error {}
@@ -26,16 +23,19 @@ export function unlessRefused(error: unknown): undefined {
   throw error;
 }
 
-function cookieFor(name: string, authorityFile: string | undefined): Promise<{ authName: string; authData: string }> {
-  const { host, displayNum } = x11.parseDisplay(name);
-  const isRemote = isIPv4(host) && host !== '127.0.0.1';
-  // The package takes the file's name only from the environment, which it reads before it returns.
-  const inherited = process.env.XAUTHORITY;
-  process.env.XAUTHORITY = authorityFile ?? '';
-  const cookie = promisify(findCookie)(displayNum, isRemote ? host : hostname(), isRemote ? 'IPv4' : undefined);
-  if (inherited === undefined) delete process.env.XAUTHORITY;
-  else process.env.XAUTHORITY = inherited;
-  return cookie;
+/** The x11 package goes through all open requests for each reply, so many at once would take quadratic time. */
+export async function inBatches<T>(
+  ids: readonly number[],
+  size: number,
+  ask: (id: number) => Promise<T>,
+): Promise<T[]> {
+  const answers: T[] = [];
+  for (let at = 0; at < ids.length; at += size) answers.push(...(await Promise.all(ids.slice(at, at + size).map(ask))));
+  return answers;
+}
+
+export function numbersIn(data: Buffer): number[] {
+  return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
 }
 
 /** One connection to an X server, with requests as promises that fail if the server goes away. */
@@ -51,9 +51,7 @@ export class Connection {
 
   static async open(name: string, authorityFile: string | undefined): Promise<Connection> {
     try {
-      // As in Xlib, a file that cannot be read is no file; the server may ask for no cookie.
-      const { authName = '', authData = '' } = (await cookieFor(name, authorityFile).catch(() => undefined)) ?? {};
-      const options = { display: name, auth: { name: authName, data: authData }, bufferRequests: true };
+      const options = { display: name, auth: await cookieFor(name, authorityFile), bufferRequests: true };
       const display = await new Promise<XDisplay>((resolve, reject) => {
         const timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_TIMEOUT_MS);
         const fail = (error: Error): void => {
@@ -142,13 +140,12 @@ export class Connection {
 
   async property(window: number, name: string): Promise<Property> {
     const atom = await this.atom(name);
-    return this.ask((callback) => this.client.GetProperty(0, window, atom, 0, 0, LONGEST_PROPERTY_WORDS, callback));
+    return this.ask((callback) => this.client.GetProperty(0, window, atom, 0, 0, MAX_PROPERTY_WORDS, callback));
   }
 
   /** A property that holds 32-bit values; empty if it is not set. */
   async numbers(window: number, name: string): Promise<number[]> {
-    const { data } = await this.property(window, name);
-    return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
+    return numbersIn((await this.property(window, name)).data);
   }
 
   /** Whether a property that lists atoms has any of these. */
@@ -158,6 +155,20 @@ export class Connection {
       Promise.all(members.map((member) => this.atom(member))),
     ]);
     return atoms.some((atom) => listed.includes(atom));
+  }
+
+  /** Which of these a property lists, where each atom's name is the property's name, an underscore and the flag. */
+  async flags<Flag extends string>(window: number, name: string, flags: readonly Flag[]): Promise<Set<Flag>> {
+    const [listed, atoms] = await Promise.all([
+      this.numbers(window, name),
+      Promise.all(flags.map((flag) => this.atom(`${name}_${flag}`))),
+    ]);
+    return new Set(flags.filter((_, index) => listed.includes(atoms[index])));
+  }
+
+  /** The same number for all windows and other resources that one connection has made. */
+  clientOf(resource: number): number {
+    return resource & ~this.display.resource_mask;
   }
 
   onEvent(listener: (event: XEvent) => void): StopWatching {

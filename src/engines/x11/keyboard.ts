@@ -123,7 +123,7 @@ export class X11Keyboard implements Keyboard {
     return {
       keymap,
       state,
-      spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#catchUp.wait(), this.#backlog),
+      spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#catchUp.untilKeysRead(), this.#backlog),
     };
   }
 

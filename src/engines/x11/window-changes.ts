@@ -6,7 +6,8 @@ import type { Connection } from './connection.ts';
 
 /** A request from a pager is the user's own wish, which focus-stealing prevention lets through. */
 export const FROM_PAGER = 2;
-const [REMOVE, ADD] = [0, 1];
+const REMOVE = 0;
+const ADD = 1;
 const ICONIC = 3;
 /** The place is that of the program's own area, whatever the frame. */
 const STATIC_GRAVITY = 10;
@@ -23,6 +24,12 @@ export async function placeWindow(x: Connection, id: number, inner: Rect, isMana
   if (isManaged) return tell(x, id, '_NET_MOVERESIZE_WINDOW', [flags, ...numbers.map((value) => value >>> 0)]);
   x.client.MoveResizeWindow(id, ...numbers);
   await x.sync();
+}
+
+/** Not every manager unrolls a window that it activates. */
+export async function unshade(x: Connection, id: number): Promise<void> {
+  if (await x.lists(id, '_NET_WM_STATE', '_NET_WM_STATE_SHADED'))
+    await tell(x, id, '_NET_WM_STATE', [REMOVE, await x.atom('_NET_WM_STATE_SHADED'), 0, FROM_PAGER]);
 }
 
 export async function changeWindow(x: Connection, id: number, change: WindowChange, isManaged: boolean): Promise<void> {
@@ -43,6 +50,7 @@ export async function changeWindow(x: Connection, id: number, change: WindowChan
     ['MAXIMIZED_VERT', 'MAXIMIZED_HORZ', 'FULLSCREEN'].map((name) => x.atom(`_NET_WM_STATE_${name}`)),
   );
   if (await x.lists(id, '_NET_WM_STATE', '_NET_WM_STATE_HIDDEN')) await tell(x, id, '_NET_ACTIVE_WINDOW', [FROM_PAGER]);
+  await unshade(x, id);
   await tell(x, id, '_NET_WM_STATE', [REMOVE, full, 0, FROM_PAGER]);
   await tell(x, id, '_NET_WM_STATE', [change === 'maximize' ? ADD : REMOVE, tall, wide, FROM_PAGER]);
 }

@@ -1,7 +1,12 @@
 import type { Attributes, Extensions, Geometry } from 'x11';
-import type { Rect } from '../../base/geometry.ts';
-import { type Connection, unlessRefused } from './connection.ts';
+import { intersection, type Rect, union } from '../../base/geometry.ts';
+import { type Connection, inBatches, unlessRefused } from './connection.ts';
 
+export const VIEWABLE = 2;
+const INPUT_OUTPUT = 1;
+const BOUNDING_SHAPE = 0;
+const INPUT_SHAPE = 2;
+const REQUESTS_PER_BATCH = 64;
 const POINTER_ROOT = 1;
 const LOCAL_CLIENT_PID = 2;
 
@@ -9,6 +14,7 @@ const LOCAL_CLIENT_PID = 2;
 export class WindowTree {
   readonly #x: Connection;
   readonly #resources: Extensions['res'] | undefined;
+  #shapes: Promise<Extensions['shape'] | undefined> | undefined;
 
   constructor(x: Connection, resources: Extensions['res'] | undefined) {
     this.#x = x;
@@ -47,16 +53,70 @@ export class WindowTree {
     return ids?.[0]?.value[0] || undefined;
   }
 
-  /** The window that gets key events, then each of its ancestors below the root. */
-  async focusChain(): Promise<number[]> {
+  async pid(window: number): Promise<number | undefined> {
+    return (await this.localPid(window)) ?? (await this.#x.numbers(window, '_NET_WM_PID'))[0];
+  }
+
+  /** The box around the parts of a window that take clicks. Undefined if every click passes through it. */
+  async clickableArea(window: number): Promise<Rect | undefined> {
+    this.#shapes ??= this.#x.extension('shape');
+    const shapes = await this.#shapes;
+    if (!shapes) return this.area(window);
+    const [area, ...shaped] = await Promise.all([
+      this.area(window),
+      ...[BOUNDING_SHAPE, INPUT_SHAPE].map((kind) =>
+        this.#x.ask<{ rectangles: number[][] }>((callback) => shapes.GetRectangles(window, kind, callback)),
+      ),
+    ]);
+    return shaped.reduce<Rect | undefined>((part, { rectangles }) => {
+      const rects = rectangles.map(([x, y, width, height]) => ({ x: area.x + x, y: area.y + y, width, height }));
+      return part && rects.length > 0 ? intersection(part, union(rects)) : undefined;
+    }, area);
+  }
+
+  /** The root's children that are drawn, bottom first. */
+  async shownTopLevels(): Promise<{ id: number; bypassesManager: boolean }[]> {
+    const { children } = await this.family(this.#x.root);
+    const all = await inBatches(children, REQUESTS_PER_BATCH, (id) => this.attributes(id).catch(unlessRefused));
+    return children.flatMap((id, index) => {
+      const { mapState, klass, overrideRedirect } = all[index] ?? {};
+      return mapState === VIEWABLE && klass === INPUT_OUTPUT ? { id, bypassesManager: Boolean(overrideRedirect) } : [];
+    });
+  }
+
+  /** The root's child that is this window or holds it. */
+  async topLevelOf(window: number): Promise<number> {
+    const { parent } = await this.family(window);
+    return parent === this.#x.root || parent === 0 ? window : this.topLevelOf(parent);
+  }
+
+  /** The managed window that this one is the frame of, if any. */
+  async framedWindow(frame: number): Promise<number | undefined> {
+    const { children } = await this.family(frame);
+    const states = await Promise.all(children.map((child) => this.#x.numbers(child, 'WM_STATE')));
+    return children.find((_, index) => states[index].length > 0);
+  }
+
+  /** A window of the EWMH manager's own. A manager that has died leaves its properties on the root, but not this. */
+  async managerWindow(): Promise<number | undefined> {
+    const [check] = await this.#x.numbers(this.#x.root, '_NET_SUPPORTING_WM_CHECK');
+    if (!check) return undefined;
+    const confirmation = await this.#x.numbers(check, '_NET_SUPPORTING_WM_CHECK').catch(unlessRefused);
+    return confirmation?.[0] === check ? check : undefined;
+  }
+
+  /** The window that gets key events unless the keyboard is grabbed. It is 0 if there is none. */
+  async focus(): Promise<number> {
     const x = this.#x;
     const { focus } = await x.ask<{ focus: number }>((callback) => x.client.GetInputFocus(callback));
-    if (focus === POINTER_ROOT || focus === x.root) {
-      const { child } = await x.ask<{ child: number }>((callback) => x.client.QueryPointer(x.root, callback));
-      return child ? [child] : [];
-    }
+    if (focus !== POINTER_ROOT && focus !== x.root) return focus;
+    return (await x.ask<{ child: number }>((callback) => x.client.QueryPointer(x.root, callback))).child;
+  }
+
+  /** The focus, then each of its ancestors below the root. */
+  async focusChain(): Promise<number[]> {
     const chain: number[] = [];
-    for (let window = focus; window !== 0 && window !== x.root; ) {
+    for (let window = await this.focus(); window !== 0 && window !== this.#x.root; ) {
       chain.push(window);
       window = (await this.family(window).catch(unlessRefused))?.parent ?? 0;
     }

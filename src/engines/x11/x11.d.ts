@@ -40,6 +40,7 @@ declare module 'x11' {
   export interface XDisplay {
     client: Client;
     screen: XScreen[];
+    resource_mask: number;
     min_keycode: number;
     max_keycode: number;
     format: Record<number, { bits_per_pixel: number; scanline_pad: number }>;
@@ -115,6 +116,7 @@ declare module 'x11' {
       GetOutputInfo(output: number, time: number, callback: Callback<{ crtc: number }>): void;
       GetCrtcInfo(crtc: number, time: number, callback: Callback<{ rotation: number }>): void;
     };
+    shape: { GetRectangles(window: number, kind: number, callback: Callback<{ rectangles: number[][] }>): void };
     res: { QueryClientIds(specs: { client: number; mask: number }[], callback: Callback<{ value: number[] }[]>): void };
   }
 
@@ -206,13 +208,4 @@ declare module 'x11' {
     keySyms: Record<string, { code: number; description: string | null }>;
   };
   export default x11;
-}
-
-declare module 'x11/lib/auth.js' {
-  export default function findCookie(
-    displayNumber: string,
-    host: string,
-    family: 'IPv4' | undefined,
-    callback: (error: Error | null, cookie: { authName: string; authData: string }) => void,
-  ): void;
 }

@@ -1,9 +1,10 @@
+import { controlFolder } from '../../base/control-folder.ts';
 import { DaError } from '../../base/errors.ts';
 import { NAME } from '../../base/product.ts';
 import type { HeldButtons } from '../../desktop/input/held-buttons.ts';
 import type { Call, Services } from '../../tools/tool.ts';
 import { Registration } from './registry.ts';
-import { controlFolder, StopFile } from './stop-file.ts';
+import { StopFile } from './stop-file.ts';
 
 /** How often the stop is looked for while an action runs or a button is held. */
 const POLL_MS = 20;

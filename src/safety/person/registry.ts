@@ -4,9 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { controlFolder } from '../../base/control-folder.ts';
 import { systemCodeOf } from '../../base/errors.ts';
 import { VERSION } from '../../base/product.ts';
-import { controlFolder } from './stop-file.ts';
 
 /** Changes are gathered for this long, so that no call waits for the disk. */
 const WRITE_DELAY_MS = 100;

@@ -1,17 +1,9 @@
 // The stop that all of a user's servers obey. It is a file, so it outlasts every process.
 
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { controlFolder } from '../../base/control-folder.ts';
 import { NAME } from '../../base/product.ts';
-
-/**
- * Where a user's servers and commands meet. It depends on the home folder alone, because clients pass few variables on,
- * and a server that saw no XDG variable must still agree with a terminal that has one.
- */
-export function controlFolder(): string {
-  return join(homedir(), process.platform === 'win32' ? 'AppData/Local' : '.local/state', NAME, 'control');
-}
 
 /** Only the file's existence counts, so nothing that is written into it can resume a server. */
 export class StopFile {

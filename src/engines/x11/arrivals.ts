@@ -1,0 +1,32 @@
+import type { Connection } from './connection.ts';
+import type { WindowEvents } from './window-events.ts';
+
+/** An idle server stops listening after this long, so that other programs' windows do not wake it. */
+const LISTEN_MS = 30_000;
+
+/** Gives a counter that rises whenever a window or a popup may have appeared. Reading it costs one round trip. */
+export function arrivalCounter(x: Connection, events: WindowEvents): () => Promise<number> {
+  let count = 0;
+  let clientList: number | undefined;
+  let expiry: NodeJS.Timeout | undefined;
+
+  function listen(): NodeJS.Timeout {
+    // Anything may have appeared while nobody listened.
+    count++;
+    const stop = events.listen(({ name, atom }) => {
+      if (name === 'MapNotify' || name === 'ReparentNotify' || (name === 'PropertyNotify' && atom === clientList))
+        count++;
+    });
+    return setTimeout(() => {
+      expiry = undefined;
+      if (x.isAlive) stop();
+    }, LISTEN_MS).unref();
+  }
+
+  return async () => {
+    clientList ??= await x.atom('_NET_CLIENT_LIST');
+    expiry = expiry?.refresh() ?? listen();
+    await x.sync();
+    return count;
+  };
+}

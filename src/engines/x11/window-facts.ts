@@ -1,0 +1,84 @@
+// Describes one window from its properties (ICCCM and EWMH) and from what the X server knows of it.
+
+import { areaOf, bottom, fromEdges, intersection, type Rect, right } from '../../base/geometry.ts';
+import type { WindowInfo } from '../../desktop/engine.ts';
+import type { Connection } from './connection.ts';
+import { VIEWABLE, type WindowTree } from './window-tree.ts';
+
+const STRING = 31;
+const STATES = ['HIDDEN', 'SHADED', 'MODAL', 'MAXIMIZED_VERT', 'MAXIMIZED_HORZ'] as const;
+const TYPES = ['DESKTOP', 'DOCK', 'SPLASH'] as const;
+/** A window that takes clicks on less than this share of its area is an overlay with a small toolbar. */
+const MIN_CLICKABLE_SHARE = 0.25;
+
+/** Margins come as left, right, top, bottom. */
+export function withMargins(area: Rect, [left = 0, rightSide = 0, top = 0, bottomSide = 0]: readonly number[]): Rect {
+  return fromEdges(area.x - left, area.y - top, right(area) + rightSide, bottom(area) + bottomSide);
+}
+
+/** What the frame adds to each side, less the shadow that the program draws itself. */
+export async function marginsOf(x: Connection, id: number): Promise<number[]> {
+  const [frame, shadow] = await Promise.all([x.numbers(id, '_NET_FRAME_EXTENTS'), x.numbers(id, '_GTK_FRAME_EXTENTS')]);
+  return [0, 1, 2, 3].map((side) => (frame[side] ?? 0) - (shadow[side] ?? 0));
+}
+
+/** The program's name, as the class in WM_CLASS gives it. */
+export async function appOf(x: Connection, id: number): Promise<string> {
+  return (await x.property(id, 'WM_CLASS')).data.toString().split('\0')[1] ?? '';
+}
+
+async function titleOf(x: Connection, id: number): Promise<string> {
+  const [title, oldTitle] = await Promise.all([x.property(id, '_NET_WM_NAME'), x.property(id, 'WM_NAME')]);
+  const { type, data } = title.data.length > 0 ? title : oldTitle;
+  return data.toString(type === STRING ? 'latin1' : 'utf8');
+}
+
+export interface FramedWindow {
+  readonly info: WindowInfo;
+  /** The root's child that holds it: the manager's frame, or else the window itself. */
+  readonly frame: number;
+}
+
+/** Its `ownerId` is as the program gave it, and may name the root or a window that is not listed. */
+export async function describeWindow(
+  x: Connection,
+  tree: WindowTree,
+  id: number,
+  isFocused: boolean,
+): Promise<FramedWindow> {
+  // The frame's shape decides where clicks go, whatever the program has asked for.
+  const framing = tree.topLevelOf(id).then(async (frame) => ({ frame, clickable: await tree.clickableArea(frame) }));
+  const [title, app, pid, inner, margins, { mapState }, states, types, [ownerId], { frame, clickable }] =
+    await Promise.all([
+      titleOf(x, id),
+      appOf(x, id),
+      tree.pid(id),
+      tree.area(id),
+      marginsOf(x, id),
+      tree.attributes(id),
+      x.flags(id, '_NET_WM_STATE', STATES),
+      x.flags(id, '_NET_WM_WINDOW_TYPE', TYPES),
+      x.numbers(id, 'WM_TRANSIENT_FOR'),
+      framing,
+    ]);
+  const isVisible = mapState === VIEWABLE && !states.has('HIDDEN') && !states.has('SHADED');
+  const whole = withMargins(inner, margins);
+  const part = isVisible && clickable ? intersection(whole, clickable) : undefined;
+  const info: WindowInfo = {
+    id,
+    pid,
+    app,
+    title,
+    area: part && areaOf(part) < MIN_CLICKABLE_SHARE * areaOf(whole) ? part : whole,
+    titleBarHeight: Math.max(0, margins[2]),
+    ownerId,
+    isModal: states.has('MODAL'),
+    isClickThrough: isVisible && !clickable,
+    isVisible,
+    isFocused,
+    isMaximized: states.has('MAXIMIZED_VERT') && states.has('MAXIMIZED_HORZ'),
+    isShell: types.has('DESKTOP') || types.has('DOCK'),
+    isSplash: types.has('SPLASH'),
+  };
+  return { info, frame };
+}
