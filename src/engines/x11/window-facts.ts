@@ -1,6 +1,6 @@
 // Describes one window from its properties (ICCCM and EWMH) and from what the X server knows of it.
 
-import { areaOf, bottom, fromEdges, intersection, type Rect, right } from '../../base/geometry.ts';
+import { areaOf, bottom, fromEdges, type Rect, right } from '../../base/geometry.ts';
 import type { WindowInfo } from '../../desktop/engine.ts';
 import type { Connection } from './connection.ts';
 import { VIEWABLE, type WindowTree } from './window-tree.ts';
@@ -46,34 +46,33 @@ export async function describeWindow(
   id: number,
   isFocused: boolean,
 ): Promise<FramedWindow> {
-  // The frame's shape decides where clicks go, whatever the program has asked for.
-  const framing = tree.topLevelOf(id).then(async (frame) => ({ frame, clickable: await tree.clickableArea(frame) }));
-  const [title, app, pid, inner, margins, { mapState }, states, types, [ownerId], { frame, clickable }] =
-    await Promise.all([
-      titleOf(x, id),
-      appOf(x, id),
-      tree.pid(id),
-      tree.area(id),
-      marginsOf(x, id),
-      tree.attributes(id),
-      x.flags(id, '_NET_WM_STATE', STATES),
-      x.flags(id, '_NET_WM_WINDOW_TYPE', TYPES),
-      x.numbers(id, 'WM_TRANSIENT_FOR'),
-      framing,
-    ]);
+  const [title, app, pid, inner, margins, { mapState }, states, types, [ownerId], frame, shaped] = await Promise.all([
+    titleOf(x, id),
+    appOf(x, id),
+    tree.pid(id),
+    tree.area(id),
+    marginsOf(x, id),
+    tree.attributes(id),
+    x.flags(id, '_NET_WM_STATE', STATES),
+    x.flags(id, '_NET_WM_WINDOW_TYPE', TYPES),
+    x.numbers(id, 'WM_TRANSIENT_FOR'),
+    tree.topLevelOf(id),
+    tree.clickableArea(id),
+  ]);
   const isVisible = mapState === VIEWABLE && !states.has('HIDDEN') && !states.has('SHADED');
-  const whole = withMargins(inner, margins);
-  const part = isVisible && clickable ? intersection(whole, clickable) : undefined;
+  const isOverlay = (part: Rect | undefined): boolean => !part || areaOf(part) < MIN_CLICKABLE_SHARE * areaOf(inner);
+  // Clicks pass through only if the manager has given its frame the shape that the program asked for.
+  const clickable = isVisible && isOverlay(shaped) ? await tree.clickableArea(frame, inner) : inner;
   const info: WindowInfo = {
     id,
     pid,
     app,
     title,
-    area: part && areaOf(part) < MIN_CLICKABLE_SHARE * areaOf(whole) ? part : whole,
+    area: clickable && isOverlay(clickable) ? clickable : withMargins(inner, margins),
     titleBarHeight: Math.max(0, margins[2]),
     ownerId,
     isModal: states.has('MODAL'),
-    isClickThrough: isVisible && !clickable,
+    isClickThrough: !clickable,
     isVisible,
     isFocused,
     isMaximized: states.has('MAXIMIZED_VERT') && states.has('MAXIMIZED_HORZ'),

@@ -57,8 +57,8 @@ export class WindowTree {
     return (await this.localPid(window)) ?? (await this.#x.numbers(window, '_NET_WM_PID'))[0];
   }
 
-  /** The box around the parts of a window that take clicks. Undefined if every click passes through it. */
-  async clickableArea(window: number): Promise<Rect | undefined> {
+  /** The box around the parts of a window that take clicks, or around those within a limit. Undefined if there are none. */
+  async clickableArea(window: number, limit?: Rect): Promise<Rect | undefined> {
     this.#shapes ??= this.#x.extension('shape');
     const shapes = await this.#shapes;
     if (!shapes) return this.area(window);
@@ -68,10 +68,14 @@ export class WindowTree {
         this.#x.ask<{ rectangles: number[][] }>((callback) => shapes.GetRectangles(window, kind, callback)),
       ),
     ]);
-    return shaped.reduce<Rect | undefined>((part, { rectangles }) => {
-      const rects = rectangles.map(([x, y, width, height]) => ({ x: area.x + x, y: area.y + y, width, height }));
-      return part && rects.length > 0 ? intersection(part, union(rects)) : undefined;
-    }, area);
+    let box = intersection(area, limit ?? area);
+    for (const { rectangles } of shaped) {
+      const parts = rectangles.flatMap(
+        ([x, y, width, height]) => (box && intersection(box, { x: area.x + x, y: area.y + y, width, height })) ?? [],
+      );
+      box = parts.length > 0 ? union(parts) : undefined;
+    }
+    return box;
   }
 
   /** The root's children that are drawn, bottom first. */

@@ -43,8 +43,8 @@ describe.for(['openbox', 'xfwm4', 'i3'])('under %s', (manager) => {
 
     await program.run(`import ctypes
 xlib = ctypes.CDLL('libX11.so.6'); xlib.XOpenDisplay.restype = ctypes.c_void_p; display = ctypes.c_void_p(xlib.XOpenDisplay(None))
-ctypes.CDLL('libXext.so.6').XShapeCombineRectangles(display, ${back.id}, 2, 0, 0, None, 0, 0, 0); xlib.XSync(display, 0)`);
-    await expect.poll(() => named('Back')).toMatchObject({ isVisible: true, isClickThrough: true });
+ctypes.CDLL('libXext.so.6').XShapeCombineRectangles(display, ${(await named('Ask')).id}, 2, 0, 0, None, 0, 0, 0); xlib.XSync(display, 0)`);
+    await expect.poll(() => named('Ask')).toMatchObject({ isVisible: true, isClickThrough: true });
   });
 
   test('keys do not outrun a dialog that takes a while to open', async () => {
