@@ -3,7 +3,7 @@ import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeF
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { getAsset, getRawAsset } from 'node:sea';
-import { DaError, messageOf } from '../src/base/errors.ts';
+import { DaError, messageOf, systemCodeOf } from '../src/base/errors.ts';
 import { userFolders } from '../src/base/folders.ts';
 
 /** What the build records of each set of files, as the asset `<name>.json`. */
@@ -48,28 +48,31 @@ function unpackInto(parent: string, name: string, { hash, files }: Bundle): stri
   return folder;
 }
 
-/** Unpacks a bundle and uses it, in the user's cache or, where that cannot be written or run from, the temporary folder. */
-export function withUnpacked<T>(name: string, use: (firstFile: string) => T): T {
-  const bundle: Bundle = JSON.parse(getAsset(`${name}.json`, 'utf8'));
-  const failures: string[] = [];
-  for (const parent of [userFolders().cache, join(tmpdir(), `da-mcp-${process.getuid?.() ?? 'cache'}`)]) {
-    try {
-      return use(join(unpackInto(parent, name, bundle), Object.keys(bundle.files)[0]));
-    } catch (error) {
-      failures.push(messageOf(error));
-    }
-  }
-  throw new DaError(
-    'PERMISSION_DENIED',
-    `the ${name} library cannot be loaded (${failures.join('; ')})`,
-    `Make ${userFolders().cache} writable for this user.`,
-  );
+function loadFailure(name: string, errors: readonly unknown[]): DaError {
+  const reason = `the ${name} library cannot be loaded (${errors.map(messageOf).join('; ')})`;
+  const wasWritten = errors.some((error) => systemCodeOf(error) === 'ERR_DLOPEN_FAILED');
+  const { cache } = userFolders();
+  if (!wasWritten) return new DaError('PERMISSION_DENIED', reason, `Make ${cache} writable for this user.`);
+  // The system's words for a block are translated, so they cannot be told from other failures to load.
+  const advice =
+    process.platform === 'win32'
+      ? `It was unpacked into ${cache}, but Windows would not load it. Smart App Control and App Control policies block unsigned libraries: use a signed release, or ask whoever manages that policy.`
+      : `It was unpacked into ${cache}, but the system would not load it. Check that programs may run from there.`;
+  return new DaError('PERMISSION_DENIED', reason, advice);
 }
 
+/** Unpacks an addon and loads it, in the user's cache or, where that cannot be written or run from, the temporary folder. */
 export function loadAddon(name: string): unknown {
-  return withUnpacked(name, (file) => {
-    const addon = { exports: {} };
-    process.dlopen(addon, file);
-    return addon.exports;
-  });
+  const bundle: Bundle = JSON.parse(getAsset(`${name}.json`, 'utf8'));
+  const errors: unknown[] = [];
+  for (const parent of [userFolders().cache, join(tmpdir(), `da-mcp-${process.getuid?.() ?? 'cache'}`)]) {
+    try {
+      const addon = { exports: {} };
+      process.dlopen(addon, join(unpackInto(parent, name, bundle), Object.keys(bundle.files)[0]));
+      return addon.exports;
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  throw loadFailure(name, errors);
 }

@@ -5,17 +5,20 @@ import type { ReadAsset } from '../base/assets.ts';
 import { messageOf, quote, UsageError } from '../base/errors.ts';
 import type { Settings } from '../base/settings.ts';
 import { fileOf, isFound, knownClients, type McpClient } from '../install/clients/catalogue.ts';
-import { ConfigFile, isSetUp } from '../install/clients/config-file.ts';
-import { type Connection, entryFor } from '../install/clients/entry.ts';
+import { ConfigFile, filesWithEntry, isSetUp } from '../install/clients/config-file.ts';
+import { type Connection, entryFor, limitsOf } from '../install/clients/entry.ts';
 import type { Table } from '../install/clients/formats.ts';
+import { isStrictJson } from '../install/clients/json-format.ts';
+import { describeAccess, limitsIn } from '../install/limits.ts';
 import { ownCommand } from '../install/self.ts';
 import { installSkill } from '../install/skill.ts';
 import { originOf } from '../server/address.ts';
-import { TokenFile } from '../server/token.ts';
+import { tokenFileOf } from '../server/token.ts';
 
 const TOKEN_STAND_IN = '<token>';
 const TOKEN_IN_TEXT = /(?<=Bearer |:\d{1,5}\/)[\w-]{43}/g;
 
+const idsOf = (clients: readonly McpClient[]): string => clients.map(({ id }) => id).join(', ');
 const simplified = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
 function namedClient(name: string): McpClient {
@@ -24,57 +27,37 @@ function namedClient(name: string): McpClient {
     ({ id }) => simplified(id) === simplified(name) || id.startsWith(`${name.toLowerCase()}-`),
   );
   if (matches.length === 1) return matches[0];
-  throw new UsageError(
-    `${quote(name)} is not one client. Use ${(matches.length > 0 ? matches : clients).map(({ id }) => id).join(', ')}.`,
-  );
+  throw new UsageError(`${quote(name)} is not one client. Use ${idsOf(matches.length > 0 ? matches : clients)}.`);
 }
 
-async function pickClients(candidates: readonly McpClient[], message: string): Promise<McpClient[]> {
+const LIMIT_CHOICES = [
+  { value: '--read-only', label: 'Limit: look at the screen, but never act' },
+  ...(process.platform === 'linux' ? [{ value: '--headless', label: 'Limit: use a private desktop, not mine' }] : []),
+];
+
+/** Asks in one list for clients, which come back as their ids, and for any further choices. */
+async function pick(
+  candidates: readonly McpClient[],
+  message: string,
+  further: typeof LIMIT_CHOICES = [],
+): Promise<string[]> {
   const labelOf = (client: McpClient): string => `${client.id}${isSetUp(client) ? ' (set up)' : ''}`;
-  if (candidates.length === 0)
-    throw new UsageError(
-      `Found no client for this. Name one of ${knownClients()
-        .map(({ id }) => id)
-        .join(', ')}.`,
-    );
+  if (candidates.length === 0) throw new UsageError(`Found no client for this. Name one of ${idsOf(knownClients())}.`);
   if (!process.stdin.isTTY)
     throw new UsageError(
       `Name the clients, as there is no terminal to ask on. Found: ${candidates.map(labelOf).join(', ')}.`,
     );
-  const picked = await multiselect({
-    message,
-    options: candidates.map((client) => ({ value: client, label: labelOf(client) })),
-    required: false,
-  });
-  return isCancel(picked) ? [] : (picked as McpClient[]);
+  const options = [...candidates.map((client) => ({ value: client.id, label: labelOf(client) })), ...further];
+  const picked = await multiselect({ message, options, required: false });
+  return isCancel(picked) ? [] : (picked as string[]);
 }
 
-/** One client's trouble does not stop the others. */
-function changeEach(
-  clients: readonly McpClient[],
-  isDryRun: boolean,
-  entryOf: (client: McpClient, old: Table) => Table | undefined,
-): number {
+/** One client's trouble does not stop the others. Returns the exit code. */
+function forEachClient(clients: readonly McpClient[], change: (client: McpClient) => void): number {
   let exitCode = 0;
   for (const client of clients) {
     try {
-      const config = new ConfigFile(fileOf(client), client.container);
-      const entry = entryOf(client, config.entry ?? {});
-      const text = config.textWith(entry);
-      if (text === config.text) console.log(`${client.title}: nothing to change in ${config.path}.`);
-      else if (isDryRun) {
-        // Other lines of the file may hold other secrets.
-        const change = createPatch(config.path, config.text, text, '', '', { context: 0, headerOptions: OMIT_HEADERS });
-        console.log(`${client.title}: would change ${config.path}\n${change.replace(TOKEN_IN_TEXT, TOKEN_STAND_IN)}`);
-      } else {
-        config.save(text);
-        console.log(
-          `${client.title}: ${entry ? 'set up in' : 'removed from'} ${config.path}. Restart it to apply this.`,
-        );
-        const holdsToken = JSON.stringify(entry ?? {}).match(TOKEN_IN_TEXT);
-        if (holdsToken && config.isReadableByOthers)
-          console.error('  Its mode lets other users read the token. Close it with `chmod 600`.');
-      }
+      change(client);
     } catch (error) {
       console.error(`${client.title}: ${messageOf(error)}`);
       exitCode = 1;
@@ -83,45 +66,82 @@ function changeEach(
   return exitCode;
 }
 
+/** Gives the file this entry, or none, and says what that changed. */
+function setEntry({ title }: McpClient, config: ConfigFile, entry: Table | undefined, isDryRun: boolean): void {
+  const text = config.textWith(entry);
+  if (text === config.text) console.log(`${title}: nothing to change in ${config.path}.`);
+  else if (isDryRun) {
+    // Other lines of the file may hold other secrets.
+    const change = createPatch(config.path, config.text, text, '', '', { context: 0, headerOptions: OMIT_HEADERS });
+    console.log(`${title}: would change ${config.path}\n${change.replace(TOKEN_IN_TEXT, TOKEN_STAND_IN)}`);
+  } else {
+    config.save(text);
+    console.log(`${title}: ${entry ? 'set up in' : 'removed from'} ${config.path}. Restart it to apply this.`);
+    const holdsToken = JSON.stringify(entry ?? {}).match(TOKEN_IN_TEXT);
+    if (holdsToken && config.isReadableByOthers)
+      console.error('  Its mode lets other users read the token. Close it with `chmod 600`.');
+  }
+}
+
+function connect(client: McpClient, connection: Connection, isDryRun: boolean): void {
+  const config = new ConfigFile(fileOf(client), client.container);
+  // Where a client has moved its file, the entry in the old one still holds the user's limits.
+  const entry = entryFor(client, connection, config.entry ?? filesWithEntry(client)[0]?.entry ?? {});
+  setEntry(client, config, entry, isDryRun);
+  if ('command' in connection) console.log(`  ${describeAccess(limitsOf(client, entry))}`);
+  if (client.isStrictJson && !isStrictJson(config.text))
+    console.error(
+      `  ${client.title} cannot read this file, and so finds no server, until you remove its comments and trailing commas.`,
+    );
+}
+
+async function httpConnection(settings: Settings, flags: readonly string[], isDryRun: boolean): Promise<Connection> {
+  const limits = limitsIn(flags).join(' and ');
+  if (limits)
+    throw new UsageError(
+      `An entry for HTTP cannot hold ${limits}. Give that to \`da-mcp --http\` or \`da-mcp install-service\`, and run this without it.`,
+    );
+  const makesNoToken = isDryRun && !existsSync(settings.tokenPath);
+  return {
+    origin: originOf(settings),
+    token: makesNoToken ? TOKEN_STAND_IN : await (await tokenFileOf(settings)).obtain(),
+  };
+}
+
 export async function install(
   names: readonly string[],
   isDryRun: boolean,
   settings: Settings,
   flags: readonly string[],
 ): Promise<number> {
-  const clients =
-    names.length > 0
-      ? names.map(namedClient)
-      : await pickClients(knownClients().filter(isFound), 'Connect which clients? (Space picks, Enter confirms)');
   const isHttp = settings.transport === 'http';
-  const makesNoToken = isDryRun && !existsSync(settings.tokenPath);
-  const connection: Connection = isHttp
-    ? {
-        origin: originOf(settings),
-        token: makesNoToken ? TOKEN_STAND_IN : await new TokenFile(settings.tokenPath).obtain(),
-      }
-    : { command: ownCommand(), flags };
-  const exitCode = changeEach(clients, isDryRun, (client, old) => entryFor(client, connection, old));
+  const offered = isHttp ? [] : LIMIT_CHOICES.filter(({ value }) => !limitsIn(flags).includes(value));
+  const question = 'Which clients may see and operate this desktop? (Space picks, Enter confirms)';
+  const picked = names.length > 0 ? names : await pick(knownClients().filter(isFound), question, offered);
+  const limits = offered.map(({ value }) => value).filter((flag) => picked.includes(flag));
+  const clients = picked.filter((name) => !limits.includes(name)).map(namedClient);
+  const connection = isHttp
+    ? await httpConnection(settings, flags, isDryRun)
+    : { command: ownCommand(), flags: [...flags, ...limits] };
+  const exitCode = forEachClient(clients, (client) => connect(client, connection, isDryRun));
   if (isHttp && exitCode === 0)
-    console.log('The server must be running: start `da-mcp --http`, or run `da-mcp install-service`.');
+    console.log(
+      'The agent can see and operate whatever the HTTP server does, so give that any limit such as --read-only.\n' +
+        'The server must be running: start `da-mcp --http`, or run `da-mcp install-service`.',
+    );
   return exitCode;
 }
 
 export function installSkillFor(names: readonly string[], isDryRun: boolean, readAsset: ReadAsset): number {
-  installSkill(
-    readAsset('skill.md'),
-    names,
-    knownClients().map(({ id }) => id),
-    isDryRun,
-    console.log,
-  );
+  installSkill(readAsset('skill.md'), names, isDryRun, console.log);
   return 0;
 }
 
 export async function uninstall(names: readonly string[], isDryRun: boolean): Promise<number> {
-  const clients =
-    names.length > 0
-      ? names.map(namedClient)
-      : await pickClients(knownClients().filter(isSetUp), 'Disconnect which clients?');
-  return changeEach(clients, isDryRun, () => undefined);
+  const picked = names.length > 0 ? names : await pick(knownClients().filter(isSetUp), 'Disconnect which clients?');
+  return forEachClient(picked.map(namedClient), (client) => {
+    const current = new ConfigFile(fileOf(client), client.container);
+    const others = filesWithEntry(client).filter(({ path }) => path !== current.path);
+    for (const config of [current, ...others]) setEntry(client, config, undefined, isDryRun);
+  });
 }

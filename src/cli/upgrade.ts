@@ -9,14 +9,14 @@ import { type UpgradeOptions, upgradeBinary } from '../install/upgrade/binary.ts
 import { upgradeCheckout } from '../install/upgrade/checkout.ts';
 import { withTransfer } from './terminal.ts';
 
-function restartService(): void {
+async function restartService(): Promise<void> {
   const service = new Service();
   if (!service.isInstalled) {
     console.log('Restart your MCP client to use it. Servers that are running keep working.');
     return;
   }
   try {
-    service.restart();
+    await service.restart();
     console.log('The service has been restarted.');
   } catch (error) {
     console.error(
@@ -43,7 +43,7 @@ export async function upgrade(options: UpgradeOptions, settings: Settings): Prom
             upgradeBinary(place, settings.updateUrl, options, transfer, console.log),
           )
         : upgradeCheckout(place, options, console.log);
-    if (hasChanged) restartService();
+    if (hasChanged) await restartService();
     return 0;
   } finally {
     unlock();

@@ -1,6 +1,7 @@
 // Other programs that the installers run. No shell reads their arguments.
 import { spawnSync } from 'cross-spawn';
 import { messageOf } from '../base/errors.ts';
+import { withoutSecrets } from '../base/secrets.ts';
 
 export type Say = (line: string) => void;
 
@@ -11,6 +12,7 @@ export const shown = (argv: readonly string[]): string =>
 export function capture([program, ...args]: readonly string[], cwd?: string): string {
   const { status, error, stdout, stderr } = spawnSync(program, args, {
     cwd,
+    env: withoutSecrets(process.env),
     encoding: 'utf8',
     windowsHide: true,
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -33,7 +35,11 @@ export function runInView(
   [program, ...args]: readonly string[],
   { cwd, fd }: { cwd?: string; fd?: number } = {},
 ): number {
-  const { status, error } = spawnSync(program, args, { cwd, stdio: fd === undefined ? 'inherit' : ['ignore', fd, fd] });
+  const { status, error } = spawnSync(program, args, {
+    cwd,
+    env: withoutSecrets(process.env),
+    stdio: fd === undefined ? 'inherit' : ['ignore', fd, fd],
+  });
   if (error) throw new Error(`${program} could not be run: ${messageOf(error)}`);
   return status ?? 1;
 }

@@ -7,8 +7,8 @@ import { getCACertificates } from 'node:tls';
 import { messageOf, systemCodeOf } from '../base/errors.ts';
 import { NAME, VERSION } from '../base/product.ts';
 
-const MOST_REDIRECTS = 5;
-const LONGEST_TEXT_BYTES = 2 ** 21;
+const MAX_REDIRECTS = 5;
+const MAX_TEXT_BYTES = 2 ** 21;
 
 export interface Transfer {
   /** How long the server may stay silent. */
@@ -18,13 +18,23 @@ export interface Transfer {
 
 const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
+/** The proxy variables as curl reads them. Node knows neither ALL_PROXY nor an address without a scheme. */
+function proxyVariables(): NodeJS.ProcessEnv {
+  const { https_proxy, HTTPS_PROXY, all_proxy, ALL_PROXY, no_proxy, NO_PROXY } = process.env;
+  const proxy = https_proxy || HTTPS_PROXY || all_proxy || ALL_PROXY;
+  if (!proxy) return {};
+  if (/^socks\w*:\/\//i.test(proxy))
+    throw new Error('a SOCKS proxy is not supported; set HTTPS_PROXY to an HTTP proxy');
+  return { HTTPS_PROXY: proxy.includes('://') ? proxy : `http://${proxy}`, NO_PROXY: no_proxy || NO_PROXY };
+}
+
 function request(url: URL, stallMs: number): Promise<IncomingMessage> {
   const isSecure = url.protocol === 'https:';
   if (!isSecure && !(url.protocol === 'http:' && isLoopback(url)))
     throw new Error(`${url.origin} is not HTTPS, so it is refused`);
   const ca = [...getCACertificates('default'), ...getCACertificates('system')];
   // Node has had proxyEnv since 22.21, but its types for 22 lack it.
-  const options = { proxyEnv: process.env, ca, timeout: stallMs };
+  const options = { proxyEnv: isSecure ? proxyVariables() : {}, ca, timeout: stallMs };
   const agent = isSecure && new https.Agent(options);
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
@@ -42,22 +52,35 @@ function request(url: URL, stallMs: number): Promise<IncomingMessage> {
   });
 }
 
-function refusal({ statusCode, statusMessage, headers }: IncomingMessage): Error {
+/** GitHub tells of its secondary rate limit with a 403 that has only a `retry-after`, or only words in its body. */
+async function refusal(response: IncomingMessage): Promise<Error> {
+  const { statusCode, statusMessage, headers } = response;
   const answer = `the server answered ${statusCode} ${statusMessage}`;
-  if (statusCode !== 429 && headers['x-ratelimit-remaining'] !== '0') return new Error(answer);
-  const seconds = Number(headers['retry-after'] ?? Number(headers['x-ratelimit-reset']) - Date.now() / 1000);
+  const isUsedUp = headers['x-ratelimit-remaining'] === '0';
+  const start =
+    statusCode === 403
+      ? await response[Symbol.asyncIterator]()
+          .next()
+          .catch(() => undefined)
+      : undefined;
+  const isSecondary = statusCode === 403 && ('retry-after' in headers || /rate limit/i.test(String(start?.value)));
+  if (statusCode !== 429 && !isUsedUp && !isSecondary) return new Error(answer);
+  const untilReset = isUsedUp ? Number(headers['x-ratelimit-reset']) - Date.now() / 1000 : 60;
+  const seconds = Number(headers['retry-after'] ?? untilReset);
   return new Error(
     `${answer}, as its rate limit is used up; try again ${seconds > 0 ? `in ${Math.ceil(seconds / 60)} min` : 'later'}`,
   );
 }
 
 async function open(address: string, stallMs: number): Promise<IncomingMessage> {
-  for (let [url, hops] = [new URL(address), 0]; hops <= MOST_REDIRECTS; hops++) {
+  let url = new URL(address);
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const response = await request(url, stallMs);
     if (response.statusCode === 200) return response;
+    const { location } = response.headers;
+    if (!location) throw await refusal(response).finally(() => response.destroy());
     response.destroy();
-    if (!response.headers.location) throw refusal(response);
-    url = new URL(response.headers.location, url);
+    url = new URL(location, url);
   }
   throw new Error('it redirects too often');
 }
@@ -71,7 +94,7 @@ function causeOf(error: unknown): string {
 async function fetchInto<T>(
   address: string,
   consume: (chunks: AsyncIterable<Buffer>) => Promise<T>,
-  mostBytes: number,
+  maxBytes: number,
   { stallMs, onProgress }: Transfer,
   hash?: Hash,
 ): Promise<T> {
@@ -82,7 +105,7 @@ async function fetchInto<T>(
       let bytes = 0;
       for await (const chunk of chunks) {
         bytes += chunk.length;
-        if (Math.max(bytes, total) > mostBytes) throw new Error(`it is larger than ${mostBytes} bytes`);
+        if (Math.max(bytes, total) > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes`);
         hash?.update(chunk);
         onProgress?.(bytes, total);
         yield chunk;
@@ -99,15 +122,15 @@ async function fetchInto<T>(
 export async function downloadFile(
   address: string,
   file: string,
-  mostBytes: number,
+  maxBytes: number,
   transfer: Transfer,
 ): Promise<string> {
   const hash = createHash('sha256');
   // Unlike a write stream, this cannot still create the file after a failure has been cleaned up.
-  await fetchInto(address, (chunks) => writeFile(file, chunks, { flush: true }), mostBytes, transfer, hash);
+  await fetchInto(address, (chunks) => writeFile(file, chunks, { flush: true }), maxBytes, transfer, hash);
   return hash.digest('hex');
 }
 
 export function downloadText(address: string, { stallMs }: Transfer): Promise<string> {
-  return fetchInto(address, text, LONGEST_TEXT_BYTES, { stallMs });
+  return fetchInto(address, text, MAX_TEXT_BYTES, { stallMs });
 }

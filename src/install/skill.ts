@@ -1,42 +1,31 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { quote, UsageError } from '../base/errors.ts';
+import { isFound, knownClients, sharedSkillHome } from './clients/catalogue.ts';
 import type { Say } from './commands.ts';
 
 const FILE = 'skills/da-ui-orchestrator/SKILL.md';
 
-function homes(): Record<string, string> {
-  const { CLAUDE_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
-  return {
-    claude: CLAUDE_CONFIG_DIR || join(homedir(), '.claude'),
-    agents: join(homedir(), '.agents'),
-    opencode: join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'opencode'),
-  };
+function homeNamed(name: string): string {
+  const id = name.toLowerCase().replace(/^claude(-.*)?$/, 'claude-code');
+  const home = id === 'agents' ? sharedSkillHome() : knownClients().find((client) => client.id === id)?.skillHome;
+  if (home) return home;
+  throw new UsageError(`${quote(name)} is no place for a skill. Use a client's name, or agents for ~/.agents.`);
 }
 
-/** `.agents` is the folder that the other clients share. */
-function homeOf(name: string, clientIds: readonly string[]): string {
-  const own = homes()[name.toLowerCase().replace(/^claude-.*/, 'claude')];
-  if (own || clientIds.includes(name.toLowerCase())) return own ?? homes().agents;
-  throw new UsageError(
-    `${quote(name)} is no place for a skill. Use ${Object.keys(homes()).join(', ')}, or a client's name.`,
-  );
+/** The folders of the clients that are installed, and the shared one if it exists or there is no other. */
+function homesFound(): string[] {
+  const homes = knownClients()
+    .filter(isFound)
+    .flatMap(({ skillHome }) => skillHome ?? []);
+  return homes.length === 0 || existsSync(sharedSkillHome()) ? [...homes, sharedSkillHome()] : homes;
 }
 
-/** With no name, for the clients whose folders exist, or else in the shared one. */
-export function installSkill(
-  skill: Uint8Array,
-  names: readonly string[],
-  clientIds: readonly string[],
-  isDryRun: boolean,
-  say: Say,
-): void {
-  const found = Object.values(homes()).filter((home) => existsSync(home));
-  const chosen =
-    names.length > 0 ? names.map((name) => homeOf(name, clientIds)) : found.length > 0 ? found : [homes().agents];
-  for (const file of new Set(chosen.map((home) => join(home, FILE)))) {
+/** Places the skill for the named clients, or else for those that are installed. */
+export function installSkill(skill: Uint8Array, names: readonly string[], isDryRun: boolean, say: Say): void {
+  const homes = names.length > 0 ? names.map(homeNamed) : homesFound();
+  for (const file of new Set(homes.map((home) => join(home, FILE)))) {
     const old = existsSync(file) ? readFileSync(file) : undefined;
     if (old?.equals(skill)) say(`Nothing to change in ${file}.`);
     else if (isDryRun) say(`Would write ${file}.`);

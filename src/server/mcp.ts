@@ -1,38 +1,80 @@
-import { type CallToolResult, Server } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { messageOf } from '../base/errors.ts';
 import { NAME, VERSION } from '../base/product.ts';
 import type { Client } from '../desktop/client.ts';
 import { imagesOf, type ToolResult, textOf } from '../tools/tool.ts';
-import { INSTRUCTIONS } from './instructions.ts';
 import type { Pipeline } from './pipeline.ts';
+import { fitImages, fitText } from './result-budget.ts';
 import { listed } from './tool-listing.ts';
 
-function toMcp(result: ToolResult): CallToolResult {
-  const images = imagesOf(result).map(({ format, data }) => ({
-    type: 'image' as const,
-    mimeType: `image/${format}`,
-    data: data.toString('base64'),
-  }));
+/** Clients give up on a call that has been silent for a while, most of them for a minute. */
+const PROGRESS_INTERVAL_MS = 5000;
+/** The names of the clients that show their model `structuredContent` in place of the text, where a result has both. */
+const HIDES_TEXT = /^(claude-code|codex|opencode|visual studio code)/i;
+
+async function toMcp(result: ToolResult, client: Client): Promise<CallToolResult> {
+  const { images, note } = await fitImages(imagesOf(result));
+  const whole = note ? `${textOf(result)}\n${note}` : textOf(result);
+  const text = fitText(whole);
+  const isTextBetter = result.text !== undefined || text !== whole;
+  const hasData = 'data' in result && !(isTextBetter && HIDES_TEXT.test(client.name ?? ''));
   return {
-    content: [...images, { type: 'text', text: textOf(result) }],
-    ...('data' in result && { structuredContent: result.data }),
+    content: [
+      ...images.map(({ format, data }) => ({
+        type: 'image' as const,
+        mimeType: `image/${format}`,
+        data: data.toString('base64'),
+      })),
+      { type: 'text', text },
+    ],
+    ...(hasData && { structuredContent: result.data }),
   };
 }
 
-/** Holds no state of its own. It is the SDK's plain server, because the pipeline checks the arguments. */
+/** Tells a client that has asked for progress how many seconds the call has run, until the timer is cleared. */
+function reportProgress({ _meta, notify }: ServerContext['mcpReq']): NodeJS.Timeout | undefined {
+  const progressToken = _meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let progress = 0;
+  return setInterval(() => {
+    progress += PROGRESS_INTERVAL_MS / 1000;
+    // A client that has gone cancels the call by itself.
+    notify({ method: 'notifications/progress', params: { progressToken, progress } }).catch(() => undefined);
+  }, PROGRESS_INTERVAL_MS);
+}
+
+/** Serves one client, and holds no state of its own. It is the SDK's plain server, because the pipeline checks the arguments. */
 export function createMcpServer(pipeline: Pipeline, client: Client = pipeline.client()): Server {
   const server = new Server(
     { name: NAME, version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {} }, instructions: pipeline.instructions },
   );
-  server.setRequestHandler('tools/list', () => ({ tools: pipeline.tools.map(listed) }));
-  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
-    pipeline
-      .call(params.name, params.arguments, { signal: mcpReq.signal, client })
-      .then(
-        toMcp,
-        (error: unknown): CallToolResult => ({ isError: true, content: [{ type: 'text', text: messageOf(error) }] }),
-      ),
-  );
+  const noteName = ({ envelope }: Partial<ServerContext['mcpReq']> = {}): void => {
+    // From the protocol's revision of 2026-07-28 on, each request names its client.
+    const info = (envelope as Partial<Record<string, Implementation>> | undefined)?.[CLIENT_INFO_META_KEY];
+    client.name = (info ?? server.getClientVersion())?.name ?? client.name;
+  };
+  server.oninitialized = noteName;
+  server.setRequestHandler('tools/list', (_, { mcpReq }) => {
+    noteName(mcpReq);
+    return { tools: pipeline.tools.map(listed) };
+  });
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
+    noteName(mcpReq);
+    const timer = reportProgress(mcpReq);
+    try {
+      return await toMcp(await pipeline.call(params.name, params.arguments, { signal: mcpReq.signal, client }), client);
+    } catch (error) {
+      return { isError: true, content: [{ type: 'text', text: fitText(messageOf(error)) }] };
+    } finally {
+      clearInterval(timer);
+    }
+  });
   return server;
 }

@@ -114,10 +114,16 @@ test.for([
     '[mcp_servers.da-mcp]\ncommand = "/old/da-mcp"\nargs = ["--scale", "1", "--read-only"]\n\n[mcp_servers.da-mcp.env]\nDISPLAY = ":1" # moved\n\n[other]\na = 1\n',
   ],
 ])("refreshes %s's path, address and token, and keeps what the user added", async ([id, path, container, content]) => {
-  const { run, text, entry, token } = homeWith(path, content);
+  const { file, run, text, entry, token } = homeWith(path, content);
   await run('install', id, '--scale=2');
   expect(entry(container)).toEqual({ command: BINARY, args: ['--read-only', '--scale=2'], env: { DISPLAY: ':1' } });
   expect(text()).toContain('moved');
+  const limited = text();
+  expect([await run('install', '--http', id), text()]).toEqual([
+    { status: 1, output: expect.stringContaining('would lose --read-only') },
+    limited,
+  ]);
+  writeFileSync(file, limited.replace('--read-only', '--log-level=warn'));
   await run('install', '--http', id);
   await run('token', 'regenerate');
   await run('install', '--http', '--port=4100', id);
@@ -175,13 +181,53 @@ test('with no names, offers the clients that it finds', async () => {
     status: 2,
     output: expect.stringContaining('Found: cursor, gemini-cli (set up)'),
   });
-  const keys = `(until grep -qs 'set up' screen; do sleep 0.05; done; printf ' \\r'; until grep -qs Restart screen; do sleep 0.05; done)`;
+  const keys = `(until grep -qs 'set up' screen; do sleep 0.05; done; printf ' \\033[B\\033[B \\r'; until grep -qs Restart screen; do sleep 0.05; done)`;
   await runProgram(
     ['sh', '-c', `${keys} | script -qfec 'stty cols 100 rows 30; "$SELF" install' screen`],
     { HOME: home, SELF: BINARY, PATH: process.env.PATH },
     home,
   );
+  expect(entry()).toEqual({ command: BINARY, args: ['--read-only'] });
+});
+
+test('says what access the entry grants, and refuses a limit that it could not hold', async () => {
+  const { run } = homeWith('.cursor/mcp.json');
+  expect((await run('install', 'cursor')).output).toMatch(/mouse and keyboard.*--headless.*--read-only/);
+  await run('install', 'cursor', '--read-only');
+  expect((await run('install', 'cursor')).output).toContain('cannot act');
+  expect(await run('install', 'codex', '--http', '--read-only')).toEqual({
+    status: 2,
+    output: expect.stringContaining('cannot hold --read-only'),
+  });
+});
+
+test('says that a client cannot read comments, and only of such a client', async () => {
+  const warns = async (id, path, content) =>
+    (await homeWith(path, content).run('install', id)).output.includes('comments');
+  expect(await warns('claude-code', '.claude.json', '// Mine\n{}')).toBe(true);
+  expect(await warns('claude-code', '.claude.json', '{"url": "http://a"}')).toBe(false);
+  expect(await warns('vscode', '.config/Code/User/mcp.json', '// Mine\n{}')).toBe(false);
+});
+
+test.for([
+  ['copilot-cli', 'COPILOT_HOME', 'mcp-config.json'],
+  ['gemini-cli', 'GEMINI_CLI_HOME', '.gemini/settings.json'],
+  ['cline', 'CLINE_DIR', 'data/settings/cline_mcp_settings.json'],
+])('%s is set up where %s says', async ([id, variable, path]) => {
+  const { home, entry } = homeWith(path);
+  await runProgram([BINARY, 'install', id], { HOME: scratchFolder(), [variable]: home });
   expect(entry().command).toBe(BINARY);
+});
+
+test("Cline's new file gets the limits of the entry in its old one, and uninstall clears both", async () => {
+  const { home, run, entry, text } = homeWith('.cline/data/settings/cline_mcp_settings.json', '{}');
+  const old = join(home, STORAGE, 'saoudrizwan.claude-dev/settings/cline_mcp_settings.json');
+  mkdirSync(dirname(old), { recursive: true });
+  writeFileSync(old, '{"mcpServers": {"da-mcp": {"command": "da-mcp", "args": ["--read-only"]}}}');
+  await run('install', 'cline');
+  expect(entry()).toEqual({ command: BINARY, args: ['--read-only'] });
+  await run('uninstall', 'cline');
+  expect(text() + readFileSync(old)).not.toContain('da-mcp');
 });
 
 test('adding and removing an entry gives back any layout of JSON', async () => {
@@ -212,6 +258,9 @@ test('install --skill places the skill for the clients that are there, or those 
   expect(existsSync(fileIn('.claude'))).toBe(false);
   await install();
   expect([readFileSync(fileIn('.claude'), 'utf8'), existsSync(fileIn('.agents'))]).toEqual([skill, false]);
+  mkdirSync(join(home, '.codex'));
+  await install();
+  expect(existsSync(fileIn('.agents'))).toBe(true);
   writeFileSync(fileIn('.claude'), 'mine');
   await install('claude-code', 'codex', 'opencode');
   for (const folder of ['.claude', '.agents', '.config/opencode'])

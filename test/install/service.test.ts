@@ -45,6 +45,7 @@ test('the unit verifies, keeps an odd path as text, restarts on upgrade and is r
     .split('\n');
   expect(words).toEqual([file, 'serve', '--port=4100', '--read-only', `--file-roots=${home}/notes`, '--http']);
 
+  expect(await run(['install-service'])).toEqual({ status: 2, output: expect.stringContaining('has --read-only') });
   const upgraded = await run(['upgrade', '--force'], {
     DA_MCP_UPDATE_URL: await serveRelease(basename(BINARY), readFileSync(BINARY)),
   });

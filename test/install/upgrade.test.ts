@@ -7,6 +7,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Random } from '../../scripts/screens/random.ts';
+import { downloadText } from '../../src/install/download.ts';
 import { Agent } from '../desktops/client.ts';
 import { certificateFor, scratchFolder } from '../desktops/fixtures.ts';
 import { sleep } from '../desktops/processes.ts';
@@ -50,6 +51,17 @@ test("goes through a proxy, and trusts the system's certificates and no others",
   expect(await run(file, ['upgrade'], env)).toEqual({ status: 1, output: expect.stringContaining('self-signed') });
   expect((await run(file, ['upgrade'], { ...env, SSL_CERT_FILE: cert })).status).toBe(0);
   expect(await version()).toBe(NEW);
+  const asCurlTakesIt = { HTTPS_PROXY: '', ALL_PROXY: env.HTTPS_PROXY.replace('http://', ''), SSL_CERT_FILE: cert };
+  expect((await run(file, ['upgrade', '--check'], { ...env, ...asCurlTakesIt })).status).toBe(0);
+});
+
+test.for([
+  [{ 'retry-after': '120' }, '', 'rate limit is used up; try again in 2 min'],
+  [{ 'x-ratelimit-remaining': '41' }, '{"message":"You have exceeded a secondary rate limit."}', 'again in 1 min'],
+  [{}, 'No', '403 Forbidden.'],
+])('tells a secondary rate limit from another 403 (%#)', async ([headers, body, words]) => {
+  const port = await listen(createServer((_, response) => response.writeHead(403, headers).end(body)));
+  await expect(downloadText(`http://127.0.0.1:${port}`, { stallMs: 20_000 })).rejects.toThrow(words);
 });
 
 test('killed at 50 random moments, it leaves a working binary, and the next upgrade succeeds', {

@@ -13,7 +13,7 @@ export function addInstallingCommands(add: AddCommand, readAsset: ReadAsset): vo
       ? installSkillFor(command.args, isDryRun, readAsset)
       : install(command.args, isDryRun, settingsOf(command), flagsFor({}, command.optsWithGlobals()));
   })
-    .option('--skill', 'Place the agent skill instead, for claude, agents or opencode; by default, for those found')
+    .option('--skill', 'Place the agent skill instead, by default for the clients found')
     .argument('[clients...]', 'by default, pick from those found')
     .option(...dryRun);
 

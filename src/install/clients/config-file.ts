@@ -53,11 +53,9 @@ export class ConfigFile {
   textWith(entry: Table | undefined): string {
     const path = [this.#container, NAME];
     const text = this.#patched(this.text, path, this.entry, entry);
-    const [actual, meant] = [this.#format.parse(text), this.#data].map((data, index) => {
-      const { [this.#container]: servers, ...rest } = index === 0 ? (data as Table) : withValue(data, path, entry);
-      return [servers ?? {}, rest];
-    });
-    if (isSame(actual, meant)) return text;
+    // An empty list of servers counts as none.
+    const split = ({ [this.#container]: servers = {}, ...rest }: Table): unknown => [servers, rest];
+    if (isSame(split(this.#format.parse(text) as Table), split(withValue(this.#data, path, entry)))) return text;
     throw new Error(
       `${this.path} was left alone, as more than the entry would have changed. Look for a key that it has twice.`,
     );
@@ -84,11 +82,17 @@ export class ConfigFile {
   }
 }
 
-/** A file that does not parse sets nothing up. */
-export function isSetUp(client: McpClient): boolean {
-  try {
-    return new ConfigFile(fileOf(client), client.container).entry !== undefined;
-  } catch {
-    return false;
-  }
+/** The client's files that have an entry, the preferred one first. A file that does not parse has none. */
+export function filesWithEntry({ files, container }: McpClient): ConfigFile[] {
+  return files.flatMap((path) => {
+    try {
+      const config = new ConfigFile(path, container);
+      return config.entry ? config : [];
+    } catch {
+      return [];
+    }
+  });
 }
+
+export const isSetUp = (client: McpClient): boolean =>
+  filesWithEntry(client).some(({ path }) => path === fileOf(client));

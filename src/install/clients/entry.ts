@@ -1,3 +1,5 @@
+import { SETTINGS, type Setting } from '../../base/settings.ts';
+import { flagName, limitsIn } from '../limits.ts';
 import type { McpClient } from './catalogue.ts';
 import { isTable, type Table } from './formats.ts';
 
@@ -9,17 +11,32 @@ const STDIO_KEYS = ['command', 'args', 'type'];
 const without = (entry: Table, keys: readonly (string | undefined)[]): Table =>
   Object.fromEntries(Object.entries(entry).filter(([key]) => !keys.includes(key)));
 
-/** The arguments that the user gave the server, with the new flags in place of any of the same name. */
-function mergedArguments(old: unknown, flags: readonly string[]): string[] {
-  const words = Array.isArray(old) ? old.map(String) : [];
-  // What comes before belongs to the old way of starting it: a script's path, or npx's arguments.
-  const own = words.slice(
-    words.findIndex((word) => /(^|[\\/])da-mcp(\.js|@.+)?$/.test(word) && !word.startsWith('-')) + 1,
-  );
-  const isReplaced = (word = ''): boolean => flags.some((flag) => flag.split('=')[0] === word.split('=')[0]);
+const isSetting = (word: string): boolean =>
+  Object.values<Setting>(SETTINGS).some(({ flag }) => flagName(flag) === flagName(word));
+
+/** The entry's arguments for the server, without those that only started it, such as a script's path or npx's. */
+function serverArguments({ hasCommandList }: McpClient, entry: Table): string[] {
+  const list = hasCommandList && Array.isArray(entry.command) ? entry.command.slice(1) : entry.args;
+  const words = Array.isArray(list) ? list.map(String) : [];
+  // After the first setting, a word that looks like this program is some setting's value.
+  const program = words.findIndex((word) => isSetting(word) || /^(?!-)(.*[\\/])?da-mcp[^\\/]*$/.test(word));
+  if (program >= 0 && !isSetting(words[program])) return words.slice(program + 1);
+  const first = words.findIndex((word) => word === 'serve' || word.startsWith('-'));
+  return first < 0 ? [] : words.slice(first);
+}
+
+/** The old arguments, with the new flags in place of any of the same name. */
+function mergedArguments(old: readonly string[], flags: readonly string[]): string[] {
+  const isReplaced = (word = ''): boolean => flags.some((flag) => flagName(flag) === flagName(word));
   const isValueOfReplaced = (at: number): boolean =>
-    !own[at].startsWith('-') && isReplaced(own[at - 1]) && !own[at - 1].includes('=');
-  return [...own.filter((word, at) => !isReplaced(word) && !isValueOfReplaced(at)), ...flags];
+    !old[at].startsWith('-') && isReplaced(old[at - 1]) && !old[at - 1].includes('=');
+  return [...old.filter((word, at) => !isReplaced(word) && !isValueOfReplaced(at)), ...flags];
+}
+
+/** The limits of the server that an entry starts. */
+export function limitsOf(client: McpClient, entry: Table): string[] {
+  if (entry.command === undefined) return [];
+  return limitsIn(serverArguments(client, entry), [entry.env, entry.environment].find(isTable));
 }
 
 /** The entry for a connection, with everything that the user added to the old one. */
@@ -28,8 +45,7 @@ export function entryFor(client: McpClient, connection: Connection, old: Table):
   const headers = http?.headers && isTable(old[http.headers]) ? (old[http.headers] as Table) : {};
   if ('command' in connection) {
     const [command, ...script] = connection.command;
-    const oldArguments = hasCommandList && Array.isArray(old.command) ? old.command.slice(1) : old.args;
-    const args = [...script, ...mergedArguments(oldArguments, connection.flags)];
+    const args = [...script, ...mergedArguments(serverArguments(client, old), connection.flags)];
     const kept = http && http.url in old ? without(old, [http.url, http.headers, 'type']) : old;
     return {
       ...client.stdio,
@@ -39,6 +55,11 @@ export function entryFor(client: McpClient, connection: Connection, old: Table):
     };
   }
   if (!http) throw new Error(`${client.title} takes only stdio servers. Run it again without --http.`);
+  const limits = limitsOf(client, old).join(' and ');
+  if (limits)
+    throw new Error(
+      `its entry was left alone, as one for HTTP would lose ${limits}. Give that to the HTTP server, run \`da-mcp uninstall ${client.id}\`, and then this again.`,
+    );
   const address = http.headers
     ? {
         [http.url]: `${connection.origin}/mcp`,

@@ -57,6 +57,13 @@ function remove(text: string, property: Node): string {
     : spliced(spliced(text, start, end), preceding, preceding + 1);
 }
 
+/** Whether a reader that knows no comments or trailing commas takes it. */
+export function isStrictJson(text: string): boolean {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, { disallowComments: true, allowEmptyContent: true });
+  return errors.length === 0;
+}
+
 export const JSON_FORMAT: ConfigFormat = {
   parse(text) {
     const errors: ParseError[] = [];

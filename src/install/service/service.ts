@@ -1,10 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { appsFolder, userFolders } from '../../base/folders.ts';
 import { capture, succeeds } from '../commands.ts';
+import { limitsIn } from '../limits.ts';
 import { launchdPlist, logonTask, SERVICE_NAME, systemdUnit } from './definitions.ts';
+
+const START_RETRY_MS = 500;
 
 type Commands = readonly (readonly string[])[];
 
@@ -16,6 +20,8 @@ interface ServiceManager {
   /** May fail, as when it is not running. */
   readonly stop: Commands;
   readonly start: Commands;
+  /** How often `start` may fail while the stopped server is still going away. */
+  readonly startRetries?: number;
   readonly unregister: Commands;
 }
 
@@ -33,16 +39,16 @@ function systemd(): ServiceManager {
 }
 
 function launchd(): ServiceManager {
-  const [domain, file] = [
-    `gui/${process.getuid?.()}`,
-    join(homedir(), 'Library/LaunchAgents', `${SERVICE_NAME}.plist`),
-  ];
+  const domain = `gui/${process.getuid?.()}`;
+  const file = join(homedir(), 'Library/LaunchAgents', `${SERVICE_NAME}.plist`);
   return {
     file,
     define: (argv) => Buffer.from(launchdPlist(argv)),
     register: [],
     stop: [['launchctl', 'bootout', domain, file]],
     start: [['launchctl', 'bootstrap', domain, file]],
+    // `bootout` returns before the job is gone, and launchd gives that 20 s.
+    startRetries: 50,
     unregister: [],
   };
 }
@@ -82,7 +88,18 @@ export class Service {
     return existsSync(this.file);
   }
 
-  install(argv: readonly string[]): void {
+  /** The limits among its arguments. */
+  get limits(): string[] {
+    const text = this.isInstalled ? readFileSync(this.file, process.platform === 'win32' ? 'utf16le' : 'utf8') : '';
+    return limitsIn(text.match(/--[a-z-]+(=\w+)?/g) ?? []);
+  }
+
+  /** Whether it is installed with exactly this command line. */
+  runs(argv: readonly string[]): boolean {
+    return this.isInstalled && readFileSync(this.file).equals(this.#manager.define(argv));
+  }
+
+  async install(argv: readonly string[]): Promise<void> {
     const { file, define, register } = this.#manager;
     const before = this.isInstalled ? readFileSync(file) : undefined;
     mkdirSync(dirname(file), { recursive: true });
@@ -94,12 +111,17 @@ export class Service {
       else rmSync(file);
       throw error;
     }
-    this.restart();
+    await this.restart();
   }
 
-  restart(): void {
-    for (const command of this.#manager.stop) succeeds(command);
-    for (const command of this.#manager.start) capture(command);
+  async restart(): Promise<void> {
+    const { stop, start, startRetries = 0 } = this.#manager;
+    for (const command of stop) succeeds(command);
+    for (let retry = 0; retry < startRetries; retry++) {
+      if (start.every((command) => succeeds(command))) return;
+      await sleep(START_RETRY_MS);
+    }
+    for (const command of start) capture(command);
   }
 
   uninstall(): void {

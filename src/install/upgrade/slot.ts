@@ -19,6 +19,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, systemCodeOf } from '../../base/errors.ts';
+import { withoutSecrets } from '../../base/secrets.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const START_LIMIT_MS = 60_000;
@@ -74,6 +75,7 @@ export class Slot {
     const cwd = mkdtempSync(join(tmpdir(), 'da-mcp-'));
     const { status, signal, error, stdout } = spawnSync(staged, ['--version'], {
       cwd,
+      env: withoutSecrets(process.env),
       encoding: 'utf8',
       timeout: START_LIMIT_MS,
       windowsHide: true,
