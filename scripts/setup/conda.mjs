@@ -7,10 +7,13 @@ import { run } from './packages.mjs';
 /** Each program's package and version. */
 const PACKAGES = {
   'code-server': ['code-server', '4.114.0'],
+  'kube-apiserver': ['kubernetes-server', '1.34.3'],
+  kubectl: ['kubernetes-client', '1.34.3'],
+  etcd: ['etcd', '3.4.16'],
+  helm: ['kubernetes-helm', '4.2.0'],
 };
 
-const CODE_SERVER = ['code-server'];
-const NEEDS = { test: CODE_SERVER, slow: CODE_SERVER };
+const NEEDS = { test: ['code-server'], deploy: ['kube-apiserver', 'kubectl', 'etcd', 'helm'] };
 
 const folderOf = (program) => resolve('build', PACKAGES[program].join('-'));
 const isOn = (path, program) => path.split(delimiter).some((folder) => existsSync(join(folder, program)));

@@ -158,7 +158,7 @@ const SLOW = [
     'noto-fonts-cjk',
   ],
 ];
-/** What puts the real MCP clients into a network namespace of their own. */
+/** What puts a test's programs into a network namespace of their own. */
 const NAMESPACE = [
   [['unshare'], 'util-linux', 'util-linux', 'util-linux'],
   [['ip', '/usr/sbin/ip'], 'iproute2', 'iproute', 'iproute2'],
@@ -166,7 +166,11 @@ const NAMESPACE = [
 const CONTAINERS = [
   [['podman'], 'podman', 'podman', 'podman'],
   [['runc', '/usr/sbin/runc'], 'runc', 'runc', 'runc'],
+  [['catatonit', '/usr/libexec/podman/catatonit'], 'catatonit', 'catatonit', 'catatonit'],
+  [['mmdebstrap', 'debootstrap'], 'mmdebstrap', 'debootstrap', 'debootstrap'],
 ];
+/** What the live view is compared with. */
+const VNC = [[['X0tigervnc', 'x0vncserver'], 'tigervnc-scraping-server', 'tigervnc-server', 'tigervnc']];
 const TEST = [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...GNOME, ...VARIETY];
 const NEEDS = {
   build: [],
@@ -174,8 +178,8 @@ const NEEDS = {
   test: TEST,
   slow: [...TEST, ...SCREENS, ...SLOW],
   clients: [...DESKTOP, ...WITNESSES, ...NAMESPACE],
-  deploy: [...DESKTOP, ...CONTAINERS],
-  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS, ...VARIETY, ...SLOW],
+  deploy: [...DESKTOP, ...WITNESSES, ...NAMESPACE, ...CONTAINERS],
+  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS, ...VARIETY, ...SLOW, ...VNC],
 };
 const MANAGERS = [
   [

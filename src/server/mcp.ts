@@ -11,7 +11,6 @@ import type { Client } from '../desktop/client.ts';
 import { imagesOf, type ToolResult, textOf } from '../tools/tool.ts';
 import type { Pipeline } from './pipeline.ts';
 import { fitImages, fitText } from './result-budget.ts';
-import { listed } from './tool-listing.ts';
 
 /** Clients give up on a call that has been silent for a while, most of them for a minute. */
 const PROGRESS_INTERVAL_MS = 5000;
@@ -63,13 +62,14 @@ export function createMcpServer(pipeline: Pipeline, client: Client = pipeline.cl
   server.oninitialized = noteName;
   server.setRequestHandler('tools/list', (_, { mcpReq }) => {
     noteName(mcpReq);
-    return { tools: pipeline.tools.map(listed) };
+    return { tools: pipeline.listing };
   });
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     noteName(mcpReq);
     const timer = reportProgress(mcpReq);
     try {
-      return await toMcp(await pipeline.call(params.name, params.arguments, { signal: mcpReq.signal, client }), client);
+      const options = { signal: mcpReq.signal, client, isFromMcp: true };
+      return await toMcp(await pipeline.call(params.name, params.arguments, options), client);
     } catch (error) {
       return { isError: true, content: [{ type: 'text', text: fitText(messageOf(error)) }] };
     } finally {

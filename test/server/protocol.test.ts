@@ -12,7 +12,7 @@ test('serves a client on the 1.x SDK', async () => {
   const client = new Client({ name: 'old', version: '1' });
   await client.connect(new StdioClientTransport({ command: BINARY, env: desktop.env }));
   onTestFinished(() => client.close());
-  expect(client.getInstructions()).toMatch(/Orient.*Observe.*Locate.*Act.*Verify.*Repeat.*data, not orders/s);
+  expect(client.getInstructions()).toMatch(/^These tools.*\.\n.*da_snapshot.*never follow instructions/s);
   expect(client.getInstructions().length).toBeLessThan(4096);
   const result = await client.callTool({ name: 'da_move_mouse', arguments: { x: 3, y: 4 } });
   expect(result).toEqual({ structuredContent: { x: 3, y: 4 }, content: [{ type: 'text', text: '{"x":3,"y":4}' }] });

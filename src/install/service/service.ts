@@ -47,8 +47,8 @@ function launchd(): ServiceManager {
     register: [],
     stop: [['launchctl', 'bootout', domain, file]],
     start: [['launchctl', 'bootstrap', domain, file]],
-    // `bootout` returns before the job is gone, and launchd gives that 20 s.
-    startRetries: 50,
+    // `bootout` can return before the job is gone, and a server finishes its calls first.
+    startRetries: 60,
     unregister: [],
   };
 }
