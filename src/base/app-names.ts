@@ -12,25 +12,24 @@ function wordsOf(name: string): string[] {
   );
 }
 
-const bareName = (name: string): string =>
-  name
-    .trim()
-    .replace(/^.*[/\\]/s, '')
-    .replace(EXTENSION, '');
+const fileName = (name: string): string => name.trim().replace(/^.*[/\\]/s, '');
+
+/** Whether a name is an app's id in the manner of org.gnome.Calculator. */
+export const isAppId = (name: string): boolean => REVERSED_DOMAIN.test(fileName(name));
 
 /** A list of programs, as a user names them. Case, punctuation, folders and extensions do not count. */
 export class AppNames {
   readonly #names: ReadonlySet<string>;
 
   constructor(names: readonly string[]) {
-    this.#names = new Set(names.map((name) => wordsOf(bareName(name)).join('')));
+    this.#names = new Set(names.map((name) => wordsOf(fileName(name).replace(EXTENSION, '')).join('')));
   }
 
   /** A listed name also stands for those that add words to it: `libreoffice` includes `libreoffice-calc`. */
   includes(name: string): boolean {
-    const bare = bareName(name);
-    const parts = REVERSED_DOMAIN.test(bare) ? bare.split('.').slice(1) : [];
-    return [bare, ...parts]
+    const file = fileName(name);
+    const parts = isAppId(file) ? file.split('.').slice(1) : [];
+    return [file.replace(EXTENSION, ''), ...parts]
       .map(wordsOf)
       .some((words) => words.some((_, index) => this.#names.has(words.slice(0, index + 1).join(''))));
   }

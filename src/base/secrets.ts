@@ -1,6 +1,6 @@
 import { AppNames } from './app-names.ts';
 import { DaError, quote, UsageError } from './errors.ts';
-import type { Rect } from './geometry.ts';
+import { moved, type Rect } from './geometry.ts';
 import { Secret, type Span } from './secrets/secret.ts';
 import { joinSpans, maskSpans, placeholderOf } from './secrets/spans.ts';
 
@@ -45,7 +45,8 @@ function hasWords(title: string, words: string): boolean {
 /** A field into which a secret was typed. */
 export interface TypedField {
   readonly windowId: number;
-  /** From the corner of the window. */
+  /** Where the window and the field were then. */
+  readonly windowArea: Rect;
   readonly box: Rect;
 }
 
@@ -78,6 +79,13 @@ export class Secrets {
     return this.#typedFields;
   }
 
+  /** Where in this window secrets were typed, as it lies now. */
+  typedBoxesIn({ id, area }: { readonly id: number; readonly area: Rect }): Rect[] {
+    return this.#typedFields.flatMap(({ windowId, windowArea, box }) =>
+      windowId === id ? moved(box, area.x - windowArea.x, area.y - windowArea.y) : [],
+    );
+  }
+
   noteTypedField(field: TypedField): void {
     this.#typedFields = [field, ...this.#typedFields].slice(0, MAX_TYPED_FIELDS);
   }
@@ -91,10 +99,7 @@ export class Secrets {
         `there is no secret ${quote(name)}; the secrets are: ${this.all.map((known) => known.name).join(', ') || 'none'}`,
         `Ask the user to set ${SECRET_PREFIX}<NAME> in the server's environment.`,
       );
-    if (window) {
-      this.#checkBinding(secret.name, window.app, window.title);
-      secret.wasTyped = true;
-    }
+    if (window) this.#checkBinding(secret.name, window.app, window.title);
     return secret.value;
   }
 

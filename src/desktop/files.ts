@@ -3,8 +3,9 @@
 import { createReadStream } from 'node:fs';
 import { lstat, mkdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { controlFolder } from '../base/control-folder.ts';
 import { DaError, messageOf, quote, systemCodeOf } from '../base/errors.ts';
-import { expandHome } from '../base/folders.ts';
+import { expandHome, userFolders } from '../base/folders.ts';
 import type { Secrets } from '../base/secrets.ts';
 
 /** A secret as it may be spelt, escapes and all, fits into this many bytes. */
@@ -55,6 +56,15 @@ export async function withAllowedPath<T>(
         `${quote(path)} is outside DA_MCP_FILE_ROOTS`,
         `Use a path inside ${roots.join(' or ')}.`,
       );
+    }
+    // These hold the stop, the addresses of live views and the token, which would lift the limits on the agent.
+    for (const folder of [controlFolder(), userFolders().config]) {
+      if (await isInside(await realTarget(folder).catch(() => folder), real))
+        throw new DaError(
+          'PERMISSION_DENIED',
+          `${quote(path)} is among the server's own files`,
+          'Choose another path.',
+        );
     }
     return await use(real);
   } catch (error) {

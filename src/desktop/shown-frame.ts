@@ -1,6 +1,6 @@
 // The pixels that may leave the server. Trees and OCR give placeholders for secrets, which tells where to blank.
-import { copyArea, type Frame } from '../base/frame.ts';
-import { centerOf, contains, grown, intersection, moved, type Rect, union } from '../base/geometry.ts';
+import { copyArea, copyOf, type Frame } from '../base/frame.ts';
+import { centerOf, contains, grown, intersection, type Rect, union } from '../base/geometry.ts';
 import { blank, subtract } from '../base/regions.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { Element } from '../vision/elements.ts';
@@ -55,9 +55,7 @@ function controlsWithSecrets({ controls }: WindowInView, words: readonly Rect[],
 
 /** A field that took a secret stays blank until its window's tree, or else OCR, shows that it holds something else. */
 function typedFields({ window, controls }: WindowInView, elements: readonly Element[], secrets: Secrets): Rect[] {
-  return secrets.typedFields.flatMap(({ windowId, box }) => {
-    if (windowId !== window.id) return [];
-    const field = moved(box, window.area.x, window.area.y);
+  return secrets.typedBoxesIn(window).flatMap((field) => {
     const control = controls.findLast(({ shown }) => shown && contains(shown, centerOf(field)));
     const isToldByTree =
       control && control.role !== 'canvas' && (control.role !== 'input' || control.value !== undefined);
@@ -81,11 +79,8 @@ export async function withShownFrame<T>(
   if (secrets.isEmpty) return desktop.withFrame(layout, area, use);
   // A small region could show too little of a secret for it to be known, so whole displays are read.
   const displays = layout.displays.map((display) => display.area).filter((display) => intersection(display, area));
-  const frame = { area, pixels: new Uint32Array(area.width * area.height) };
-  const [{ elements }, windows] = await Promise.all([
-    text.list({ layout, area: union([area, ...displays]) }, undefined, signal, (whole) => copyArea(whole, frame, area)),
-    windowsInView(desktop, area),
-  ]);
+  const whole = await desktop.withFrame(layout, union([area, ...displays]), copyOf);
+  const [elements, windows] = await Promise.all([text.readFrame(whole, signal), windowsInView(desktop, area)]);
   const words = elements.flatMap(({ readings: [likeliest = []], box: line }) =>
     likeliest.flatMap(({ text: word, box }) =>
       hasSecret(secrets, word) ? grown({ ...box, y: line.y, height: line.height }, TEXT_MARGIN) : [],
@@ -97,6 +92,8 @@ export async function withShownFrame<T>(
     const boxes = [...titleBar, ...controlsWithSecrets(view, words, secrets), ...typedFields(view, elements, secrets)];
     return boxes.flatMap((box) => subtract(box, view.covers));
   });
+  const frame = { area, pixels: new Uint32Array(area.width * area.height) };
+  copyArea(whole, frame, area);
   blank(frame, [...words, ...inWindows]);
   return use(frame);
 }

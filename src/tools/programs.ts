@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { expandHome } from '../base/folders.ts';
-import { withoutSecrets } from '../base/secrets.ts';
+import { desktopEnvironment } from '../desktop/launching.ts';
 import { duration, path } from './arguments.ts';
 import { defineTool } from './tool.ts';
 
@@ -13,18 +13,18 @@ const AT_ONCE_MS = 200;
 export const launch = defineTool({
   name: 'da_launch',
   description:
-    'Start a program or an app by name, or open a file or URL. No shell reads the arguments. ' +
-    'Returns the pid, and the exit code and last output if it ends in time. With observe, it waits for the new window.',
+    'Start a program or app, or open a file or URL, without a shell. ' +
+    'Gives the exit code and last output if it ends in time. With observe, it waits for the new window.',
   effect: 'launches',
   schema: z.strictObject({
-    argv: z.array(z.string().max(100_000)).min(1).max(1000).describe('The program, then one item for each argument'),
+    argv: z.array(z.string().max(100_000)).min(1).max(1000).describe('The program, then each argument'),
     cwd: path.optional(),
-    env: z.object({}).catchall(z.string()).optional().describe('Extra environment variables'),
+    env: z.object({}).catchall(z.string()).optional().describe('Extra variables'),
     timeoutMs: duration.default(AT_ONCE_MS).describe('How long to wait for it to end; it is never killed'),
     detached: z.boolean().default(true).describe('If false, it ends with the server'),
   }),
   durationMs: ({ timeoutMs }) => timeoutMs,
-  async run({ argv: [name, ...args], cwd: folder = '.', env = {}, timeoutMs, detached }, { desktop, signal }) {
+  async run({ argv: [name, ...args], cwd: folder = '.', env = {}, timeoutMs, detached }, { desktop, secrets, signal }) {
     if (
       name.trim() === '' ||
       [name, ...args, ...Object.entries(env).flat()].some((text) => text.includes('\0')) ||
@@ -36,23 +36,28 @@ export const launch = defineTool({
         'Correct that item.',
       );
     }
-    const cwd = resolve(expandHome(folder));
+    const home = (await desktop.engine()).privateDesktop?.home;
+    const expand = (path: string): string =>
+      home && /^~($|\/)/.test(path) ? join(home, path.slice(1)) : expandHome(path);
+    const cwd = resolve(home ?? '.', expand(folder));
     if (!(await stat(cwd).catch(() => undefined))?.isDirectory()) {
       throw new DaError('NOT_FOUND', `the folder ${quote(cwd)} does not exist`, 'Give an existing cwd, or none.');
     }
     const programs = await desktop.need('programs');
     const command = {
-      argv: [expandHome(name), ...args],
+      argv: [expand(name), ...args],
       cwd,
-      env: { ...withoutSecrets(programs.environment), ...env },
+      env: { ...desktopEnvironment(programs.environment), ...env },
     };
     signal.throwIfAborted();
+    const launched = await programs.launch(command, {
+      watchMs: Math.max(timeoutMs, AT_ONCE_MS / 4),
+      outlivesServer: detached,
+      signal,
+    });
+    // The cut may lie inside a secret, whose end is found only after an ellipsis.
     return {
-      data: await programs.launch(command, {
-        watchMs: Math.max(timeoutMs, AT_ONCE_MS / 4),
-        outlivesServer: detached,
-        signal,
-      }),
+      data: launched.outputCut ? { ...launched, output: secrets.mask(`…${launched.output}`).slice(1) } : launched,
     };
   },
 });

@@ -4,22 +4,31 @@ import { DaError, quote } from '../base/errors.ts';
 import { describeRect, sameRect } from '../base/geometry.ts';
 import { saveFile } from '../desktop/files.ts';
 import { resolveScope } from '../desktop/scope.ts';
+import { withShownFrame } from '../desktop/shown-frame.ts';
 import { Stack } from '../desktop/windows/stack.ts';
+import { enlarged } from '../desktop/zoom.ts';
 import { encode, encodeWithinBudget, IMAGE_FORMATS, type ImageFormat } from '../vision/encoding.ts';
 import { toPicture } from '../vision/picture.ts';
 import { path, scope } from './arguments.ts';
 import { type Context, defineTool } from './tool.ts';
 
 /** Clients drop the connection at 10 MiB, and base64 adds a third. */
-const LARGEST_IMAGE_BYTES = 7 * 2 ** 20;
+const MAX_IMAGE_BYTES = 7 * 2 ** 20;
 const FORMAT_BY_EXTENSION: Partial<Record<string, ImageFormat>> = { '.png': 'png', '.jpg': 'jpeg', '.jpeg': 'jpeg' };
 
-function formatOfFile(savePath: string, { settings }: Context): ImageFormat {
+function formatOfFile(savePath: string, { settings, call }: Context): ImageFormat {
   if (settings.readOnly)
     throw new DaError(
       'DISABLED',
       'the user made this server read-only, so it saves no file',
       'Call again without savePath.',
+    );
+  // Without file roots, MCP clients are told that this tool only reads, and may run it without asking.
+  if (call.isFromMcp && settings.fileRoots.length === 0)
+    throw new DaError(
+      'DISABLED',
+      'the user has given this server no folder to save files in',
+      'Call again without savePath, or ask the user to start the server with --file-roots.',
     );
   const format = FORMAT_BY_EXTENSION[extname(savePath).toLowerCase()];
   if (format) return format;
@@ -33,13 +42,13 @@ function formatOfFile(savePath: string, { settings }: Context): ImageFormat {
 export const screenshot = defineTool({
   name: 'da_screenshot',
   description:
-    'See the screen. By default the primary display, whose pixels are the coordinates that all tools use. ' +
-    'A region or window is a zoom with more detail: to click in it, pass the name in its caption as "image". ' +
-    'To read text or find controls, da_snapshot is cheaper.',
+    'See the primary display, whose pixels are the coordinates of all tools. ' +
+    'A region or window is a zoom: to click in it, pass its name as "image". da_snapshot is cheaper for text and controls.',
   effect: 'reads',
+  writingArguments: ['savePath', 'overwrite'],
   schema: z.strictObject({
     ...scope,
-    format: z.enum(IMAGE_FORMATS).optional().describe('By default, whichever stays legible and small'),
+    format: z.enum(IMAGE_FORMATS).optional(),
     quality: z.int().min(1).max(100).optional().describe('For JPEG'),
     savePath: path.optional().describe('Also save it at full resolution (.png, .jpg)'),
     overwrite: z.boolean().optional(),
@@ -48,30 +57,22 @@ export const screenshot = defineTool({
     const { desktop, captures, settings } = context;
     const fileFormat = savePath === undefined ? undefined : formatOfFile(savePath, context);
     const { layout, window, area = layout.primary.area } = await resolveScope(desktop, where);
-    const picture = await desktop.withFrame(layout, area, toPicture);
+    const picture = await withShownFrame(context, layout, area, context.signal, toPicture);
     const isDefault = sameRect(area, layout.primary.area);
-    const size = layout.pictureSize(area, !isDefault && where.displayId === undefined);
+    const natural = layout.pictureSize(area, !isDefault && where.displayId === undefined);
+    const size = where.region && !isDefault ? enlarged(natural) : natural;
 
     const chosen = format ?? (quality === undefined ? undefined : 'jpeg');
     const image = await (chosen ? encode(picture, size, chosen, quality) : encodeWithinBudget(picture, size));
-    if (image.data.length > LARGEST_IMAGE_BYTES) {
+    if (image.data.length > MAX_IMAGE_BYTES) {
       throw new DaError(
         'INPUT_TOO_LARGE',
         'the image is larger than a client can take',
         'Leave out format, or capture a region; savePath still gets full resolution.',
       );
     }
-    const saved =
-      savePath &&
-      fileFormat &&
-      (await saveFile(
-        savePath,
-        (
-          await encode(picture, area, fileFormat, quality)
-        ).data,
-        settings.fileRoots,
-        overwrite,
-      ));
+    const file = fileFormat && (await encode(picture, area, fileFormat, quality));
+    const saved = savePath && file && (await saveFile(savePath, file.data, settings.fileRoots, overwrite));
 
     const name = captures.add({ area, size, layout, window }, picture);
     const shows = isDefault
@@ -85,7 +86,7 @@ export const screenshot = defineTool({
 
 export const listDisplays = defineTool({
   name: 'da_list_displays',
-  description: 'List the displays with their bounds in shared coordinates. "scale" is the physical pixels in one unit.',
+  description: 'List the displays in shared coordinates. "scale" is the physical pixels in one unit.',
   effect: 'reads',
   schema: z.strictObject({}),
   async run(_, { desktop }) {

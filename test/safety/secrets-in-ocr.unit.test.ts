@@ -6,7 +6,7 @@ import { maskElements } from '../../src/safety/privacy/reading.ts';
 const box = { x: 0, y: 0, width: 10, height: 10 };
 const wordsOf = (text) => text.split(' ').map((word) => ({ text: word, box }));
 
-/** A text in brackets is a field, and one after a bar is another reading. */
+/** A text in angle brackets is a field, and one after a bar is another reading. */
 function elementOf(spec) {
   const readings = spec.replace(/^<|>$/g, '').split('|');
   return { kind: spec.startsWith('<') ? 'input' : 'label', text: readings[0], box, readings: readings.map(wordsOf) };
@@ -14,7 +14,7 @@ function elementOf(spec) {
 
 function read(secret, specs, wasTyped = false) {
   const secrets = new Secrets({ DA_MCP_SECRET_X: secret });
-  if (wasTyped) secrets.valueOf('X', { app: '', title: '' });
+  if (wasTyped) secrets.noteTypedField({ windowId: 1, windowArea: box, box });
   return maskElements(specs.map(elementOf), secrets).map(({ text, readings }) => {
     expect(readings[0].map((word) => word.text).join(' ')).toBe(text);
     return text.replaceAll('[secret X]', '#');
@@ -45,8 +45,10 @@ test.for([
   expect(read(secret, specs)).toEqual(specs.map((spec) => elementOf(spec).text));
 });
 
-test('once a secret is typed, a field that shows a short piece of it is masked', () => {
-  expect(read('4539148803436467', ['<6467>', '<2031>', '6467'], true)).toEqual(['#', '2031', '6467']);
+test('the field that a secret was typed into is masked when it shows a short piece of it', () => {
+  expect(read('4539148803436467', ['<6467>'], true)).toEqual(['#']);
+  expect(read('4539148803436467', ['<2970>'], true)).toEqual(['2970']);
+  expect(read('4539148803436467', ['<6467>'])).toEqual(['6467']);
 });
 
 test('no four characters of a secret get through two slips', async () => {

@@ -96,3 +96,63 @@ test('lists a folder in pages', async () => {
     entries: [{ name: '300', type: 'file', size: 3 }],
   });
 });
+
+test('a file that is read in short pages and written back keeps its secret, which cannot be moved', async () => {
+  const { root, agent } = await start({ DA_MCP_SECRET_PW: 'Tr0ub4dor&3', DA_MCP_SECRET_LOGIN: 'anna@example.com' });
+  const original = 'admin = bob@example.com\r\npassword = Tr0ub4dor&3\r\nurl = x://é:Tr0ub4dor%263@host\r\n';
+  writeFileSync(join(root, 'app.conf'), original);
+  let read = '';
+  for (let offset = 0; offset !== undefined; ) {
+    const { data } = await agent.call('da_read_file', { path: 'app.conf', offset, length: 4 });
+    read += data.text;
+    offset = data.nextOffset;
+  }
+  expect(read).toBe('admin = bob@example.com\r\npassword = [secret PW]\r\nurl = x://é:[secret PW]@host\r\n');
+  const middle = await agent.call('da_read_file', { path: 'app.conf', offset: original.indexOf('ub4'), length: 4 });
+  expect(middle.data.text).toBe('[secret PW]');
+
+  const write = (path, content) => agent.try('da_write_file', { path, content, overwrite: true });
+  for (const [path, content] of [
+    ['copy.conf', read],
+    ['app.conf', `${read}title = [secret PW]\r\n`],
+    ['app.conf', read.replace('PW', 'LOGIN')],
+  ])
+    expect((await write(path, content)).text).toMatch(/^INVALID_ARGUMENT.*nothing was written/);
+  expect((await write('app.conf', read.replace('bob', 'carol'))).isError).toBe(false);
+  expect(readFileSync(join(root, 'app.conf'), 'utf8')).toBe(original.replace('bob', 'carol'));
+  expect(readdirSync(root)).toEqual(['app.conf']);
+});
+
+test('a binary file goes whole as base64, or not at all', async () => {
+  const { root, agent } = await start({ DA_MCP_SECRET_PW: 'Tr0ub4dor&3' });
+  const bytes = Buffer.from(Array.from({ length: 15_000 }, (_, at) => (at * 7) % 256));
+  const content = bytes.toString('base64');
+  const read = (path) => agent.try('da_read_file', { path, encoding: 'base64' });
+  await agent.call('da_write_file', { path: 'a.png', encoding: 'base64', content: content.replace(/.{76}/g, '$&\n') });
+  expect([readFileSync(join(root, 'a.png')).equals(bytes), (await read('a.png')).data.base64]).toEqual([true, content]);
+  for (const damaged of [content.slice(0, -1), `data:image/png;base64,${content}`])
+    expect((await agent.try('da_write_file', { path: 'b', encoding: 'base64', content: damaged })).text).toMatch(
+      /^INVALID_ARGUMENT/,
+    );
+  writeFileSync(join(root, 'large'), Buffer.alloc(2 ** 20 + 1));
+  expect((await read('large')).text).toMatch(/^INPUT_TOO_LARGE/);
+  for (const encoding of ['utf8', 'utf16le']) {
+    writeFileSync(join(root, 'wide'), 'pw=Tr0ub4dor&3', encoding);
+    expect((await read('wide')).text).toMatch(/^PERMISSION_DENIED/);
+  }
+});
+
+test('a page stays under 30,000 bytes however much JSON must escape', async () => {
+  const { root, agent } = await start();
+  writeFileSync(join(root, 'a'), '"東\u0001'.repeat(20_000));
+  const { text, data } = await agent.call('da_read_file', { path: 'a', length: 200_000 });
+  expect(Buffer.byteLength(text)).toBeLessThan(30_000);
+  expect(data.nextOffset).toBe(Buffer.byteLength(data.text));
+});
+
+test("the server's own files are closed even inside a root", async () => {
+  const home = scratchFolder();
+  const { agent } = await start({ HOME: home, DA_MCP_FILE_ROOTS: home });
+  for (const path of ['.local/state/da-mcp/control/stopped', '.config/da-mcp/token'])
+    expect((await agent.try('da_write_file', { path, content: '' })).text).toMatch(/^PERMISSION_DENIED/);
+});

@@ -70,6 +70,17 @@ test('savePath gets full resolution, inside the roots, and replaces only when as
   expect(await sharp(join(root, 'new.JPG')).metadata()).toMatchObject({ format: 'jpeg', width: 1920 });
 });
 
+test('a small region is enlarged, and clicked exactly from there', async () => {
+  const { desktop, agent } = await startBoth({ windowManager: false });
+  await paint(desktop, square(230, 110, 10));
+  const region = { x: 200, y: 100, width: 100, height: 40 };
+  const zoom = await agent.call('da_screenshot', { region });
+  const { size, box } = await locateColour(zoom.image.bytes, RED);
+  expect(size).toEqual([400, 160]);
+  await agent.call('da_click', { x: box.x + box.width / 2, y: box.y + box.height / 2, image: nameOf(zoom) });
+  expect(desktop.pointer()).toEqual([235, 115]);
+});
+
 test('a colour is counted in physical pixels once it appears', async () => {
   const { desktop, agent } = await startBoth(FULL_HD);
   const predicate = { kind: 'color', rgb: RED, minCount: 3600 };
@@ -84,9 +95,10 @@ test('a colour is counted in physical pixels once it appears', async () => {
 test.for(['a name', 'a screenshot', 'a JPEG', 'a physical image'])(
   'compares with a baseline given as %s',
   async (form) => {
-    const { desktop, agent } = await startBoth(FULL_HD);
+    const folder = scratchFolder();
+    const { desktop, agent } = await startBoth(FULL_HD, { DA_MCP_FILE_ROOTS: folder });
     await paint(desktop, square(900, 900), FULL_HD);
-    const savePath = join(desktop.home, 'before.png');
+    const savePath = join(folder, 'before.png');
     const before = await agent.call('da_screenshot', { savePath, format: form === 'a JPEG' ? 'jpeg' : 'png' });
     const baseline =
       form === 'a name'
@@ -111,6 +123,6 @@ test('refuses a baseline that is cut short or of another scope', async () => {
   expect(await compare(whole.image.bytes.subarray(0, 300).toString('base64'))).toMatch(
     /^INVALID_ARGUMENT.*whole image/,
   );
-  expect(await compare(part.image.bytes.toString('base64'))).toMatch(/^INVALID_ARGUMENT.*is 50x50/);
+  expect(await compare(part.image.bytes.toString('base64'))).toMatch(/^INVALID_ARGUMENT.*is 200x200/);
   expect(await compare(nameOf(part), { displayId: 0 })).toMatch(/^INVALID_ARGUMENT.*shows only 50x50/);
 });

@@ -12,8 +12,8 @@ import {
 const CHARACTERS_PER_SLIP = 4;
 /** A word with this many of a secret's characters in a row shows a piece of it, whatever else it has. */
 const MIN_SHARED_RUN = 8;
-/** For a field, once the secret has been typed. */
-const MIN_TYPED_PIECE_LENGTH = 4;
+/** For the field that the secret was typed into. */
+const MIN_TYPED_PIECE_LENGTH = 3;
 const LOOK_ALIKES: Partial<Record<string, string>> = {
   1: 'l',
   i: 'l',
@@ -116,14 +116,12 @@ export class MisreadSecret {
       .map(({ 0: word, index: start }) => ({ start, end: start + word.length, name: this.#secret.name }));
   }
 
-  /** Whether this text, as all that one or more fields hold, is the secret or what shows of it. */
-  fills(text: string): boolean {
+  /** Whether this text, as all that one or more fields hold, is the secret. Where it was typed, any piece counts. */
+  fills(text: string, wasTypedHere: boolean): boolean {
     const { letters } = fold(text);
-    if (letters === '' || this.#isOtherAddress(text)) return false;
-    if (letters === this.#letters) return true;
+    if (letters === '' || letters === this.#letters) return letters !== '';
     const isLongEnough = letters.length >= Math.min(MIN_TYPED_PIECE_LENGTH, this.#letters.length);
-    const maxSlips = slipsIn(letters.length - Number(this.#letters.length > letters.length));
-    return this.#secret.wasTyped && isLongEnough && occurrences(letters, this.#letters, maxSlips).length > 0;
+    return wasTypedHere && isLongEnough && occurrences(letters, this.#letters, slipsIn(letters.length)).length > 0;
   }
 
   #isPiece(word: string): boolean {
@@ -143,6 +141,6 @@ export class MisreadSecret {
     if (!this.#mailbox) return false;
     const { letters } = fold(text.split(/[@©®]/)[0]);
     if (occurrences(this.#mailbox, letters, slipsIn(this.#mailbox.length)).length > 0) return false;
-    return letters.length < MIN_TYPED_PIECE_LENGTH || !this.#mailbox.includes(letters);
+    return letters.length < MIN_PIECE_LENGTH || !this.#mailbox.includes(letters);
   }
 }

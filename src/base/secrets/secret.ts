@@ -75,8 +75,6 @@ function patternsOf(value: string): RegExp[] {
 export class Secret {
   readonly name: string;
   readonly value: string;
-  /** Whether this server has typed it. From then on, a field that holds only a piece of it is masked too. */
-  wasTyped = false;
   #patterns: RegExp[] | undefined;
 
   constructor(name: string, value: string) {

@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readFileSync, readlinkSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
 import which from 'which';
 import { DaError } from '../../base/errors.ts';
 import type { Command, Programs } from '../../desktop/engine.ts';
@@ -10,11 +11,32 @@ import { expandExec, findAppCommand } from './desktop-entries.ts';
 import { ancestorPids } from './processes.ts';
 
 const OPENERS = [['xdg-open'], ['gio', 'open']];
+/** Programs that run a script or an archive, which is the app as its user knows it. */
+const INTERPRETER = /^(python|perl|ruby|node|electron|mono|dotnet|java|gjs|wish|tclsh)[\d.]*(-sgen|-console)?$/;
 
-async function resolveArgv({ argv: [name, ...args], cwd, env }: Command): Promise<string[]> {
-  const find = (program: string): Promise<string | null> => which(program, { path: env.PATH, nothrow: true });
+function findProgram(name: string, { cwd, env }: Command): Promise<string | null> {
+  return which(name.includes('/') ? resolve(cwd, name) : name, { path: env.PATH, nothrow: true });
+}
+
+function namesOf(pid: number): string[] {
+  const names: string[] = [];
+  try {
+    const [program, ...args] = readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0');
+    const script = INTERPRETER.test(basename(program)) && args.find((arg) => !arg.startsWith('-'));
+    // Chromium and Electron overwrite their command line with one string.
+    names.push(program.split(' -')[0], ...(script && /^\S+$/.test(script) ? [script] : []));
+    names.push(readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, ''));
+  } catch {
+    // The process has ended, or hides its executable, as password managers do.
+  }
+  return names;
+}
+
+async function resolveArgv(command: Command): Promise<string[]> {
+  const { argv, cwd, env } = command;
+  const [name, ...args] = argv;
   const path = resolve(cwd, name);
-  if (await find(name.includes('/') ? path : name)) return [name, ...args];
+  if (await findProgram(name, command)) return [name, ...args];
 
   if (!isUrl(name) && !existsSync(path)) {
     const exec = await findAppCommand(name, env);
@@ -22,7 +44,8 @@ async function resolveArgv({ argv: [name, ...args], cwd, env }: Command): Promis
     throw programNotFound(name);
   }
   if (args.length > 0) throw takesNoArguments(name);
-  for (const opener of OPENERS) if (await find(opener[0])) return [...opener, existsSync(path) ? path : name];
+  for (const opener of OPENERS)
+    if (await findProgram(opener[0], command)) return [...opener, existsSync(path) ? path : name];
   throw new DaError(
     'UNSUPPORTED',
     'nothing here opens files and URLs',
@@ -35,6 +58,12 @@ export function linuxPrograms(environment: NodeJS.ProcessEnv, children: Children
   return {
     environment: withAccessibilityOn(environment),
     launch: async (command, options) => children.launch({ ...command, argv: await resolveArgv(command) }, options),
+    async resolve(command) {
+      const [name, ...args] = await resolveArgv(command);
+      const program = await findProgram(name, command);
+      return [program ? await realpath(program) : name, ...args];
+    },
+    namesOf,
     ancestors: () => ancestors,
   };
 }

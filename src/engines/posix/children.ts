@@ -40,7 +40,7 @@ function startFailure(program: string, error: unknown): DaError {
 export class Children {
   readonly #tied = new Set<number>();
 
-  async launch(command: Command, { watchMs, outlivesServer, signal }: LaunchOptions): Promise<Launched> {
+  async launch(command: Command, { watchMs, outlivesServer, signal, onExit }: LaunchOptions): Promise<Launched> {
     const child = await start(command);
     const pid = Number(child.pid);
     const pipes = [child.stdout, child.stderr] as Socket[];
@@ -60,20 +60,33 @@ export class Children {
         resolve(signalName ? 128 + constants.signals[signalName] : Number(code));
       });
     });
-    try {
-      const exitCode = await within(watchMs, abortable(exited, signal));
-      if (exitCode === undefined) return { pid };
+    const outcome = exited.then(async (exitCode) => {
       await within(LAST_OUTPUT_MS, closed);
       return outcomeOf(pid, exitCode, tail, written);
+    });
+    try {
+      if ((await within(watchMs, abortable(exited, signal))) !== undefined) return await outcome;
+      void outcome.then(onExit);
+      return { pid };
     } finally {
-      pipes.forEach(keepDrained);
+      // The server itself can go on reading for a program that ends with it.
+      for (const pipe of pipes) {
+        if (onExit && !outlivesServer) pipe.unref();
+        else keepDrained(pipe);
+      }
       child.unref();
     }
   }
 
   close(): void {
     // Each leads its own process group, which takes its children along.
-    for (const pid of this.#tied) process.kill(-pid, 'SIGTERM');
+    for (const pid of this.#tied) {
+      try {
+        process.kill(-pid, 'SIGTERM');
+      } catch {
+        // It has just ended by itself.
+      }
+    }
   }
 }
 

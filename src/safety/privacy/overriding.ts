@@ -1,19 +1,22 @@
+/** The names of an object's members, those of its class included. */
+export function memberNames<T extends object>(object: T): (keyof T)[] {
+  const names = new Set<string>();
+  for (let owner = object; owner && owner !== Object.prototype; owner = Object.getPrototypeOf(owner))
+    for (const name of Object.getOwnPropertyNames(owner)) names.add(name);
+  names.delete('constructor');
+  return [...names] as (keyof T)[];
+}
+
 /**
- * An object with some of its members replaced. A spread would lose the methods and getters of a class, and those of an
- * engine that are added later. A member that the object lacks stays absent, as a capability that a system lacks must.
+ * An object like `inner`, with some members replaced. A spread would lose the methods of a class and freeze its getters.
+ * A replacement that is undefined leaves the member as it is.
  */
 export function overriding<T extends object>(inner: T, members: Partial<T>): T {
   const outer = {};
-  for (let owner = inner; owner && owner !== Object.prototype; owner = Object.getPrototypeOf(owner)) {
-    for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
-      if (key === 'constructor' || Object.hasOwn(outer, key)) continue;
-      const name = key as keyof T;
-      const member =
-        value === undefined
-          ? undefined
-          : (members[name] ?? (value instanceof Function ? value.bind(inner) : undefined));
-      Object.defineProperty(outer, key, { enumerable: true, get: () => member ?? inner[name] });
-    }
+  for (const name of new Set([...memberNames(inner), ...memberNames(members)])) {
+    const own = inner[name];
+    const fixed = members[name] ?? (typeof own === 'function' ? own.bind(inner) : undefined);
+    Object.defineProperty(outer, name, { enumerable: true, get: () => fixed ?? inner[name] });
   }
   return outer as T;
 }

@@ -1,5 +1,5 @@
 // Masks secrets in OCR's text before anything searches or cuts it, so that no query can spell one out.
-import { union } from '../../base/geometry.ts';
+import { centerOf, contains, union } from '../../base/geometry.ts';
 import { MisreadSecret } from '../../base/secrets/misread.ts';
 import type { Span } from '../../base/secrets/secret.ts';
 import { maskAcross, placeholderOf } from '../../base/secrets/spans.ts';
@@ -56,10 +56,12 @@ export function maskElements(elements: readonly Element[], secrets: Secrets): El
     if (own.some((word, index) => word !== likeliest[index].text)) masked.set(element, withWords(element, own));
     else if (inOther) masked.set(element, replaced(element, inOther.name));
   }
-  const fields = texts.filter(({ kind }) => kind === 'input');
+  const wasTypedIn = ({ box }: Element): boolean =>
+    secrets.typedFields.some((field) => contains(field.box, centerOf(box)));
+  const fields = texts.filter((element) => element.kind === 'input' || wasTypedIn(element));
   const values = fields.map(({ text }) => text);
   for (const { name, secret } of sought)
-    for (const place of fieldsHolding(values, (text) => secret.fills(text)))
+    for (const place of fieldsHolding(values, (text, first) => secret.fills(text, wasTypedIn(fields[first]))))
       masked.set(fields[place], replaced(fields[place], name));
   return elements.map((element) => masked.get(element) ?? element);
 }

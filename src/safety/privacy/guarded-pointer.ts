@@ -1,0 +1,78 @@
+import type { Point } from '../../base/geometry.ts';
+import type { Button, Pointer, Release } from '../../desktop/engine.ts';
+import { offLimits } from '../../desktop/off-limits.ts';
+import { overriding } from './overriding.ts';
+import type { Survey } from './survey.ts';
+import type { WindowGuard } from './window-guard.ts';
+
+interface CheckedMove {
+  readonly to: Point;
+  readonly survey: Survey;
+}
+
+/** A pointer that gives no input to what is off limits. */
+export function guardPointer(pointer: Pointer, guard: WindowGuard): Pointer {
+  /** A press that is asked for during a move shares its check, and fails with it. */
+  let moveUnderWay: Promise<CheckedMove> | undefined;
+  /** Where each held button went down, if that is known. */
+  const held = new Map<Button, Point | undefined>();
+  /** A drag passes over a denied window without entering it, so the pointer is not where the drag has got to. */
+  let isWaitingOutside = false;
+
+  async function move(to: Point): Promise<void> {
+    let moved: Promise<void> | undefined;
+    const checked = guard.survey().then((survey) => {
+      const isDenied = survey.isDeniedAt(to, { toPress: held.size > 0 });
+      if (isDenied && held.size === 0) throw offLimits('what lies at that point');
+      isWaitingOutside = isDenied;
+      if (!isDenied) moved = pointer.move(to);
+      return { to, survey };
+    });
+    moveUnderWay = checked;
+    try {
+      await checked;
+      await moved;
+    } finally {
+      if (moveUnderWay === checked) moveUnderWay = undefined;
+    }
+  }
+
+  /** Gives the point at which the input will land, unless nothing is off limits anywhere. */
+  async function checkHere(): Promise<Point | undefined> {
+    const { survey, to } = (await moveUnderWay) ?? { survey: await guard.survey(), to: undefined };
+    if (survey.isClear) return to;
+    const point = to ?? (await pointer.position());
+    survey.checkPress(point);
+    return point;
+  }
+
+  async function press(button: Button): Promise<Release> {
+    const start = await checkHere();
+    const release = await pointer.press(button);
+    held.set(button, start);
+    return async () => {
+      const isRefused = held.delete(button) && isWaitingOutside;
+      try {
+        // Letting go at the edge would drop the thing on whatever is there.
+        if (isRefused && start) await pointer.move(start);
+      } finally {
+        await release();
+      }
+      if (isRefused) throw offLimits('the end of the drag', { hasActed: true });
+    };
+  }
+
+  const click = pointer.click?.bind(pointer);
+  return overriding(pointer, {
+    move,
+    press,
+    click: click && ((button, count) => checkHere().then(() => click(button, count))),
+    scroll: (dx, dy) => checkHere().then(() => pointer.scroll(dx, dy)),
+    async checkPath(points) {
+      // One point is checked by the move to it, except in a drag.
+      if (points.length < 2 && held.size === 0) return;
+      const survey = await guard.survey();
+      for (const point of points) survey.checkPress(point);
+    },
+  });
+}

@@ -1,0 +1,93 @@
+// Marks the windows and popups that are off limits.
+import { LRUCache } from 'lru-cache';
+import { DaError } from '../../base/errors.ts';
+import type { Engine, Popup, WindowInfo, Windows } from '../../desktop/engine.ts';
+import { DENIED_TITLE, offLimits } from '../../desktop/off-limits.ts';
+import type { AppPolicy } from './app-policy.ts';
+import { Survey } from './survey.ts';
+
+const MAX_REMEMBERED_WINDOWS = 4096;
+
+type Verdict = ReturnType<AppPolicy['judge']>;
+
+export class WindowGuard {
+  readonly #windows: Windows | undefined;
+  readonly #namesOf: (pid: number | undefined) => readonly string[];
+  readonly #policy: AppPolicy;
+  readonly #verdicts = new LRUCache<string, Verdict>({ max: MAX_REMEMBERED_WINDOWS });
+  /** A survey that found nothing off limits holds until another window or popup appears. */
+  #clear: { readonly survey: Survey; readonly arrivals: number } | undefined;
+
+  constructor({ windows, programs }: Engine, policy: AppPolicy) {
+    this.#windows = windows;
+    this.#namesOf = (pid) => (pid === undefined ? [] : (programs?.namesOf?.(pid) ?? []));
+    this.#policy = policy;
+  }
+
+  /** A window that is off limits keeps its place among the others, and loses its title and the name of its program. */
+  async list(): Promise<WindowInfo[]> {
+    return this.#mark((await this.#windows?.list()) ?? []);
+  }
+
+  async popups(): Promise<Popup[]> {
+    const popups = (await this.#windows?.popups()) ?? [];
+    return popups.length === 0 ? popups : this.#markPopups(popups, await this.list());
+  }
+
+  /** It is never older than this call. */
+  async survey(): Promise<Survey> {
+    const arrivals = await this.#windows?.arrivals?.();
+    if (arrivals !== undefined && arrivals === this.#clear?.arrivals) return this.#clear.survey;
+    const [windows, popups = []] = await Promise.all([this.list(), this.#windows?.popups()]).catch((error: unknown) => {
+      // A desktop that lists no windows has none that could be known as denied.
+      if (error instanceof DaError && error.code === 'UNSUPPORTED' && !this.#policy.hasAllowList) return [[], []];
+      throw error;
+    });
+    const survey = new Survey(windows, this.#markPopups(popups, windows), {
+      deniesTheRest: this.#policy.hasAllowList,
+      hasGap: !this.#windows || this.#windows.gap !== undefined,
+    });
+    this.#clear = survey.isClear && arrivals !== undefined ? { survey, arrivals } : undefined;
+    return survey;
+  }
+
+  async checkWindow(id: number): Promise<void> {
+    if ((await this.list()).some((window) => window.id === id && window.isDenied)) throw offLimits();
+  }
+
+  #verdictOf({ id, pid, app }: WindowInfo): Verdict {
+    const key = `${id} ${pid} ${app}`;
+    const verdict = this.#verdicts.get(key) ?? this.#policy.judge([app, ...this.#namesOf(pid)]);
+    this.#verdicts.set(key, verdict);
+    return verdict;
+  }
+
+  /** A dialog shares its owner's verdict, also where another program draws it. One denied window denies its process. */
+  #mark(windows: readonly WindowInfo[]): WindowInfo[] {
+    const verdicts = new Map(windows.map((window) => [window, this.#verdictOf(window)]));
+    const denied = windows.filter((window) => verdicts.get(window) === 'denied');
+    if (denied.length === 0 && !this.#policy.hasAllowList) return [...windows];
+    const deniedPids = new Set(denied.flatMap(({ pid }) => pid ?? []));
+    const byId = new Map(windows.map((window) => [window.id, window]));
+    return windows.map((window) => {
+      // A set's loop also visits what is added on the way, and ends even where two windows own each other.
+      const family = new Set([window]);
+      for (const { ownerId } of family) family.add(byId.get(ownerId ?? window.id) ?? window);
+      const found = [...family].map((member) => (deniedPids.has(member.pid ?? -1) ? 'denied' : verdicts.get(member)));
+      const isDenied = found.includes('denied') || (this.#policy.hasAllowList && !found.includes('allowed'));
+      return isDenied ? { ...window, title: DENIED_TITLE, app: '', isDenied } : window;
+    });
+  }
+
+  #markPopups(popups: readonly Popup[], windows: readonly WindowInfo[]): Popup[] {
+    return popups.map((popup) => {
+      const own = windows.filter(({ pid }) => pid !== undefined && pid === popup.pid);
+      const verdict = this.#policy.judge(this.#namesOf(popup.pid));
+      const isDenied =
+        own.length > 0
+          ? own.every((window) => window.isDenied)
+          : verdict === 'denied' || (this.#policy.hasAllowList && verdict !== 'allowed');
+      return isDenied ? { ...popup, isDenied } : popup;
+    });
+  }
+}
