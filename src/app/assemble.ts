@@ -12,6 +12,7 @@ import { TextFinder } from '../desktop/reading/text-finder.ts';
 import { Snapshots } from '../desktop/snapshot/snapshots.ts';
 import { liveViewHooks } from '../live-view/hooks.ts';
 import { personHooks } from '../safety/person.ts';
+import { hidingSecrets } from '../safety/privacy/reading.ts';
 import { privacyHooks } from '../safety/privacy.ts';
 import { recordingHooks } from '../scripting/hooks.ts';
 import type { Hook } from '../server/hook.ts';
@@ -45,7 +46,9 @@ export function assemble(settings: Settings, readAsset: ReadAsset, unmaskedLog: 
   }
 
   const desktop = new Desktop(connect, settings.scale);
-  const text = new TextFinder(desktop, parts.reader ?? (() => loadReader(settings, readAsset, log)));
+  const text = new TextFinder(desktop, async () =>
+    hidingSecrets(await (parts.reader?.() ?? loadReader(settings, readAsset, log)), secrets),
+  );
   const services: Services = {
     settings,
     readAsset,

@@ -15,6 +15,7 @@ export type ErrorCode =
   | 'UNSUPPORTED'
   | 'INPUT_TOO_LARGE'
   | 'OCR_FAILED'
+  | 'SCRIPT_FAILED'
   | 'INTERNAL';
 
 /** A failure that the caller can act on. Its message reads `CODE: cause. Next step.` */
