@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { describeRect, sameRect } from '../base/geometry.ts';
+import { hasBlanks } from '../base/regions.ts';
 import { saveFile } from '../desktop/files.ts';
 import { resolveScope } from '../desktop/scope.ts';
 import { withShownFrame } from '../desktop/shown-frame.ts';
@@ -57,7 +58,10 @@ export const screenshot = defineTool({
     const { desktop, captures, settings } = context;
     const fileFormat = savePath === undefined ? undefined : formatOfFile(savePath, context);
     const { layout, window, area = layout.primary.area } = await resolveScope(desktop, where);
-    const picture = await withShownFrame(context, layout, area, context.signal, toPicture);
+    const picture = await withShownFrame(context, layout, area, context.signal, (frame) => {
+      if (hasBlanks(frame)) context.call.notes.push('Flat grey hides what is off limits or secret.');
+      return toPicture(frame);
+    });
     const isDefault = sameRect(area, layout.primary.area);
     const natural = layout.pictureSize(area, !isDefault && where.displayId === undefined);
     const size = where.region && !isDefault ? enlarged(natural) : natural;

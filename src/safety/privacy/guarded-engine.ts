@@ -96,10 +96,11 @@ export function guardEngine(engine: Engine, settings: Pick<Settings, 'engine' | 
   }
   const guard = new WindowGuard(engine, policy);
   const guardedClipboard = policy.guardsPasswords ? clipboard : undefined;
+  const checkPaste = (): Promise<void> => refuseMarkedText(guardedClipboard);
   return overriding(engine, {
     screen: guardScreen(screen, guard),
-    pointer: pointer && guardPointer(pointer, guard),
-    keyboard: keyboard && guardKeyboard(keyboard, guard, () => refuseMarkedText(guardedClipboard)),
+    pointer: pointer && guardPointer(pointer, guard, checkPaste),
+    keyboard: keyboard && guardKeyboard(keyboard, guard, checkPaste),
     windows: windows && guardWindows(windows, guard),
     programs: programs && guardPrograms(programs, policy),
     clipboard: guardedClipboard && guardClipboard(guardedClipboard),

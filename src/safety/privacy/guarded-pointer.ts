@@ -10,8 +10,8 @@ interface CheckedMove {
   readonly survey: Survey;
 }
 
-/** A pointer that gives no input to what is off limits. */
-export function guardPointer(pointer: Pointer, guard: WindowGuard): Pointer {
+/** A pointer that gives no input to what is off limits. `checkPaste` throws to refuse a paste. */
+export function guardPointer(pointer: Pointer, guard: WindowGuard, checkPaste: () => Promise<void>): Pointer {
   /** A press that is asked for during a move shares its check, and fails with it. */
   let moveUnderWay: Promise<CheckedMove> | undefined;
   /** Where each held button went down, if that is known. */
@@ -46,8 +46,18 @@ export function guardPointer(pointer: Pointer, guard: WindowGuard): Pointer {
     return point;
   }
 
+  async function checkPress(button: Button): Promise<Point | undefined> {
+    // On Linux the middle button pastes, and password managers copy to that selection too.
+    const [point] = await Promise.all([
+      checkHere(),
+      button === 'middle' && process.platform === 'linux' && checkPaste(),
+    ]);
+    return point;
+  }
+
   async function press(button: Button): Promise<Release> {
-    const start = await checkHere();
+    const start = await checkPress(button);
+    if (held.size === 0) isWaitingOutside = false;
     const release = await pointer.press(button);
     held.set(button, start);
     return async () => {
@@ -66,7 +76,7 @@ export function guardPointer(pointer: Pointer, guard: WindowGuard): Pointer {
   return overriding(pointer, {
     move,
     press,
-    click: click && ((button, count) => checkHere().then(() => click(button, count))),
+    click: click && ((button, count) => checkPress(button).then(() => click(button, count))),
     scroll: (dx, dy) => checkHere().then(() => pointer.scroll(dx, dy)),
     async checkPath(points) {
       // One point is checked by the move to it, except in a drag.

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { intersection, type Rect } from '../../base/geometry.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Frame } from '../../base/frame.ts';
+import { intersection, type Rect, union } from '../../base/geometry.ts';
 import { blank, subtract } from '../../base/regions.ts';
 import type { Screen } from '../../desktop/engine.ts';
 import { overriding } from './overriding.ts';
@@ -12,20 +14,27 @@ const REDRAW_MS = 250;
 export function guardScreen(screen: Screen, guard: WindowGuard): Screen {
   let lastHidden: readonly Rect[] = [];
 
+  /** False if a denied window appeared or moved meanwhile, so that the frame may have caught it anywhere on its way. */
+  async function tryCapture(frame: Frame): Promise<boolean> {
+    const before = (await guard.survey()).hiddenIn(frame.area);
+    const uncovered = lastHidden.flatMap((area) => subtract(area, before));
+    if (uncovered.some((area) => intersection(area, frame.area))) await sleep(REDRAW_MS);
+    await screen.capture(frame);
+    // If the second survey fails, the frame keeps none of its pixels.
+    let hidden = [frame.area];
+    try {
+      lastHidden = (await guard.survey()).hiddenIn(frame.area);
+      const isSteady = isDeepStrictEqual(before, lastHidden);
+      hidden = isSteady ? before : [union([...before, ...lastHidden])];
+      return isSteady;
+    } finally {
+      blank(frame, hidden);
+    }
+  }
+
   return overriding(screen, {
     async capture(frame) {
-      const before = (await guard.survey()).hiddenIn(frame.area);
-      const uncovered = lastHidden.flatMap((area) => subtract(area, before));
-      if (uncovered.some((area) => intersection(area, frame.area))) await sleep(REDRAW_MS);
-      await screen.capture(frame);
-      // A window may have appeared or moved meanwhile. If that cannot be told, the frame must not keep its pixels.
-      let hidden = [frame.area];
-      try {
-        lastHidden = (await guard.survey()).hiddenIn(frame.area);
-        hidden = [...before, ...lastHidden];
-      } finally {
-        blank(frame, hidden);
-      }
+      if (!(await tryCapture(frame))) await tryCapture(frame);
     },
   });
 }
