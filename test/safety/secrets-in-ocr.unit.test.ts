@@ -29,6 +29,8 @@ test.for([
   ['Tr0ub4dor&3-horse', ['xq zz|Tr0ub4dor&3-horse'], ['#']],
   ['4539148803436467', ['Card', '4539', '1488', 'O343', '6461', 'Pay'], ['Card', '#', '#', '#', '#', 'Pay']],
   ['482913', ['<4>', '<8>', '<2>', '<9>', '<1>', '<3>'], ['#', '#', '#', '#', '#', '#']],
+  ['Tr0ub4dor&3-horse', ['Field TrOubsdor6zField', 'PW=Tr0ub4dor&3-hovse;x'], ['Field #', 'PW=#;x']],
+  ['sk_live_51Hx9aQ2eZvKYlo2', ['Key sk live 51Hx', 'Save'], ['Key #', 'Save']],
   ['5081', ['PIN SO81'], ['PIN #']],
   ['anna@example.com', ['To: arna@exarnple.com'], ['To: #']],
 ])('with the secret %j, %j reads as %j', ([secret, specs, expected]) => {
@@ -37,8 +39,9 @@ test.for([
 
 test.for([
   ['anna@example.com', ['admin = bob@example.com', '<carol@example.com>', 'example.com']],
-  ['password123', ['Password:', 'Forgot password', '<pass>']],
+  ['password123', ['Password:', 'Forgot password', '<pass>', 'Password', 'OK', 'Passwords']],
   ['Tr0ub4dor&3-horse', ['The horse is in trouble']],
+  ['4539148803436467', ['Order 453915', 'Phone 4539 0021 77']],
   ['1234', ['1', '2', '3', '4', 'Total 12.34', '<123>']],
   ['12345678', ['1', '2', '3', '4', '5', '6', '7', '8']],
 ])('with the secret %j, %j stays', ([secret, specs]) => {

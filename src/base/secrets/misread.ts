@@ -10,13 +10,18 @@ import {
 
 /** One slip is allowed for in this many characters. */
 const CHARACTERS_PER_SLIP = 4;
-/** A word with this many of a secret's characters in a row shows a piece of it, whatever else it has. */
-const MIN_SHARED_RUN = 8;
+/** This many of a secret's characters in a row show a piece of it, whatever adjoins them. */
+const RUN_LENGTH = 10;
+/** A long secret is sampled, which still leaves a run on each of its lines. */
+const MAX_RUNS = 64;
+/** How many letters of a run must lie outside an ordinary word, so that "Password" is no piece of "Password123". */
+const MIN_LETTERS_BESIDE_WORD = 3;
 /** For the field that the secret was typed into. */
 const MIN_TYPED_PIECE_LENGTH = 3;
 const LOOK_ALIKES: Partial<Record<string, string>> = {
   1: 'l',
   i: 'l',
+  j: 'l',
   '|': 'l',
   '!': 'l',
   0: 'o',
@@ -24,6 +29,7 @@ const LOOK_ALIKES: Partial<Record<string, string>> = {
   $: 's',
   8: 'b',
   2: 'z',
+  '?': '7',
 };
 /** Marks that OCR drops, adds, or takes for one another. */
 const LIGHT_MARK = /[\s.,:;'"`´‘’“”_\p{Pd}]/u;
@@ -80,6 +86,10 @@ function occurrences(needle: string, text: string, maxSlips: number): Occurrence
   return found;
 }
 
+const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+/** A run's slips may stretch it a letter or two into the next word. */
+const coversMuchOf = (run: Span, word: Span): boolean =>
+  Math.min(run.end, word.end) - Math.max(run.start, word.start) > Math.min(3, (word.end - word.start) / 2);
 const slipsIn = (length: number): number => Math.floor(length / CHARACTERS_PER_SLIP);
 
 /** Looks for one secret. */
@@ -96,24 +106,18 @@ export class MisreadSecret {
     this.#mailbox = mailbox && fold(mailbox).letters;
   }
 
-  /** The whole secret, also where it runs through several words. */
-  findWhole(text: string): Span[] {
-    const exact = this.#secret.find(text);
-    if (this.#letters.length < MIN_LENGTH_REFORMATTED || isPlainWord(this.#secret.value)) return exact;
-    const { letters, places } = fold(text);
-    const near = inStretches(this.#letters.split(''))
-      // The first slip comes later than in a single word, as a whole screen has many chances of a likeness.
-      .flatMap((stretch) => occurrences(stretch.join(''), letters, slipsIn(stretch.length - 3)))
-      .map(({ start, end }) => ({ start: places[start], end: places[end - 1] + 1, name: this.#secret.name }))
-      .filter(({ start, end }) => !this.#isOtherAddress(text.slice(start, end)));
-    return [...exact, ...near];
-  }
-
-  /** The words that are the secret with a slip, or a piece of it. */
-  findWords(text: string): Span[] {
-    return Array.from(text.matchAll(/\S+/g))
-      .filter(([word]) => this.#isPiece(word))
-      .map(({ 0: word, index: start }) => ({ start, end: start + word.length, name: this.#secret.name }));
+  /** The whole secret, and the words that show a piece of it. */
+  find(text: string): Span[] {
+    const folded = fold(text);
+    const whole = [...this.#secret.find(text), ...this.#findWhole(text, folded)];
+    const words = Array.from(text.matchAll(/\S+/g), ({ 0: word, index }) => this.#span(index, index + word.length));
+    const runs = this.#findRuns(text, folded).filter((run) => !whole.some((span) => overlap(span, run)));
+    const pieces = words.filter((word) => {
+      if (whole.some((span) => overlap(span, word))) return false;
+      const letters = text.slice(word.start, word.end);
+      return !this.#isOtherAddress(letters) && (runs.some((run) => coversMuchOf(run, word)) || this.#isPiece(letters));
+    });
+    return [...whole, ...pieces];
   }
 
   /** Whether this text, as all that one or more fields hold, is the secret. Where it was typed, any piece counts. */
@@ -124,16 +128,48 @@ export class MisreadSecret {
     return wasTypedHere && isLongEnough && occurrences(letters, this.#letters, slipsIn(letters.length)).length > 0;
   }
 
+  #findWhole(text: string, { letters, places }: Folded): Span[] {
+    if (this.#letters.length < MIN_LENGTH_REFORMATTED || isPlainWord(this.#secret.value)) return [];
+    // The first slip is allowed later than in a single word, as a whole screen has many chances of a likeness.
+    return inStretches(this.#letters.split(''))
+      .flatMap((stretch) => occurrences(stretch.join(''), letters, slipsIn(stretch.length - 3)))
+      .map(({ start, end }) => this.#span(places[start], places[end - 1] + 1))
+      .filter(({ start, end }) => !this.#isOtherAddress(text.slice(start, end)));
+  }
+
+  #findRuns(text: string, { letters, places }: Folded): Span[] {
+    const spans: Span[] = [];
+    const step = Math.ceil(this.#letters.length / MAX_RUNS);
+    for (let offset = 0; offset + RUN_LENGTH <= this.#letters.length; offset += step) {
+      const run = this.#letters.slice(offset, offset + RUN_LENGTH);
+      for (const { start, end, slips } of occurrences(run, letters, this.#slipsInPiece(RUN_LENGTH))) {
+        const span = this.#span(places[start], places[end - 1] + 1);
+        const words = text.slice(span.start, span.end).split(/[\s.,:;]+/);
+        const longestWord = Math.max(0, ...words.filter(isPlainWord).map(({ length }) => length));
+        if (end - start - longestWord >= MIN_LETTERS_BESIDE_WORD + slips) spans.push(span);
+      }
+    }
+    return spans;
+  }
+
   #isPiece(word: string): boolean {
     const { letters } = fold(word);
-    if (this.#isOtherAddress(word) || isPlainWord(word.replace(/[.,:;]$/, ''))) return false;
+    if (isPlainWord(word.replace(/[.,:;]$/, ''))) return false;
     // Without its marks, a price or a time could pass for a PIN.
     if (letters === this.#letters) return !/\d[.,:]\d/.test(word);
-    if (letters.length < MIN_PIECE_LENGTH) return false;
-    if (occurrences(letters, this.#letters, slipsIn(letters.length - 2)).length > 0) return true;
-    for (let start = 0; start + MIN_SHARED_RUN <= letters.length; start++)
-      if (this.#letters.includes(letters.slice(start, start + MIN_SHARED_RUN))) return true;
-    return false;
+    return (
+      letters.length >= MIN_PIECE_LENGTH &&
+      occurrences(letters, this.#letters, this.#slipsInPiece(letters.length)).length > 0
+    );
+  }
+
+  /** Digits are read well, and one number resembles another by chance far more often than words do. */
+  #slipsInPiece(length: number): number {
+    return slipsIn(/^[\d\s-]+$/.test(this.#secret.value) ? length - CHARACTERS_PER_SLIP : length);
+  }
+
+  #span(start: number, end: number): Span {
+    return { start, end, name: this.#secret.name };
   }
 
   /** Many addresses share a domain, so only the part before the `@` tells whether a text is this one. */

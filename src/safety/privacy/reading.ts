@@ -39,8 +39,7 @@ const isKey = ({ kind, text }: Element): boolean => text.length === 1 && kind !=
 
 export function maskElements(elements: readonly Element[], secrets: Secrets): Element[] {
   const sought = secrets.all.map((secret) => ({ name: secret.name, secret: new MisreadSecret(secret) }));
-  const find = (text: string): Span[] =>
-    sought.flatMap(({ secret }) => [...secret.findWhole(text), ...secret.findWords(text)]);
+  const find = (text: string): Span[] => sought.flatMap(({ secret }) => secret.find(text));
   const texts = elements.filter((element) => element.readings.length > 0 && !isKey(element));
   const words = maskAcross(
     texts.flatMap(({ readings }) => readings[0].map(({ text }) => text)),
