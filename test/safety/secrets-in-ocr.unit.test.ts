@@ -31,6 +31,7 @@ test.for([
   ['482913', ['<4>', '<8>', '<2>', '<9>', '<1>', '<3>'], ['#', '#', '#', '#', '#', '#']],
   ['Tr0ub4dor&3-horse', ['Field TrOubsdor6zField', 'PW=Tr0ub4dor&3-hovse;x'], ['Field #', 'PW=#;x']],
   ['sk_live_51Hx9aQ2eZvKYlo2', ['Key sk live 51Hx', 'Save'], ['Key #', 'Save']],
+  ['correct horse battery staple', ['<correct horse>', 'Field'], ['#', 'Field']],
   ['5081', ['PIN SO81'], ['PIN #']],
   ['anna@example.com', ['To: arna@exarnple.com'], ['To: #']],
 ])('with the secret %j, %j reads as %j', ([secret, specs, expected]) => {

@@ -87,9 +87,6 @@ function occurrences(needle: string, text: string, maxSlips: number): Occurrence
 }
 
 const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
-/** A run's slips may stretch it a letter or two into the next word. */
-const coversMuchOf = (run: Span, word: Span): boolean =>
-  Math.min(run.end, word.end) - Math.max(run.start, word.start) > Math.min(3, (word.end - word.start) / 2);
 const slipsIn = (length: number): number => Math.floor(length / CHARACTERS_PER_SLIP);
 
 /** Looks for one secret. */
@@ -115,7 +112,10 @@ export class MisreadSecret {
     const pieces = words.filter((word) => {
       if (whole.some((span) => overlap(span, word))) return false;
       const letters = text.slice(word.start, word.end);
-      return !this.#isOtherAddress(letters) && (runs.some((run) => coversMuchOf(run, word)) || this.#isPiece(letters));
+      // A run's slips may stretch it a little way into the next word.
+      const needed = isPlainWord(letters) ? letters.length : Math.min(CHARACTERS_PER_SLIP, letters.length);
+      const isInRun = runs.some((run) => Math.min(run.end, word.end) - Math.max(run.start, word.start) >= needed);
+      return !this.#isOtherAddress(letters) && (isInRun || this.#isPiece(letters));
     });
     return [...whole, ...pieces];
   }
