@@ -11,6 +11,8 @@ export interface WindowInfo {
   readonly isUnplaced?: boolean;
   /** For a program that cannot know its own place: what it draws, less any shadow, and the pixels in one of its units. */
   readonly content?: { readonly area: Rect; readonly scale: number };
+  /** What the program itself draws: without the frame of the system, but with any shadow of its own. */
+  readonly clientArea?: Rect;
   /** Of the frame that the system draws, if that is known. */
   readonly titleBarHeight?: number;
   /** The window that this one is a dialog or a palette of. */
