@@ -1,7 +1,10 @@
 import type { Hook, HookServices } from '../server/hook.ts';
+import { noticeHook } from './person/notice-hook.ts';
+import { quietHook } from './person/quiet-hook.ts';
 import { stopHook } from './person/stop-hook.ts';
 
 /** The rules by which the person at the desktop comes before the agent. */
 export function personHooks(services: HookServices): Hook[] {
-  return [stopHook(services)];
+  // The stop is looked for after the wait for quiet, and a call that either refuses shows no notice.
+  return [quietHook(services), stopHook(services), noticeHook(services)];
 }

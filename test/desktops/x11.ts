@@ -38,14 +38,14 @@ export class X11Desktop extends PrivateDesktop {
     ];
     const server = desktop.open([...argv, ...serverArguments], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
     desktop.env.DISPLAY = `:${await firstLine(server.stdio[3])}`;
-    if (windowManager) {
-      // Openbox announces itself before it handles windows, but runs this command only once it does.
-      await firstLine(
-        desktop.open(['openbox', '--startup', 'echo ready'], { stdio: ['ignore', 'pipe', 'ignore'] }).stdout,
-      );
-    }
-    desktop.hasWindowManager = windowManager;
+    if (windowManager) await desktop.startOpenbox();
     return desktop;
+  }
+
+  async startOpenbox(): Promise<void> {
+    // Openbox announces itself before it handles windows, but runs this command only once it does.
+    await firstLine(this.open(['openbox', '--startup', 'echo ready'], { stdio: ['ignore', 'pipe', 'ignore'] }).stdout);
+    this.hasWindowManager = true;
   }
 
   /** Makes a picture the wallpaper, where only its pixels can be read. */

@@ -50,24 +50,30 @@ export type Key =
   | { readonly character: string };
 
 const NAME_ALIASES: Partial<Record<KeyName, string>> = {
+  Home: 'kphome',
+  End: 'kpend',
+  Tab: 'kptab',
+  MediaStop: 'xf86audiostop',
+  BrowserBack: 'xf86back',
+  BrowserForward: 'xf86forward',
   Control: 'ctrl ctl strg controll controlr ctrlleft controlleft',
   Shift: 'shiftl shiftr shiftleft',
   Alt: 'option opt altl altr altleft',
-  Meta: 'cmd command win windows super superl superr metal metaleft',
-  AltGraph: 'altgr',
+  Meta: 'cmd command win windows super superl superr metal metar metaleft',
+  AltGraph: 'altgr isolevel3shift',
   Enter: 'return ret',
   Escape: 'esc',
   Backspace: 'bksp',
-  Delete: 'del',
-  Insert: 'ins',
-  PageUp: 'pgup prior',
-  PageDown: 'pgdn pgdown next',
-  ArrowLeft: 'left leftarrow',
-  ArrowUp: 'up uparrow',
-  ArrowRight: 'right rightarrow',
-  ArrowDown: 'down downarrow',
+  Delete: 'del kpdelete',
+  Insert: 'ins kpinsert',
+  PageUp: 'pgup prior kpprior kppageup',
+  PageDown: 'pgdn pgdown next kpnext kppagedown',
+  ArrowLeft: 'left leftarrow kpleft',
+  ArrowUp: 'up uparrow kpup',
+  ArrowRight: 'right rightarrow kpright',
+  ArrowDown: 'down downarrow kpdown',
   CapsLock: 'caps',
-  PrintScreen: 'print prtsc prtscr',
+  PrintScreen: 'print prtsc prtscr sysreq',
   Pause: 'break',
   ContextMenu: 'menu apps',
   NumpadEnter: 'kpenter',
@@ -76,29 +82,69 @@ const NAME_ALIASES: Partial<Record<KeyName, string>> = {
   NumpadMultiply: 'kpmultiply',
   NumpadDivide: 'kpdivide',
   NumpadDecimal: 'kpdecimal',
-  VolumeUp: 'audiovolumeup',
-  VolumeDown: 'audiovolumedown',
-  VolumeMute: 'mute audiovolumemute',
-  MediaPlayPause: 'playpause',
-  MediaNext: 'mediatracknext',
-  MediaPrevious: 'mediatrackprevious',
+  VolumeUp: 'audiovolumeup xf86audioraisevolume',
+  VolumeDown: 'audiovolumedown xf86audiolowervolume',
+  VolumeMute: 'mute audiovolumemute xf86audiomute',
+  MediaPlayPause: 'playpause xf86audioplay xf86audiopause',
+  MediaNext: 'mediatracknext xf86audionext',
+  MediaPrevious: 'mediatrackprevious xf86audioprev',
 };
 
 const CHARACTER_ALIASES: Record<string, string> = {
-  ' ': 'space spacebar',
+  ' ': 'space spacebar kpspace',
   '+': 'plus',
   '-': 'minus dash hyphen',
-  '=': 'equal equals',
+  '=': 'equal equals kpequal',
   ',': 'comma',
   '.': 'period dot',
   '/': 'slash',
   '\\': 'backslash',
   ';': 'semicolon',
-  "'": 'quote apostrophe',
-  '`': 'backquote backtick grave',
+  "'": 'quote apostrophe quoteright',
+  '`': 'backquote backtick grave quoteleft',
   '[': 'bracketleft',
   ']': 'bracketright',
+  '!': 'exclam',
+  '"': 'quotedbl',
+  '#': 'numbersign',
+  $: 'dollar',
+  '%': 'percent',
+  '&': 'ampersand',
+  '(': 'parenleft',
+  ')': 'parenright',
+  '*': 'asterisk',
+  ':': 'colon',
+  '<': 'less',
+  '>': 'greater',
+  '?': 'question',
+  '@': 'at',
+  '^': 'asciicircum',
+  _: 'underscore',
+  '{': 'braceleft',
+  '|': 'bar',
+  '}': 'braceright',
+  '~': 'asciitilde',
+  '€': 'eurosign',
+  '£': 'sterling',
+  '¥': 'yen',
+  '§': 'section',
+  '°': 'degree',
+  ß: 'ssharp',
+  æ: 'ae',
+  ø: 'oslash',
 };
+
+/** X11 names an accented letter by the letter and the accent, as in `eacute`. These are the combining marks. */
+const ACCENTS = new Map([
+  ['grave', '\u0300'],
+  ['acute', '\u0301'],
+  ['circumflex', '\u0302'],
+  ['tilde', '\u0303'],
+  ['diaeresis', '\u0308'],
+  ['ring', '\u030a'],
+  ['caron', '\u030c'],
+  ['cedilla', '\u0327'],
+]);
 
 const KEYS_BY_WORD = new Map<string, Key>();
 for (const name of [...MODIFIERS, ...OTHER_KEYS]) {
@@ -108,16 +154,34 @@ for (const [character, words] of Object.entries(CHARACTER_ALIASES)) {
   for (const word of words.split(' ')) KEYS_BY_WORD.set(word, { character });
 }
 
-function parseKey(text: string): Key {
+const wordOf = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+
+function findKey(text: string): Key | undefined {
   // "Ctrl+C" means the C key, not Shift as well.
   if (/^[^\p{Cc}\p{Cs}]$/u.test(text)) return { character: [...text.toLowerCase()][0] };
-  const word = text.toLowerCase().replace(/[\s_-]/g, '');
+  const word = wordOf(text);
   const functionKey = /^f([1-9]|1\d|2[0-4])$/.exec(word);
   if (functionKey) return { functionKey: Number(functionKey[1]) };
   const keypad = /^(?:numpad|num|kp)(\d)$/.exec(word);
   if (keypad) return { keypadDigit: Number(keypad[1]) };
-  const key = KEYS_BY_WORD.get(word);
-  if (key) return key;
+  const accented = `${word[0]}${ACCENTS.get(word.slice(1))}`.normalize();
+  return KEYS_BY_WORD.get(word) ?? (accented.length === 1 ? { character: accented } : undefined);
+}
+
+/** A hyphen after a modifier joins a chord, as in `ctrl-a`. Any other is part of a name, as in `page-down` or `alt-gr`. */
+function findKeys(text: string, depth = 0): Key[] | undefined {
+  const [, head = '', rest = ''] = /^(\w+)-(.+)$/s.exec(text) ?? [];
+  const modifier = KEYS_BY_WORD.get(wordOf(head));
+  const others = modifier && isModifier(modifier) && depth < MODIFIERS.length && findKeys(rest, depth + 1);
+  if (modifier && others) return [modifier, ...others];
+  if (wordOf(text) === 'isolefttab') return [{ name: 'Shift' }, { name: 'Tab' }];
+  const key = findKey(text);
+  return key && [key];
+}
+
+function parseKeys(text: string): Key[] {
+  const keys = findKeys(text);
+  if (keys) return keys;
   throw new DaError(
     'INVALID_ARGUMENT',
     `${quote(text)} is not a key`,
@@ -125,7 +189,7 @@ function parseKey(text: string): Key {
   );
 }
 
-const isModifier = (key: Key): boolean => 'name' in key && MODIFIERS.some((name) => name === key.name);
+export const isModifier = (key: Key): boolean => 'name' in key && MODIFIERS.some((name) => name === key.name);
 
 const distinct = (keys: readonly Key[]): Key[] => [...new Map(keys.map((key) => [JSON.stringify(key), key])).values()];
 
@@ -133,7 +197,7 @@ export function parseModifiers(names: readonly string[] = []): Key[] {
   const keys = names
     .flatMap((name) => name.split('+'))
     .map((name) => {
-      const key = KEYS_BY_WORD.get(name.toLowerCase().replace(/[\s_-]/g, ''));
+      const key = KEYS_BY_WORD.get(wordOf(name));
       if (key && isModifier(key)) return key;
       throw new DaError('INVALID_ARGUMENT', `${quote(name)} is not a modifier`, 'Use ctrl, shift, alt, meta or altgr.');
     });
@@ -149,7 +213,7 @@ export function parseChord(chord: string, modifiers: readonly string[] = []): Ke
           .trim()
           .split(/(?<=.)\+(?=.)/)
           .map((part) => part.trim());
-  const keys = parts.map(parseKey);
+  const keys = parts.flatMap(parseKeys);
   return distinct([
     ...parseModifiers(modifiers),
     ...keys.filter(isModifier),

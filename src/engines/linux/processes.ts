@@ -10,11 +10,28 @@ function read(pid: number, file: string): string | undefined {
   }
 }
 
-export function ancestorPids(): number[] {
+/** The kernel keeps 15 characters of it. */
+export const nameOf = (pid: number): string | undefined => read(pid, 'comm')?.trim();
+
+const parentOf = (pid: number): number => Number(/^PPid:\s*(\d+)/m.exec(read(pid, 'status') ?? '')?.[1]);
+
+/** A process, its parent, and so on. By default it begins with our own parent. */
+export function ancestorPids(first = process.ppid): number[] {
   const pids: number[] = [];
-  for (let pid = process.ppid; pid > 0; pid = Number(/^PPid:\s*(\d+)/m.exec(read(pid, 'status') ?? '')?.[1]))
-    pids.push(pid);
+  for (let pid = first; pid > 0; pid = parentOf(pid)) pids.push(pid);
   return pids;
+}
+
+/** The pseudo-terminals that a process has open. */
+export function terminalsOf(pid: number): string[] {
+  const folder = `/proc/${pid}/fd`;
+  try {
+    return readdirSync(folder)
+      .map((descriptor) => readlinkSync(`${folder}/${descriptor}`))
+      .filter((path) => path.startsWith('/dev/pts/'));
+  } catch {
+    return [];
+  }
 }
 
 export function isOwnedByUser(path: string): boolean {

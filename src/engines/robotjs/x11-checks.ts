@@ -2,10 +2,8 @@
 import type { XkbState } from 'x11';
 import { keysymsOfCharacter } from '../linux/keysyms.ts';
 import { Connection } from '../x11/connection.ts';
-import { CORE_KEYBOARD, Keymap } from '../x11/keymap.ts';
+import { CORE_KEYBOARD, Keymap, NUM_LOCK } from '../x11/keymap.ts';
 import { ManagerBacklog } from '../x11/manager-backlog.ts';
-
-const NUM_LOCK = 0b1_0000;
 
 export interface Checks {
   /** Whether robotjs would produce exactly these characters now. */

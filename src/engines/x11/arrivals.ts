@@ -7,14 +7,18 @@ const LISTEN_MS = 30_000;
 /** Gives a counter that rises whenever a window or a popup may have appeared. Reading it costs one round trip. */
 export function arrivalCounter(x: Connection, events: WindowEvents): () => Promise<number> {
   let count = 0;
-  let clientList: number | undefined;
+  let properties: readonly number[] | undefined;
   let expiry: NodeJS.Timeout | undefined;
 
   function listen(): NodeJS.Timeout {
     // Anything may have appeared while nobody listened.
     count++;
-    const stop = events.listen(({ name, atom }) => {
-      if (name === 'MapNotify' || name === 'ReparentNotify' || (name === 'PropertyNotify' && atom === clientList))
+    const stop = events.listen(({ name, atom = 0 }) => {
+      if (
+        name === 'MapNotify' ||
+        name === 'ReparentNotify' ||
+        (name === 'PropertyNotify' && properties?.includes(atom))
+      )
         count++;
     });
     return setTimeout(() => {
@@ -24,7 +28,8 @@ export function arrivalCounter(x: Connection, events: WindowEvents): () => Promi
   }
 
   return async () => {
-    clientList ??= await x.atom('_NET_CLIENT_LIST');
+    // A window that changes its class, as LibreOffice's does, has become another program's.
+    properties ??= await Promise.all([x.atom('_NET_CLIENT_LIST'), x.atom('WM_CLASS')]);
     expiry = expiry?.refresh() ?? listen();
     await x.sync();
     return count;

@@ -54,6 +54,11 @@ export class CatchUp {
     else if (!(await this.#untilAsleep(pid, PATIENCE_MS))) throw notResponding();
   }
 
+  /** The focused program's process, if it runs on this machine. */
+  async focusedPid(): Promise<number | undefined> {
+    return (await this.#focusHolder()).pid;
+  }
+
   async #focusHolder(): Promise<{ hasFocus: boolean; pingable?: number; pid?: number }> {
     const chain = await this.#tree.focusChain();
     if (chain.length === 0) return { hasFocus: false };

@@ -109,18 +109,31 @@ export class Connection {
     });
   }
 
-  /** Sends a request that the package lacks. One with a reply needs `onReply`, which gets it from the ninth byte on. */
-  sendRaw(major: number, minor: number, body: Buffer, onReply?: Callback<Buffer>): void {
+  /** Sends a request that the package lacks, and that has no reply. */
+  sendRaw(major: number, minor: number, body: Buffer): void {
+    this.#send(major, minor, body);
+  }
+
+  /** Sends a request that the package lacks, and gives its reply from the ninth byte on. */
+  askRaw(major: number, minor: number, body: Buffer): Promise<Buffer> {
+    return this.ask((callback) => this.#send(major, minor, body, [(reply) => reply, callback]));
+  }
+
+  /** As `askRaw`, for a reply whose second byte is all that it says. */
+  async askStatus(major: number, body: Buffer): Promise<number> {
+    const [status] = await this.ask<Buffer>((callback) =>
+      this.#send(major, 0, body, [(_, second) => Buffer.of(second), callback]),
+    );
+    return status;
+  }
+
+  #send(major: number, minor: number, body: Buffer, onReply?: Client['replies'][number]): void {
     const header = Buffer.from([major, minor, 0, 0]);
     header.writeUInt16LE(1 + body.length / 4, 2);
     const sequence = ++this.client.seq_num;
-    if (onReply) this.client.replies[sequence] = [(reply) => reply, onReply];
+    if (onReply) this.client.replies[sequence] = onReply;
     this.client.pack_stream.put(Buffer.concat([header, body]));
     this.client.pack_stream.submit(onReply !== undefined);
-  }
-
-  askRaw(major: number, minor: number, body: Buffer): Promise<Buffer> {
-    return this.ask((callback) => this.sendRaw(major, minor, body, callback));
   }
 
   /** Resolves once the server has carried out every request so far. */

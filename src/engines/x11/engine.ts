@@ -1,6 +1,8 @@
 import { DaError } from '../../base/errors.ts';
+import { guarded } from '../../base/guarded.ts';
 import type { Engine } from '../../desktop/engine.ts';
 import { linuxAccessibility } from '../linux/accessibility.ts';
+import { InputMethods } from '../linux/input-method.ts';
 import { linuxPrograms } from '../linux/programs.ts';
 import { Children } from '../posix/children.ts';
 import { Capturer } from './capture.ts';
@@ -8,9 +10,12 @@ import { CatchUp } from './catch-up.ts';
 import { X11Clipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
 import { watchDamage } from './damage.ts';
+import { Grabs } from './grabs.ts';
+import { guardAccessibility, guardKeyboard, guardWindows } from './guards.ts';
 import { X11Keyboard } from './keyboard.ts';
 import { ManagerBacklog } from './manager-backlog.ts';
 import { monitorReader, openRandr } from './monitors.ts';
+import { X11Person } from './person.ts';
 import { createPointer } from './pointer.ts';
 import { WindowEvents } from './window-events.ts';
 import { WindowTree } from './window-tree.ts';
@@ -44,27 +49,39 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const backlog = new ManagerBacklog(x);
   const windows = new X11Windows(x, tree, events, backlog);
   const accessibility = linuxAccessibility(environment);
+  const displays = monitorReader(x, randr);
+  const grabs = new Grabs({ x, xtest, tree, windows, displays, environment });
+  const person = new X11Person(x, xkb, tree, environment);
+  const inputMethods = new InputMethods(environment);
+  const keyboard = xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events), backlog, inputMethods);
+  const unlocked = (): Promise<void> => grabs.requireUnlocked();
   return {
     id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,
     screen: {
-      displays: monitorReader(x, randr),
-      capture: (frame) => capturer.capture(frame),
+      displays,
+      capture: (frame) => unlocked().then(() => capturer.capture(frame)),
       watch: damage && ((onChange) => watchDamage(x, damage, onChange)),
     },
-    pointer: xtest && createPointer(x, xtest, backlog),
-    keyboard: xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events), backlog),
-    windows,
+    pointer:
+      xtest &&
+      createPointer(x, xtest, backlog, {
+        beforeMove: (to) => Promise.all([unlocked(), person.uncover(to)]),
+        beforePress: (position) => Promise.all([grabs.requirePointer(position), keyboard?.requireNoOtherModifiers()]),
+      }),
+    keyboard: keyboard && guardKeyboard(keyboard, grabs),
+    windows: guardWindows(windows, grabs, person),
+    person,
     hasManager: () => windows.hasManager(),
     programs: linuxPrograms(environment, children),
-    clipboard: new X11Clipboard(x),
-    accessibility,
+    clipboard: guarded(new X11Clipboard(x), { read: unlocked, write: unlocked }),
+    accessibility: guardAccessibility(accessibility, grabs),
     inputHandled: () => backlog.untilClicksHandled(),
     isAlive: () => x.isAlive,
-    close() {
+    async close() {
       children.close();
-      accessibility.close();
+      inputMethods.close();
       x.close();
-      return capturer.close();
+      await Promise.all([accessibility.close(), capturer.close()]);
     },
   };
 }

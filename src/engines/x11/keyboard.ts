@@ -1,21 +1,28 @@
 import type { Extensions, XkbState } from 'x11';
 import { DaError } from '../../base/errors.ts';
 import type { Keyboard, Release } from '../../desktop/engine.ts';
-import type { Key } from '../../desktop/input/keys.ts';
+import { isModifier, type Key } from '../../desktop/input/keys.ts';
+import type { InputMethod, InputMethods } from '../linux/input-method.ts';
 import { keysymsOfCharacter, keysymsOfKey } from '../linux/keysyms.ts';
 import type { CatchUp } from './catch-up.ts';
 import type { Connection } from './connection.ts';
-import { CORE_KEYBOARD, Keymap, type Stroke } from './keymap.ts';
+import {
+  CAPS_LOCK,
+  CORE_KEYBOARD,
+  KEY_PRESS,
+  KEY_RELEASE,
+  Keymap,
+  NUM_LOCK,
+  type Stroke,
+  UNUSED_KEYCODE,
+} from './keymap.ts';
 import type { ManagerBacklog } from './manager-backlog.ts';
 import { SpareKeys } from './spare-keys.ts';
 
-const KEY_PRESS = 2;
-const KEY_RELEASE = 3;
-const UNUSED_KEYCODE = 8;
 const ALL_MODIFIERS = 0xff;
-const CAPS_LOCK = 0b10;
-/** Mod2 by convention. It changes only the keypad. */
-const NUM_LOCK = 0b1_0000;
+/** The last three have these bits by convention. */
+const CHORD_MODIFIERS = { shift: 0b1, ctrl: 0b100, alt: 0b1000, meta: 0b100_0000, altgr: 0b1000_0000 };
+const IDLE_LIMIT_MS = 2000;
 const GROUPS = [0, 1, 2, 3];
 
 const firstOf = (strokes: ReadonlyMap<number, Stroke>, keysyms: readonly number[]): Stroke | undefined =>
@@ -27,7 +34,10 @@ export class X11Keyboard implements Keyboard {
   readonly #xkb: Extensions['xkb'];
   readonly #catchUp: CatchUp;
   readonly #backlog: ManagerBacklog;
+  readonly #inputMethods: InputMethods;
   #down: readonly number[] = [];
+  /** The modifiers that `hold` has down. */
+  #heldMask = 0;
 
   constructor(
     x: Connection,
@@ -35,15 +45,68 @@ export class X11Keyboard implements Keyboard {
     xkb: Extensions['xkb'],
     catchUp: CatchUp,
     backlog: ManagerBacklog,
+    inputMethods: InputMethods,
   ) {
     this.#x = x;
     this.#xtest = xtest;
     this.#xkb = xkb;
     this.#catchUp = catchUp;
     this.#backlog = backlog;
+    this.#inputMethods = inputMethods;
+  }
+
+  /** Refuses a click or a scroll to which a modifier that someone else holds would be added. */
+  async requireNoOtherModifiers(): Promise<void> {
+    const ownMask = this.#heldMask;
+    this.#refuseOthers(await this.#state(), ownMask);
   }
 
   async hold(keys: readonly Key[]): Promise<Release> {
+    // An input method lets shortcuts through, and takes only keys that would type.
+    const types = keys.some((key) => !('name' in key || 'functionKey' in key));
+    const isShortcut = keys.some((key) => 'name' in key && ['Control', 'Alt', 'Meta'].includes(key.name));
+    const resume = await this.#suspend(types && !isShortcut ? await this.#inputMethods.find() : undefined);
+    try {
+      const release = await this.#press(keys);
+      return () => release().finally(resume);
+    } catch (error) {
+      await resume();
+      throw error;
+    }
+  }
+
+  async type(pieces: AsyncIterable<string>): Promise<void> {
+    const inputMethod = await this.#inputMethods.find();
+    let resume = await this.#suspend(inputMethod);
+    const suspend = (): Promise<Release> => this.#suspend(inputMethod);
+    /** Tab and Enter may move the focus, so each field's input method is put back before them. */
+    async function* fieldByField(): AsyncGenerator<string> {
+      for await (const piece of pieces) {
+        for (const part of piece.split(/([\t\n])/).filter(Boolean)) {
+          const mayLeaveField = part === '\t' || part === '\n';
+          if (mayLeaveField) await resume();
+          yield part;
+          if (mayLeaveField) resume = await suspend();
+        }
+      }
+    }
+    try {
+      await this.#typePieces(inputMethod?.isPerField ? fieldByField() : pieces);
+    } finally {
+      await resume();
+    }
+  }
+
+  /** Each switch waits for the program, which must first learn that it has the focus, and later pass our keys on. */
+  async #suspend(inputMethod: InputMethod | undefined): Promise<Release> {
+    if (!inputMethod || inputMethod.isOff) return async () => undefined;
+    await this.#backlog.untilClicksHandled();
+    await this.#catchUp.untilIdle(performance.now() + IDLE_LIMIT_MS);
+    const restore = await inputMethod.suspend(await this.#catchUp.focusedPid());
+    return () => this.#catchUp.untilKeysRead().finally(restore);
+  }
+
+  async #press(keys: readonly Key[]): Promise<Release> {
     const { keymap, state, spares } = await this.#look();
     const locked = state.lockedMods & ~CAPS_LOCK;
     // Ctrl+C under a Cyrillic layout is the key that has C in the Latin one.
@@ -57,18 +120,24 @@ export class X11Keyboard implements Keyboard {
     const wanted = keys.map(keysymsOfKey);
     const missing = wanted.filter((keysyms) => !find(keysyms)).map(([keysym]) => keysym);
     if (missing.length > spares.capacity) throw noSpareKeys();
+    const keycodesOf = (): number[] =>
+      wanted.flatMap((keysyms) => find(keysyms) ?? []).flatMap(({ keycode, modifiers }) => [...modifiers, keycode]);
+    const ownMask = keymap.maskOf(keycodesOf());
+    // Modifiers alone change nothing, and pressing one is the way to free it when it is stuck.
+    if (!keys.every(isModifier)) this.#refuseOthers(state, ownMask);
     await spares.lend(missing);
-    const strokes = wanted.flatMap((keysyms) => find(keysyms) ?? []);
-    this.#setDown([...new Set(strokes.flatMap(({ keycode, modifiers }) => [...modifiers, keycode]))]);
+    this.#setDown([...new Set(keycodesOf())]);
+    this.#heldMask = ownMask;
     await this.#x.sync();
     return async () => {
       this.#setDown([]);
+      this.#heldMask = 0;
       await this.#x.sync();
       await spares.giveBack();
     };
   }
 
-  async type(pieces: AsyncIterable<string>): Promise<void> {
+  async #typePieces(pieces: AsyncIterable<string>): Promise<void> {
     const { keymap, state, spares } = await this.#look();
     const strokes = keymap.strokes(state.group, state.lockedMods & NUM_LOCK);
     const suspended = state.lockedMods & ~NUM_LOCK;
@@ -116,15 +185,34 @@ export class X11Keyboard implements Keyboard {
     await this.#backlog.untilClicksHandled();
     // The core keyboard takes the layout of the device that last sent an event, and ours may differ from the real one.
     this.#send(KEY_RELEASE, UNUSED_KEYCODE);
-    const [keymap, state] = await Promise.all([
-      Keymap.read(this.#x, this.#xkb),
-      this.#x.ask<XkbState>((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback)),
-    ]);
+    const [keymap, state] = await Promise.all([Keymap.read(this.#x, this.#xkb), this.#state()]);
     return {
       keymap,
       state,
-      spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#catchUp.untilKeysRead(), this.#backlog),
+      spares: new SpareKeys(this.#x, this.#xkb, keymap, () => this.#untilKeysLookedUp(), this.#backlog),
     };
+  }
+
+  /** Under XIM, the input method looks each key up too, and then sends it back to the program. */
+  async #untilKeysLookedUp(): Promise<void> {
+    const [inputMethod] = await Promise.all([this.#inputMethods.find(), this.#catchUp.untilKeysRead()]);
+    await inputMethod?.drained(await this.#catchUp.focusedPid());
+  }
+
+  #state(): Promise<XkbState> {
+    return this.#x.ask((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback));
+  }
+
+  /** Sticky keys latch and lock modifiers, which then count as held. */
+  #refuseOthers({ baseMods, latchedMods, lockedMods }: XkbState, ownMask: number): void {
+    const others = (baseMods | latchedMods | lockedMods) & ~ownMask;
+    const held = Object.entries(CHORD_MODIFIERS).flatMap(([name, bit]) => (others & bit ? name : []));
+    if (held.length === 0) return;
+    throw new DaError(
+      'INTERRUPTED',
+      `someone is holding ${held.join('+')}, which would change this input, so it was not sent`,
+      `Try again in a moment. If the key is stuck, da_key with "${held.join('+')}" frees it.`,
+    );
   }
 
   /** They are not pressed again: the person may have let go by then, and the key would stick. */

@@ -6,6 +6,13 @@ import { NAMED_KEYSYMS } from '../linux/keysyms.ts';
 import type { Connection } from './connection.ts';
 
 export const CORE_KEYBOARD = 0x100;
+export const KEY_PRESS = 2;
+export const KEY_RELEASE = 3;
+/** Browsers and games take it for "no key". */
+export const UNUSED_KEYCODE = 8;
+export const CAPS_LOCK = 0b10;
+/** Mod2 by convention. It changes only the keypad. */
+export const NUM_LOCK = 0b1_0000;
 const GET_MAP = 8;
 const SET_MAP = 9;
 const KEY_TYPES_AND_SYMS = 0b11;
@@ -40,10 +47,14 @@ export interface KeyRange {
 }
 
 function parseMap(reply: Buffer): KeyEntry[] {
-  const [typeCount, firstKeycode, keyCount] = [reply[7], reply[9], reply[12]];
+  const typeCount = reply[7];
+  const firstKeycode = reply[9];
+  const keyCount = reply[12];
   let at = 32;
   const types = Array.from({ length: typeCount }, (): KeyType => {
-    const [mask, entryCount, hasPreserve] = [reply[at], reply[at + 5], reply[at + 6]];
+    const mask = reply[at];
+    const entryCount = reply[at + 5];
+    const hasPreserve = reply[at + 6];
     const levels = new Map<number, number>();
     at += 8;
     for (let entry = 0; entry < entryCount; entry++, at += 8) {
@@ -53,7 +64,8 @@ function parseMap(reply: Buffer): KeyEntry[] {
     return { mask, levels };
   });
   return Array.from({ length: keyCount }, (_, index) => {
-    const [start, width] = [at, reply[at + 5]];
+    const start = at;
+    const width = reply[at + 5];
     at += 8 + 4 * reply.readUInt16LE(at + 6);
     const groups = Array.from({ length: reply[start + 4] & 0xf }, (_group, group) => ({
       type: types[reply[start + group]],
@@ -82,8 +94,7 @@ export class Keymap {
   }
 
   private constructor(keys: readonly KeyEntry[], modifierKeys: readonly (readonly number[])[]) {
-    // Browsers and games take keycode 8 for "no key".
-    this.#keys = keys.filter(({ keycode }) => keycode > 8);
+    this.#keys = keys.filter(({ keycode }) => keycode > UNUSED_KEYCODE);
     this.modifierKeys = modifierKeys;
   }
 
@@ -112,6 +123,19 @@ export class Keymap {
   has({ first, count, bytes }: KeyRange): boolean {
     const keys = this.#keys.filter(({ keycode }) => keycode >= first && keycode < first + count);
     return Buffer.concat(keys.map(({ wire }) => wire)).equals(bytes);
+  }
+
+  /** The keys that give one of these keysyms when they are pressed alone, in the first group. */
+  keycodesOf(keysyms: readonly number[]): number[] {
+    return this.#keys.filter(({ groups }) => keysyms.includes(groups[0]?.keysyms[0])).map(({ keycode }) => keycode);
+  }
+
+  /** The modifier bits that these keys set. */
+  maskOf(keycodes: readonly number[]): number {
+    return this.modifierKeys.reduce(
+      (mask, keys, bit) => (keys.some((key) => key > 0 && keycodes.includes(key)) ? mask | (1 << bit) : mask),
+      0,
+    );
   }
 
   get shiftKeycode(): number | undefined {

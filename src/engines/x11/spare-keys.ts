@@ -82,7 +82,8 @@ export class SpareKeys {
    * them, so it is done to our own device alone, from which the core keyboard takes it since X.Org 21.1.
    */
   async #set(meanings: ReadonlyMap<number, number[]>): Promise<void> {
-    const [x, xkb] = [this.#x, this.#xkb];
+    const x = this.#x;
+    const xkb = this.#xkb;
     this.#canSetAtOnce ??=
       (await Keymap.read(x, xkb, XTEST_KEYBOARD).catch(unlessRefused))?.has(this.#keymap.withMeanings(new Map())) ??
       false;

@@ -1,5 +1,5 @@
 import type { Attributes, Extensions, Geometry } from 'x11';
-import { intersection, type Rect, union } from '../../base/geometry.ts';
+import { intersection, type Point, type Rect, union } from '../../base/geometry.ts';
 import { type Connection, inBatches, unlessRefused } from './connection.ts';
 
 export const VIEWABLE = 2;
@@ -92,6 +92,15 @@ export class WindowTree {
   async topLevelOf(window: number): Promise<number> {
     const { parent } = await this.family(window);
     return parent === this.#x.root || parent === 0 ? window : this.topLevelOf(parent);
+  }
+
+  /** The root's child that a click at this point would reach. It is 0 if there is none. */
+  async topLevelAt(point: Point): Promise<number> {
+    const x = this.#x;
+    const { child } = await x.ask<{ child: number }>((callback) =>
+      x.client.TranslateCoordinates(x.root, x.root, Math.round(point.x), Math.round(point.y), callback),
+    );
+    return child;
   }
 
   /** The managed window that this one is the frame of, if any. */

@@ -13,6 +13,9 @@ declare module 'x11' {
     damage?: number;
     data?: number[];
     width?: number;
+    keycode?: number;
+    detail?: number;
+    rawValuators?: Record<number, number>;
     atom?: number;
     state?: number;
     time?: number;
@@ -117,6 +120,29 @@ declare module 'x11' {
       GetCrtcInfo(crtc: number, time: number, callback: Callback<{ rotation: number }>): void;
     };
     shape: { GetRectangles(window: number, kind: number, callback: Callback<{ rectangles: number[][] }>): void };
+    xinput: {
+      /** Null if the server lacks version 2. */
+      xi2: object | null;
+      XIQueryDevice(device: number, callback: Callback<{ deviceId: number; use: number; name: string }[]>): void;
+      XISelectEvents(window: number, masks: { deviceId: number; mask: readonly string[] }[]): void;
+    };
+    sync: {
+      ListSystemCounters(callback: Callback<{ counter: number; name: string }[]>): void;
+      QueryCounter(counter: number, callback: Callback<number>): void;
+    };
+    record: {
+      CreateContext(
+        context: number,
+        header: number,
+        clients: number[],
+        ranges: Record<'deliveredEvents' | 'coreRequests', { first: number; last: number }>[],
+      ): void;
+      EnableContext(
+        context: number,
+        onData: (reply: { category: number; xidBase: number; data: Buffer }) => void,
+        onEnd: Callback<unknown>,
+      ): void;
+    };
     res: { QueryClientIds(specs: { client: number; mask: number }[], callback: Callback<{ value: number[] }[]>): void };
   }
 
@@ -126,7 +152,7 @@ declare module 'x11' {
     atoms: Record<string, number>;
     atom_names: Record<number, string>;
     seq_num: number;
-    replies: Record<number, [(body: Buffer) => Buffer, Callback<Buffer>]>;
+    replies: Record<number, [(body: Buffer, status: number) => Buffer, Callback<Buffer>]>;
     pack_stream: { put(packet: Buffer): void; submit(expectsReply: boolean): void };
     require<Name extends keyof Extensions>(name: Name, callback: Callback<Extensions[Name]>): void;
     AllocID(): number;
@@ -152,7 +178,7 @@ declare module 'x11' {
       to: number,
       x: number,
       y: number,
-      callback: Callback<{ destX: number; destY: number }>,
+      callback: Callback<{ destX: number; destY: number; child: number }>,
     ): void;
     QueryPointer(window: number, callback: Callback<{ child: number; rootX: number; rootY: number }>): void;
     GetPointerMapping(callback: Callback<number[]>): void;

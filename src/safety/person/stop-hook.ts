@@ -1,13 +1,21 @@
 import { DaError, messageOf } from '../../base/errors.ts';
+import { guarded } from '../../base/guarded.ts';
+import type { Programs } from '../../desktop/engine.ts';
 import { STOP_HOTKEY } from '../../desktop/person.ts';
 import type { Hook, HookServices } from '../../server/hook.ts';
 import type { Call } from '../../tools/tool.ts';
 import { controlOf } from './control.ts';
+import { LAUNCHED_MARK } from './resuming.ts';
 
 const MAX_LISTED_CLIENTS = 8;
 const MAX_CLIENT_NAME = 60;
 
-export const isAction = ({ checked }: Call): boolean => checked !== undefined && checked.effect !== 'reads';
+/** A look that is also saved to a file changes something too. */
+function isAction({ checked }: Call): boolean {
+  if (!checked) return false;
+  const { effect, tool, args } = checked;
+  return effect !== 'reads' || (tool.writingArguments ?? []).some((name) => args[name] !== undefined);
+}
 
 /** Refuses and aborts actions while the server is paused, listens for the hotkey, and keeps `status` informed. */
 export function stopHook(services: HookServices): Hook {
@@ -21,7 +29,11 @@ export function stopHook(services: HookServices): Hook {
         engine.person
           ?.watchHotkey?.(STOP_HOTKEY, () => control.stopAll())
           .catch((error) => services.log('warn', `${STOP_HOTKEY} will not stop this server: ${messageOf(error)}`));
-      return engine;
+      const { programs } = engine;
+      if (!programs) return engine;
+      const launch: Programs['launch'] = (command, options) =>
+        programs.launch({ ...command, env: { ...command.env, [LAUNCHED_MARK]: '1' } }, options);
+      return { ...engine, programs: guarded(programs, {}, { launch }) };
     },
     admit(call) {
       if (isAction(call)) control.admit(call);

@@ -40,8 +40,14 @@ test('a region is stitched across monitors, and black between them', async () =>
   const { agent } = await twoMonitors();
   const { image } = await agent.call('da_screenshot', { region: { x: -100, y: -50, width: 200, height: 350 } });
   expect(await locateColour(image.bytes, RED)).toEqual({
-    size: [200, 300],
-    box: { x: 80, y: 200, width: 40, height: 40 },
+    size: [400, 600],
+    // A small region is enlarged, which blurs its edges.
+    box: {
+      x: expect.closeTo(160, -1),
+      y: expect.closeTo(400, -1),
+      width: expect.closeTo(80, -1),
+      height: expect.closeTo(80, -1),
+    },
   });
   expect((await locateColour(image.bytes, [0, 0, 0])).box).toEqual({ x: 0, y: 0, width: 100, height: 100 });
 });
@@ -85,8 +91,8 @@ test.for([
   desktop.run('xsetroot', '-solid', 'red');
   const { image } = await agent.call('da_screenshot', { region: { x: 11, y: 20, width: 101, height: 50 } });
   expect(await locateColour(image.bytes, RED)).toEqual({
-    size: [101, 50],
-    box: { x: 0, y: 0, width: 101, height: 50 },
+    size: [404, 200],
+    box: { x: 0, y: 0, width: 404, height: 200 },
   });
 });
 

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { startAgent, startDesktop } from '../../desktops/fixtures.ts';
+import { openProgram } from './stage.ts';
+
+async function stage() {
+  const desktop = await startDesktop();
+  await desktop.startBus();
+  const [bank, agent] = await Promise.all([
+    openProgram(desktop, "bank = show('Bank')"),
+    startAgent({ env: desktop.env }),
+  ]);
+  await desktop.untilFocused('Bank');
+  const codeOf = async (tool: string, args = {}) => {
+    const { isError, text } = await agent.try(tool, args);
+    return isError ? text.split(':')[0] : 'ok';
+  };
+  return { desktop, bank, agent, codeOf };
+}
+
+test('a locked screen can be neither seen nor operated', async () => {
+  const { desktop, bank, agent, codeOf } = await stage();
+  await bank.run("bank.field.get_accessible().set_name('Amount')");
+  await agent.outlineWith('Amount');
+  const locker = await openProgram(desktop, 'lock = popup(0, 0, 1280, 720); grab(lock)');
+  for (const [tool, args] of [
+    ['da_screenshot', {}],
+    ['da_snapshot', {}],
+    ['da_window_list', {}],
+    ['da_click', { x: 50, y: 50 }],
+    ['da_key', { key: 'Escape' }],
+    ['da_type', { text: 'guess' }],
+    ['da_element', { action: 'set', name: 'Amount', value: '5' }],
+  ] as const)
+    expect((await agent.try(tool, args)).text, tool).toMatch(/^PERMISSION_DENIED: the screen is locked/);
+  await locker.run('lock.destroy()');
+  expect(await codeOf('da_type', { text: 'x', window: 'Bank' })).toBe('ok');
+  await expect.poll(bank.log).toEqual(['x']);
+  expect(locker.log()).toEqual([]);
+});
+
+test("another program's launcher gets keys only once the agent has clicked in it, and never a named window's", async () => {
+  const { desktop, bank, agent, codeOf } = await stage();
+  await bank.run("bank.field.get_accessible().set_name('Amount')");
+  await agent.outlineWith('Amount');
+  const launcher = await openProgram(desktop, 'run = popup(600, 400, 300, 60); grab(run)');
+  expect(await codeOf('da_type', { text: 'a', window: 'Bank' })).toBe('PERMISSION_DENIED');
+  expect(await codeOf('da_click', { x: 100, y: 100 })).toBe('PERMISSION_DENIED');
+  expect(await codeOf('da_element', { action: 'set', name: 'Amount', value: '5' })).toBe('PERMISSION_DENIED');
+  expect(await codeOf('da_screenshot')).toBe('ok');
+  await agent.call('da_click', { x: 700, y: 430 });
+  expect(await codeOf('da_type', { text: 'b', window: 'Bank' })).toBe('PERMISSION_DENIED');
+  await agent.call('da_type', { text: 'c' });
+  await expect.poll(launcher.log).toEqual(['c']);
+  expect(bank.log()).toEqual([]);
+});
+
+test("a prompt in an ordinary window takes its own keys, and keeps other windows' keys from being sent", async () => {
+  const { desktop, bank, agent, codeOf } = await stage();
+  const prompt = await openProgram(desktop, "ask = show('Passphrase', 600, 300)");
+  await desktop.untilFocused('Passphrase');
+  await prompt.run('grab(ask)');
+  await agent.call('da_type', { text: 'a', window: 'Passphrase' });
+  expect(await codeOf('da_type', { text: 'b', window: 'Bank' })).toBe('PERMISSION_DENIED');
+  desktop.run('wmctrl', '-a', 'Bank');
+  await desktop.untilFocused('Bank');
+  expect(await codeOf('da_type', { text: 'c', window: 'Bank' })).toBe('PERMISSION_DENIED');
+  await expect.poll(prompt.log).toEqual(['a']);
+  expect(bank.log()).toEqual([]);
+});
+
+test("a program's own popup keeps working, even over the whole screen", async () => {
+  const { bank, agent } = await stage();
+  await bank.run('slides = popup(0, 0, 1280, 720); grab(slides)');
+  await agent.call('da_screenshot');
+  await agent.call('da_key', { key: 'n' });
+  await expect.poll(bank.log).toEqual(['n']);
+});
+
+test('a modifier that someone holds is added to no key and no click, and the advice frees it', async () => {
+  const { desktop, bank, agent, codeOf } = await stage();
+  desktop.run('xdotool', 'keydown', 'shift');
+  expect((await agent.try('da_key', { key: 'a' })).text).toMatch(/^INTERRUPTED: someone is holding shift/);
+  expect(await codeOf('da_click', { x: 100, y: 100 })).toBe('INTERRUPTED');
+  expect(await codeOf('da_scroll', { x: 100, y: 100, dy: 1 })).toBe('INTERRUPTED');
+  await agent.call('da_key', { key: 'shift' });
+  await agent.call('da_click', { x: 100, y: 100, modifiers: ['ctrl'] });
+  await agent.call('da_key', { key: 'b' });
+  await expect.poll(bank.log).toEqual(['b']);
+});

@@ -1,0 +1,87 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'vitest';
+import { startAgent, startDesktop } from '../../desktops/fixtures.ts';
+import { testWith } from '../../desktops/optional-program.ts';
+import { until } from '../../desktops/processes.ts';
+import { openProgram } from './stage.ts';
+
+const TEXT = 'report 2027.txt, "é" ';
+
+function write(desktop, path: string, text: string) {
+  mkdirSync(dirname(join(desktop.home, path)), { recursive: true });
+  writeFileSync(join(desktop.home, path), text);
+}
+
+const ibus = (engine: string, module = 'ibus') => ({
+  program: 'ibus-daemon',
+  module,
+  async start(desktop) {
+    desktop.open(['ibus-daemon', '--xim', '--panel=disable']);
+    await until('IBus', () => desktop.run('ibus', 'list-engine').includes(engine));
+    if (module === 'xim')
+      await until('its XIM server', () => desktop.run('xprop', '-root', 'XIM_SERVERS').includes('ibus'));
+  },
+  turnOn: (desktop) => desktop.open(['ibus', 'engine', engine]),
+  isOn: (desktop) => desktop.run('ibus', 'engine').trim() === engine,
+});
+
+const fcitx = (program: string, profilePath: string, profile: string) => ({
+  program,
+  module: 'fcitx',
+  async start(desktop) {
+    write(desktop, profilePath, profile);
+    desktop.open([program, '-D']);
+    const names = ['--session', '--print-reply', '--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.ListNames'];
+    await until('Fcitx', () => desktop.run('dbus-send', ...names).includes('org.fcitx.Fcitx'));
+  },
+  turnOn: (desktop) =>
+    until('a field', () => desktop.run('sh', '-c', `${program}-remote -o; ${program}-remote`).trim() === '2'),
+  isOn: (desktop) => desktop.run(`${program}-remote`).trim() === '2',
+});
+
+const METHODS = {
+  'IBus with Pinyin': ibus('libpinyin'),
+  'IBus through XIM': ibus('libpinyin', 'xim'),
+  'Fcitx 5 with Hangul': fcitx(
+    'fcitx5',
+    '.config/fcitx5/profile',
+    '[Groups/0]\nName=Default\nDefault Layout=us\nDefaultIM=hangul\n[Groups/0/Items/0]\nName=keyboard-us\n[Groups/0/Items/1]\nName=hangul\n[GroupOrder]\n0=Default\n',
+  ),
+  'Fcitx 4 with Hangul': fcitx(
+    'fcitx',
+    '.config/fcitx/profile',
+    '[Profile]\nIMName=hangul\nEnabledIMList=fcitx-keyboard-us:True,hangul:True\n',
+  ),
+};
+
+for (const [name, method] of Object.entries(METHODS)) {
+  testWith(method.program, `Install ${name}.`)(`types exactly under ${name}, and leaves it on`, async () => {
+    const desktop = await startDesktop();
+    await desktop.startBus();
+    await method.start(desktop);
+    const notes = await openProgram(desktop, "notes = show('Notes')", {
+      GTK_IM_MODULE: method.module,
+      XMODIFIERS: '@im=ibus',
+    });
+    await desktop.untilFocused('Notes');
+    await method.turnOn(desktop);
+    await until('the input method', () => method.isOn(desktop));
+    const agent = await startAgent({ env: desktop.env });
+    const text = () => notes.log().at(-1);
+
+    await agent.call('da_type', { text: `${TEXT.repeat(10)}\nend`, window: 'Notes' });
+    await agent.call('da_key', { key: 'q' });
+    await expect.poll(text).toBe(`${TEXT.repeat(10)}endq`);
+    expect(method.isOn(desktop)).toBe(true);
+
+    const cancel = new AbortController();
+    const typing = agent.try('da_type', { text: 'w'.repeat(500), perCharDelayMs: 50 }, cancel.signal);
+    await expect.poll(text).toMatch(/ww$/);
+    cancel.abort();
+    await typing.catch(() => undefined);
+    await until('the input method', () => method.isOn(desktop));
+    desktop.run('xdotool', 'type', 'ni ');
+    await expect.poll(text).toMatch(/w[\p{Script=Han}\p{Script=Hangul}]/u);
+  });
+}
