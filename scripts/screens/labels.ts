@@ -7,8 +7,16 @@ export interface Target {
   readonly checked?: boolean;
 }
 
+/** A form's field, with the label that the program itself relates to it. */
+export interface LabelledField {
+  readonly label: string;
+  readonly box: readonly number[];
+  readonly type: string;
+}
+
 /** `NAME.json`, beside `NAME.png`. */
 export interface Labels {
   readonly source: string;
   readonly targets: readonly Target[];
+  readonly fields?: readonly LabelledField[];
 }

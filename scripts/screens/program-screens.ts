@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import dbus from 'dbus-native';
 import { sleep, until } from '../../test/desktops/processes.ts';
 import { X11Desktop } from '../../test/desktops/x11.ts';
-import type { Labels, Target } from './labels.ts';
+import type { LabelledField, Labels, Target } from './labels.ts';
 import { Random } from './random.ts';
 
 const PROGRAMS = [
@@ -15,6 +15,27 @@ const PROGRAMS = [
   { argv: ['featherpad'], keys: 'ctrl+p' },
   { argv: ['mousepad'], keys: 'alt+e' },
 ];
+/** Dialogs with many fields, for seeds from `FIRST_DIALOG_SEED` on. */
+const DIALOGS = [
+  { argv: ['geany', '-i'], keys: 'ctrl+alt+p' },
+  { argv: ['geany', '-i'], keys: 'ctrl+shift+f' },
+  { argv: ['mousepad', '--preferences'] },
+  { argv: ['gtk3-demo', '--run=sizegroup'] },
+  { argv: ['gtk3-demo', '--run=spinbutton'] },
+  { argv: ['featherpad'], keys: 'ctrl+shift+p' },
+  { argv: ['featherpad'], keys: 'ctrl+p' },
+  { argv: ['geany', '-i'], keys: 'ctrl+h' },
+  { argv: ['mousepad'], keys: 'ctrl+r' },
+  { argv: ['mousepad'], keys: 'ctrl+shift+s' },
+];
+const FIRST_DIALOG_SEED = 2000;
+const FIELD_TYPES: Partial<Record<string, string>> = {
+  text: 'text',
+  'password text': 'password',
+  'combo box': 'select',
+  'spin button': 'spin',
+};
+const LABELLED_BY = 2;
 const FONTS = ['Cantarell 11', 'DejaVu Sans 9', 'Noto Sans 10', 'Roboto 10', 'Inter 9', 'Liberation Sans 12'];
 const KINDS: Partial<Record<string, string>> = {
   'push button': 'button',
@@ -37,7 +58,15 @@ type Ask = <T>(node: Node, method: string, signature?: string, ...body: unknown[
 const holds = ([x, y, width, height]: readonly number[], box: readonly number[]): boolean =>
   box[0] >= x && box[1] >= y && box[0] + box[2] <= x + width && box[1] + box[3] <= y + height;
 
-async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], parentRole: string): Promise<Target[]> {
+async function labelOf(ask: Ask, node: Node): Promise<string | undefined> {
+  const relations = await ask<[number, Node[]][]>(node, 'org.a11y.atspi.Accessible.GetRelationSet');
+  const label = relations.find(([type]) => type === LABELLED_BY)?.[1][0];
+  return label && ask<string>(label, 'org.freedesktop.DBus.Properties.Get', 'ss', 'org.a11y.atspi.Accessible', 'Name');
+}
+
+type Labelled = Target | LabelledField;
+
+async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], parentRole: string): Promise<Labelled[]> {
   const [[state, moreState], role, text, box, children] = await Promise.all([
     ask<number[]>(node, 'org.a11y.atspi.Accessible.GetState'),
     ask<string>(node, 'org.a11y.atspi.Accessible.GetRoleName'),
@@ -46,15 +75,19 @@ async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], paren
     ask<Node[]>(node, 'org.a11y.atspi.Accessible.GetChildren'),
   ]);
   if (!(state & SHOWING)) return [];
-  const below: Target[] = [];
+  const type = FIELD_TYPES[role];
+  const label = type && holds(clip, box) ? await labelOf(ask, node) : undefined;
+  if (type && label) return [{ label, box, type }];
+  const below: Labelled[] = [];
   // Qt reports what is scrolled out of a dialog as showing.
   const inner =
     ['scroll pane', 'dialog', 'filler', 'panel'].includes(role) && box[2] > 0 && holds(clip, box) ? box : clip;
   for (const child of children.slice(0, 120)) below.push(...(await targetsUnder(ask, child, inner, role)));
   // A name that has no room in its box belongs to an icon.
-  const isWritten = /^[\x20-\x7e]{2,40}$/.test(text) && box[2] > 1.4 * box[3] && box[2] > text.length * 0.2 * box[3];
+  const isWritten = /^\P{C}{2,40}$/u.test(text) && box[2] > 1.4 * box[3] && box[2] > text.length * 0.2 * box[3];
   const kind = role.startsWith('menu') ? (parentRole === 'menu bar' ? 'menu' : 'menu-item') : KINDS[role];
-  if (!kind || !isWritten || !holds(clip, box) || below.some((target) => target.text === text.trim())) return below;
+  if (!kind || !isWritten || !holds(clip, box) || below.some((one) => 'text' in one && one.text === text.trim()))
+    return below;
   return [
     {
       text: text.trim(),
@@ -69,7 +102,7 @@ async function targetsUnder(ask: Ask, node: Node, clip: readonly number[], paren
   ];
 }
 
-async function readTargets(desktop: X11Desktop, screen: readonly number[]): Promise<Target[]> {
+async function readTargets(desktop: X11Desktop, screen: readonly number[]): Promise<Labelled[]> {
   const session = dbus.createClient({ busAddress: desktop.env.DBUS_SESSION_BUS_ADDRESS });
   const busAddress = await session.invoke<string>({
     destination: 'org.a11y.Bus',
@@ -99,9 +132,9 @@ async function readTargets(desktop: X11Desktop, screen: readonly number[]): Prom
   }
 }
 
-export async function makeProgramScreen(folder: string, seed: number): Promise<void> {
+export async function makeProgramScreen(folder: string, seed: number, locale?: string): Promise<void> {
   const random = new Random(seed);
-  const { argv, keys } = PROGRAMS[seed % PROGRAMS.length];
+  const { argv, keys } = seed < FIRST_DIALOG_SEED ? PROGRAMS[seed % PROGRAMS.length] : DIALOGS[seed % DIALOGS.length];
   const [font, isDark, smoothing] = [random.pick(FONTS), seed % 3 > 0, random.pick(['rgb', 'none'])];
   const desktop = await X11Desktop.start({ width: 1920, height: 1080 });
   try {
@@ -110,6 +143,7 @@ export async function makeProgramScreen(folder: string, seed: number): Promise<v
       `${desktop.home}/.config/gtk-3.0/settings.ini`,
       `[Settings]\ngtk-font-name=${font}\ngtk-xft-rgba=${smoothing}\n`,
     );
+    if (locale) Object.assign(desktop.env, { LANGUAGE: locale, LC_ALL: 'en_US.UTF-8' });
     await desktop.startBus();
     // Qt looks for the accessibility bus only once, as it starts.
     desktop.run('dbus-send', '--print-reply', '--dest=org.a11y.Bus', '/org/a11y/bus', 'org.a11y.Bus.GetAddress');
@@ -122,7 +156,8 @@ export async function makeProgramScreen(folder: string, seed: number): Promise<v
     desktop.run('scrot', '-o', `${folder}/program-${seed}.png`);
     const labels: Labels = {
       source: `${argv.join(' ')}, ${isDark ? 'dark' : 'light'}; labelled by its accessibility tree`,
-      targets,
+      targets: targets.filter((one) => 'text' in one),
+      fields: targets.filter((one) => 'label' in one),
     };
     writeFileSync(`${folder}/program-${seed}.json`, JSON.stringify(labels));
   } finally {

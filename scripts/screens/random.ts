@@ -12,7 +12,11 @@ export class Random {
   #state: number;
   readonly #used = new Set<string>();
 
-  constructor(seed: number) {
+  readonly #phrases: readonly string[] | undefined;
+
+  /** With `phrases`, those are used in place of English words. */
+  constructor(seed: number, phrases?: readonly string[]) {
+    this.#phrases = phrases;
     this.#state = Math.imul(seed + 1, 0x9e3779b1);
   }
 
@@ -27,7 +31,9 @@ export class Random {
 
   /** No two phrases of one screen are the same. */
   phrase(fewest: number, most = fewest): string {
-    const text = Array.from({ length: this.int(fewest, most) }, () => this.pick(WORDS)).join(' ');
+    const text = this.#phrases
+      ? this.pick(this.#phrases)
+      : Array.from({ length: this.int(fewest, most) }, () => this.pick(WORDS)).join(' ');
     if (this.#used.has(text)) return this.phrase(fewest, most);
     this.#used.add(text);
     return text[0].toUpperCase() + text.slice(1);
@@ -42,6 +48,18 @@ export class Random {
       `${this.pick(['INV', 'PO', 'KX', 'TR'])}-${digits(4)}`,
       digits(5),
       `${this.int(10, 23)}:${this.int(10, 59)}`,
+    ]);
+  }
+
+  /** Text in which one lost mark or one slip makes another value. */
+  exactFigure(): string {
+    const hex = (): string => this.int(0x100000, 0xffffff).toString(16);
+    return this.pick([
+      `-${this.int(1, 99)}.${this.int(10, 99)}`,
+      `-${this.int(1, 999)}`,
+      `${this.int(0, 9)}.${this.int(1, 9)}`,
+      `10.${this.int(0, 255)}.${this.int(0, 99)}.${this.int(1, 99)}`,
+      hex() + hex(),
     ]);
   }
 }

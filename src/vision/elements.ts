@@ -1,9 +1,12 @@
 import { centerOf, contains, intersection, moved, type Point, type Rect } from '../base/geometry.ts';
 import type { Run } from './detect/runs.ts';
+import { fieldElement, isPartOf, type ReadField } from './forms/field-element.ts';
+import type { FieldType } from './forms/fields.ts';
 import type { Gray } from './gray.ts';
 import { classify, type Kind } from './kinds/classify.ts';
 import { textOf } from './ocr/transcript.ts';
-import { type Line, type PlacedWord, sortOut } from './phrases.ts';
+import { inRows } from './order.ts';
+import type { Phrase, PlacedWord } from './phrases.ts';
 
 export interface Element {
   readonly kind: Kind;
@@ -15,7 +18,7 @@ export interface Element {
   readonly readings: readonly (readonly PlacedWord[])[];
   /** For a checkbox or a radio: whether it is set, and where its box or ring is. */
   readonly toggle?: { readonly isChecked: boolean; readonly box: Rect };
-  /** For a form's field, whose `text` is what it holds. An empty field has no text, and its `box` is its frame. */
+  /** For a form's field, whose `text` is what it holds. Its `box` is its frame. */
   readonly field?: Field;
   /** For a tab of a tab bar. */
   readonly tab?: { readonly isSelected: boolean };
@@ -24,9 +27,16 @@ export interface Element {
 }
 
 export interface Field {
-  readonly type: 'text' | 'multiline' | 'password' | 'select' | 'spin';
+  /** A drop-down is a `select`, whether or not it can also be typed into. */
+  readonly type: FieldType;
   /** Its drawn outline, with any arrow buttons. */
   readonly frame: Rect;
+  /** The part of the frame that holds the text. */
+  readonly well: Rect;
+  /** The arrow of a drop-down, or both arrows of a spin box. */
+  readonly arrow?: Rect;
+  /** Its text is pale, as a placeholder or a disabled value is. */
+  readonly isFaint?: boolean;
   /** The text to its left or above it that names it. */
   readonly label?: { readonly text: string; readonly box: Rect };
 }
@@ -48,29 +58,33 @@ function isIcon({ box: { width, height }, ink, background, isAmidClutter }: Run)
   );
 }
 
-/** Rows from the top, each from the left. */
-function inReadingOrder<Item extends { box: Rect }>(items: readonly Item[]): Item[] {
-  const rows: Item[][] = [];
-  for (const item of items.toSorted((a, b) => centerOf(a.box).y - centerOf(b.box).y)) {
-    const first = rows.at(-1)?.[0].box;
-    const isSameRow = first && centerOf(item.box).y - centerOf(first).y <= Math.min(first.height, item.box.height) / 2;
-    if (isSameRow) rows[rows.length - 1].push(item);
-    else rows.push([item]);
-  }
-  return rows.flatMap((row) => row.sort((a, b) => a.box.x - b.box.x));
+/** What was found in a page, in its own coordinates. */
+export interface Findings {
+  readonly phrases: readonly Phrase[];
+  readonly pictures: readonly Run[];
+  readonly outlines: readonly Rect[];
+  readonly fields: readonly ReadField[];
 }
 
-export function elementsOf(gray: Gray, lines: readonly Line[], origin: Point): Element[] {
-  const { phrases, pictures } = sortOut(gray, lines);
+export function elementsOf(
+  gray: Gray,
+  { phrases: all, pictures, outlines, fields }: Findings,
+  origin: Point,
+): Element[] {
   const place = (box: Rect): Rect => moved(box, origin.x, origin.y);
-  const texts = classify(gray, phrases).map(
-    ({ phrase, kind, toggle }): Element => ({
+  const lineFields = fields.filter(({ type }) => type !== 'multiline');
+  const isInField = (box: Rect): boolean => lineFields.some(({ frame }) => contains(frame, centerOf(box)));
+  const phrases = all.filter(({ box }) => !isInField(box));
+  const texts = classify(gray, phrases, outlines, fields).map(
+    ({ phrase, kind, toggle, tab, cell }): Element => ({
       kind,
       text: textOf(phrase.readings[0]),
       confidence: phrase.confidence,
       box: place(phrase.box),
       readings: phrase.readings.map((words) => words.map(({ text, box }) => ({ text, box: place(box) }))),
       toggle: toggle && { ...toggle, box: place(toggle.box) },
+      tab,
+      cell: cell && { ...cell, table: place(cell.table) },
     }),
   );
   const isFree = (box: Rect): boolean =>
@@ -81,11 +95,12 @@ export function elementsOf(gray: Gray, lines: readonly Line[], origin: Point): E
         (text.toggle && intersection(text.toggle.box, box)),
     );
   const icons = pictures
-    .filter(isIcon)
+    .filter((run) => isIcon(run) && !lineFields.some((field) => isPartOf(field, run.box)))
     .map(({ box }) => place(box))
     .filter(isFree);
-  return inReadingOrder([
+  return inRows([
     ...texts,
+    ...fields.map((field) => fieldElement(field, phrases, origin)),
     ...icons.map((box): Element => ({ kind: 'icon', text: '', confidence: ICON_CONFIDENCE, box, readings: [] })),
-  ]);
+  ]).flat();
 }

@@ -1,5 +1,5 @@
 import { bytesOf, type Frame } from '../base/frame.ts';
-import type { Size } from '../base/geometry.ts';
+import type { Rect, Size } from '../base/geometry.ts';
 
 /** Brightness alone. Rows are padded to whole 32-bit words, so that flat stretches can be skipped four at a time. */
 export interface Gray extends Size {
@@ -52,4 +52,23 @@ export function grayAt({ data, stride, width, height }: Gray, x: number, y: numb
 
 export function median(values: readonly number[]): number {
   return Float64Array.from(values).sort()[values.length >> 1];
+}
+
+/** Flat themes draw their controls with very little contrast. */
+export const FAINT_STEP = 4;
+
+/** Whether a pixel differs from the one above it. */
+export const stepsDown = (gray: Gray, x: number, y: number): boolean =>
+  Math.abs(grayAt(gray, x, y) - grayAt(gray, x, y - 1)) >= FAINT_STEP;
+
+/** Whether a pixel differs from the one on its left. */
+export const stepsAcross = (gray: Gray, x: number, y: number): boolean =>
+  Math.abs(grayAt(gray, x, y) - grayAt(gray, x - 1, y)) >= FAINT_STEP;
+
+/** The median brightness of an area, from a few hundred of its pixels. */
+export function usualTone(gray: Gray, { x, y, width, height }: Rect): number {
+  const tones: number[] = [];
+  for (let row = 0; row < height; row += Math.ceil(height / 16))
+    for (let column = 0; column < width; column += Math.ceil(width / 24)) tones.push(grayAt(gray, x + column, y + row));
+  return median(tones);
 }

@@ -1,13 +1,18 @@
 import { allFinished } from '../base/async.ts';
 import { DaError, messageOf } from '../base/errors.ts';
 import type { Frame } from '../base/frame.ts';
-import type { Rect } from '../base/geometry.ts';
+import { centerOf, contains, type Point, type Rect, sameRect } from '../base/geometry.ts';
 import { type Detection, type Run, touches } from './detect/runs.ts';
 import { type Element, elementsOf } from './elements.ts';
+import { runOf } from './forms/content.ts';
+import type { ReadField } from './forms/field-element.ts';
+import { findFields } from './forms/fields.ts';
+import { OutlineFinder } from './forms/outlines.ts';
 import { type Band, type Gray, sharedGray, updateGray } from './gray.ts';
 import type { WorkerPool } from './ocr/pool.ts';
 import type { ReadOrder, Transcriber } from './ocr/transcriber.ts';
-import type { Line } from './phrases.ts';
+import { textOf } from './ocr/transcript.ts';
+import { type Line, sortOut } from './phrases.ts';
 
 /** On a taller screen, recognition starts on one piece while the next is being detected. */
 const TALLEST_BAND = 1100;
@@ -44,11 +49,16 @@ export class Page {
   #changed: Band[];
   #lines: Line[] = [];
   #large: Run[] = [];
-  #elements: Element[] | undefined;
+  readonly #outlineFinder: OutlineFinder;
+  #outlines: Rect[] = [];
+  #fields: ReadField[] = [];
+  #elements: Element[] = [];
+  #isStale = false;
 
   constructor(area: Rect, pool: WorkerPool, transcriber: Transcriber) {
     this.area = area;
     this.#gray = sharedGray(area);
+    this.#outlineFinder = new OutlineFinder(this.#gray);
     this.#pool = pool;
     this.#transcriber = transcriber;
     this.#changed = [{ top: 0, bottom: area.height }];
@@ -56,7 +66,6 @@ export class Page {
 
   /** In reading order, placed on the screen. */
   get elements(): readonly Element[] {
-    this.#elements ??= elementsOf(this.#gray, this.#lines, this.area);
     return this.#elements;
   }
 
@@ -70,7 +79,11 @@ export class Page {
 
   /** If it is cancelled, the changes stay noted and what it has read stays cached. */
   async read(order: ReadOrder): Promise<void> {
-    if (this.#changed.length === 0) return;
+    if (this.#changed.length > 0) await this.#readChanges(order);
+    if (this.#isStale) await this.#interpret(order);
+  }
+
+  async #readChanges(order: ReadOrder): Promise<void> {
     const bands = affectedBands(this.#changed, this.area.height).flatMap(inPieces);
     let large: Promise<Line[]> | undefined;
     const readLarge = (): void => {
@@ -88,13 +101,15 @@ export class Page {
         order,
       );
     });
+    // The workers are busy meanwhile.
+    this.#outlines = this.#outlineFinder.find(this.#changed);
     const fresh = await allFinished(reading).finally(() => large);
     const kept = this.#lines.filter(({ run }) => (this.#large.includes(run) ? !large : !isChanged(run)));
     const headings = await large;
     this.#lines = [...kept, ...fresh.flat(), ...(headings ?? [])];
     this.#large = headings?.map(({ run }) => run) ?? this.#large;
     this.#changed = [];
-    this.#elements = undefined;
+    this.#isStale = true;
   }
 
   async readCarefully(lines: readonly Line[], order: ReadOrder): Promise<void> {
@@ -107,7 +122,49 @@ export class Page {
     this.#lines = this.#lines.map((line) =>
       lines.includes(line) ? { ...line, transcript: transcripts[lines.indexOf(line)] } : line,
     );
-    this.#elements = undefined;
+    this.#isStale = true;
+    await this.#interpret(order);
+  }
+
+  /** The readings of the field at a place on the screen, at several sizes. Undefined if no field is there. */
+  async readField(point: Point, order: ReadOrder): Promise<string[] | undefined> {
+    const element = this.#elements.find(({ field }) => field && contains(field.frame, point));
+    if (!element) return undefined;
+    const inPage = { x: point.x - this.area.x, y: point.y - this.area.y };
+    const field = this.#fields.find(({ frame }) => contains(frame, inPage));
+    if (field?.type === 'multiline') {
+      await this.readCarefully(
+        this.#lines.filter(({ run, transcript }) => transcript && contains(field.frame, centerOf(run.box))),
+        order,
+      );
+      return [
+        element.text,
+        ...this.#elements.filter(({ box }) => sameRect(box, element.box)).map(({ text }) => text),
+      ].reverse();
+    }
+    if (!field?.content || !field.run) return [element.text];
+    const [{ words, alternatives = [] }] = await this.#transcriber.readCarefully(
+      field.content.picture,
+      [field.run],
+      order,
+    );
+    return [...new Set([words, ...alternatives].map(textOf))];
+  }
+
+  async #interpret(order: ReadOrder): Promise<void> {
+    const { phrases, pictures } = sortOut(this.#gray, this.#lines);
+    const outlines = this.#outlines;
+    const fields = await allFinished(
+      findFields(this.#gray, outlines, phrases).map(async (field): Promise<ReadField> => {
+        if (!field.content || !field.text || field.masks) return field;
+        const run = runOf(field.content, field.text);
+        const [transcript] = await this.#transcriber.read(field.content.picture, [run], order);
+        return { ...field, run, transcript };
+      }),
+    );
+    this.#fields = fields;
+    this.#elements = elementsOf(this.#gray, { phrases, pictures, outlines, fields }, this.area);
+    this.#isStale = false;
   }
 
   #detect(band: Band | undefined, order: ReadOrder): Promise<Detection> {

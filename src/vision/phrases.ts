@@ -52,21 +52,23 @@ function isStray(word: Word): boolean {
   );
 }
 
+/** Gives the words of a run their places. */
+export function placeWords(box: Rect, words: readonly Word[]): PlacedWord[] {
+  return words.map(({ text, left, right: end }) => ({
+    // The engine gives both cases of a lone letter that has one shape for both.
+    text: box.width < 1.4 * box.height ? text.replace(/^([copsuvwxyz])\1+$/i, '$1') : text,
+    box: { ...box, x: box.x + left, width: Math.max(1, end - left) },
+  }));
+}
+
 function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phrase {
   const trimmed = (words: readonly Word[]): readonly Word[] => {
     const [first, last] = [words.findIndex((word) => !isStray(word)), words.findLastIndex((word) => !isStray(word))];
     return first < 0 ? words : words.slice(first, last + 1);
   };
-  // The engine gives both cases of a lone letter that has one shape for both.
-  const single = (text: string): string =>
-    run.box.width < 1.4 * run.box.height ? text.replace(/^([copsuvwxyz])\1+$/i, '$1') : text;
-  const place = ({ text, left, right: end }: Word): PlacedWord => ({
-    text: single(text),
-    box: { ...run.box, x: run.box.x + left, width: Math.max(1, end - left) },
-  });
   const words = trimmed(best);
   const readings = [words, ...(words.length < best.length ? [best] : []), ...alternatives.map(trimmed)].map((reading) =>
-    reading.map(place),
+    placeWords(run.box, reading),
   );
   const isLowercaseOnly = /^[^\p{Lu}\p{N}bdfhijklt]+$/u.test(textOf(words));
   return {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { ReadAsset } from '../base/assets.ts';
 import { allFinished, pause, Serial } from '../base/async.ts';
 import type { Frame } from '../base/frame.ts';
-import { describeRect, type Rect } from '../base/geometry.ts';
+import { centerOf, describeRect, type Rect } from '../base/geometry.ts';
 import type { Log } from '../base/log.ts';
 import type { Element } from './elements.ts';
 import { doubtfulLines } from './match/doubts.ts';
@@ -32,7 +32,10 @@ export interface ReadRequest {
   readonly areas: readonly Rect[];
   /** Called when the request has its turn, so that it sees the screen as it is then. */
   readonly capture: (area: Rect, use: (frame: Frame) => void) => Promise<void>;
+  /** Tesseract's codes. Without them, the languages are found from the screen. */
   readonly lang?: string;
+  /** Text that is looked for or was just typed. It helps to choose the language packs, never a reading. */
+  readonly hint?: string;
   readonly signal: AbortSignal;
   /** Keeps to one worker. */
   readonly isBackground?: boolean;
@@ -42,6 +45,8 @@ export interface Reading {
   elements(): Element[];
   /** Looks again at the runs that might say this: close readings only or, if `widely`, every doubtful one that fits. */
   lookCloserFor(query: Query, widely: boolean): Promise<void>;
+  /** Reads a field again at several sizes. Gives the distinct readings that are about as likely, the likeliest first. */
+  readField(element: Element): Promise<string[]>;
 }
 
 /** Turns pixels into elements. Requests take turns, since the workers share each page's pixels. */
@@ -122,6 +127,10 @@ export class ScreenReader {
     await allFinished(pages.map((page) => page.read(order)));
     return {
       elements: () => pages.flatMap((page) => page.elements),
+      async readField({ box, text }) {
+        const readings = await allFinished(pages.map((page) => page.readField(centerOf(box), order)));
+        return readings.find(Boolean) ?? [text];
+      },
       async lookCloserFor(query, widely) {
         await allFinished(pages.map((page) => page.readCarefully(doubtfulLines(page.lines, query, widely), order)));
       },

@@ -1,5 +1,6 @@
 // Marks where brightness changes, and sets straight lines (borders, grids, underlines) apart from what may be text.
 import type { Gray } from '../gray.ts';
+import { type DottedLine, removeFocusRings } from './focus-rings.ts';
 
 /** Differs from the pixel on its left. */
 export const SIDE_EDGE = 1;
@@ -16,6 +17,7 @@ const SHORTEST_HORIZONTAL_RULE = 32;
 /** Longer than the stem of the largest text. */
 const SHORTEST_VERTICAL_RULE = 96;
 const SHORTEST_BOX_SIDE = 10;
+const MIN_DOTTED_LINE = 16;
 const THICKEST_RULE = 4;
 
 /** Edge pixels in a straight line: in column `line`, or along a row by their places in the map. */
@@ -77,6 +79,7 @@ function markRow(
   threshold: number,
   columns: Columns,
   rows: Stretch[],
+  dotted: DottedLine[],
 ): void {
   const { data, stride } = gray;
   const start = y * stride;
@@ -85,6 +88,8 @@ function markRow(
   let runStart = 0;
   let runEnd = 0;
   let runSign = 0;
+  let dotsStart = 0;
+  let dotsEnd = 0;
   for (let word = start; word < start + stride; word += 4) {
     const four = words[word >> 2];
     if (four === words[(word - up) >> 2] && four === Math.imul(previous, 0x01010101)) continue;
@@ -96,6 +101,13 @@ function markRow(
       if (across >= threshold || across <= -threshold) {
         flags[at] = SIDE_EDGE;
         columns.add(at - start, y, across > 0 ? 1 : -1);
+        // Dots are one or two pixels wide, so they repeat after four.
+        if (at - dotsEnd > 2 || (at - dotsStart >= 4 && value !== data[at - 4])) {
+          if (dotsEnd - dotsStart >= MIN_DOTTED_LINE)
+            dotted.push({ y, left: dotsStart - start, right: dotsEnd - start });
+          dotsStart = at;
+        }
+        dotsEnd = at;
       }
       if (down < threshold && down > -threshold) continue;
       flags[at] |= TOP_EDGE;
@@ -109,6 +121,7 @@ function markRow(
     }
   }
   if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
+  if (dotsEnd - dotsStart >= MIN_DOTTED_LINE) dotted.push({ y, left: dotsStart - start, right: dotsEnd - start });
 }
 
 /** Whether a horizontal rule of at least this length ends or passes close to a point. */
@@ -180,7 +193,8 @@ export function findEdges(gray: Gray, threshold: number): EdgeMap {
   const words = wordsOf(gray);
   const columns = new Columns(stride);
   const rows: Stretch[] = [];
-  for (let y = 0; y < gray.height; y++) markRow(gray, words, flags, y, threshold, columns, rows);
+  const dotted: DottedLine[] = [];
+  for (let y = 0; y < gray.height; y++) markRow(gray, words, flags, y, threshold, columns, rows, dotted);
   for (let x = 0; x < stride; x++) columns.close(x);
 
   for (const { start, end } of rows) convert(flags, start, 1, end - start, TOP_EDGE, HORIZONTAL_RULE);
@@ -202,5 +216,6 @@ export function findEdges(gray: Gray, threshold: number): EdgeMap {
     if (end - start >= SHORTEST_VERTICAL_RULE)
       convertFarSide(flags, start * stride + line, stride, end - start, 1, SIDE_EDGE, VERTICAL_RULE);
   }
+  removeFocusRings(gray, flags, dotted);
   return map;
 }

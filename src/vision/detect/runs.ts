@@ -1,7 +1,8 @@
 // Finds what may be text or an icon. Tesseract's own layout analysis is made for paper, and fails on screens.
 
 import { moved, type Rect } from '../../base/geometry.ts';
-import { type Band, type Gray, median, strideFor } from '../gray.ts';
+import { type Band, type Gray, grayAt, median, strideFor } from '../gray.ts';
+import { isBevelled, toggleAtStart } from '../kinds/toggles.ts';
 import { aspectOf, type Box, BoxGrid, boxOf, coveredShare, heightOf, rectOf, widthOf } from './box.ts';
 import { isAmidClutter, isClutter } from './clutter.ts';
 import { findComponents } from './components.ts';
@@ -10,7 +11,7 @@ import { fullExtent } from './extent.ts';
 import { sortComponents } from './glyphs.ts';
 import { groupRuns, isSquarish, mergeTouching, SHORTEST_GLYPH, splitStacked, TALLEST_GLYPH } from './grouping.ts';
 import { splitAtHighlight } from './highlights.ts';
-import { baselineOf, rowProfile } from './profile.ts';
+import { baselineOf, rowProfile, tightened } from './profile.ts';
 import { fingerprintOf, type Tones, tonesOf } from './tones.ts';
 
 export interface Run {
@@ -61,6 +62,13 @@ function strokeDensity({ data, stride }: Gray, map: EdgeMap, box: Box, { backgro
     }
   }
   return strokes / Math.max(1, aspectOf(box));
+}
+
+function withoutToggle(gray: Gray, map: EdgeMap, run: Box): Box {
+  if (aspectOf(run) < 2) return run;
+  const { background, ink } = tonesOf(gray, run);
+  const toggle = toggleAtStart(gray, rectOf(run), background, ink);
+  return (toggle && tightened(map, { ...run, left: toggle.box.x + toggle.box.width + 1 })) ?? run;
 }
 
 interface Findings {
@@ -117,6 +125,7 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
   };
   const boxes = mergeTouching(map, grown)
     .flatMap((run) => splitAtHighlight(gray, run))
+    .map((run) => withoutToggle(gray, map, run))
     .filter(isSized);
   return {
     found: [
@@ -265,10 +274,18 @@ export function findLargeRuns(gray: Gray): Run[] {
     });
 }
 
+/** The ticked box of a classic toolkit, which would be read as a digit. */
+function isFilledBevel(gray: Gray, found: Found): boolean {
+  const outside = grayAt(gray, found.left - 1, found.top - 1);
+  const box = { ...rectOf(found), height: heightOf(found) - 1 };
+  return heightOf(found) <= 16 && Math.abs(outside - found.background) > 40 && isBevelled(gray, box, outside);
+}
+
 function runOf(gray: Gray, found: Found, top: number): Run {
   const { ascent, background, ink, isAmidClutter } = found;
   const isScrap = isAmidClutter && (aspectOf(found) < 1.4 || found.strokes < 1.4);
-  const shape = looksLikeText(found) && !isScrap ? 'text' : 'picture';
+  const isControl = isSquarish(found) && isFilledBevel(gray, found);
+  const shape = looksLikeText(found) && !isScrap && !isControl ? 'text' : 'picture';
   return {
     box: moved(rectOf(found), 0, top),
     ascent,

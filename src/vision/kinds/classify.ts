@@ -1,9 +1,12 @@
 // Tells controls apart by what is drawn around their text, never by the words.
-import { centerOf, contains, right } from '../../base/geometry.ts';
+import { centerOf, contains, type Rect, right } from '../../base/geometry.ts';
+import { type DrawnField, isListOf } from '../forms/fields.ts';
 import type { Gray } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 import { enclosureOf } from './enclosure.ts';
 import { menuBarItems, openMenuItems } from './menus.ts';
+import { type Cell, findCells } from './tables.ts';
+import { findTabs } from './tabs.ts';
 import { type Toggle, toggleBeside } from './toggles.ts';
 
 export const KINDS = ['button', 'input', 'label', 'checkbox', 'radio', 'menu', 'menu-item', 'icon'] as const;
@@ -13,6 +16,8 @@ export interface Classified {
   readonly phrase: Phrase;
   readonly kind: Kind;
   readonly toggle?: Toggle;
+  readonly tab?: { readonly isSelected: boolean };
+  readonly cell?: Cell;
 }
 
 function enclosedKind(gray: Gray, phrase: Phrase, all: readonly Phrase[]): 'button' | 'input' | undefined {
@@ -36,30 +41,58 @@ function enclosedKind(gray: Gray, phrase: Phrase, all: readonly Phrase[]): 'butt
     : undefined;
 }
 
-export function classify(gray: Gray, phrases: readonly Phrase[]): Classified[] {
+/** The items of the open menus and drop-down lists. */
+function itemsOf(
+  gray: Gray,
+  phrases: readonly Phrase[],
+  enclosed: ReadonlySet<Phrase>,
+  lists: readonly Rect[],
+): Set<Phrase> {
+  const items = openMenuItems(gray, phrases);
+  // A stack of fields or buttons lines up as a menu does; in a menu, only the highlighted item is enclosed.
+  const isStack = items.filter((item) => enclosed.has(item)).length > items.length / 2;
+  const options = phrases.filter(({ box }) => lists.some((list) => contains(list, centerOf(box))));
+  return new Set([...(isStack ? [] : items), ...options]);
+}
+
+export function classify(
+  gray: Gray,
+  phrases: readonly Phrase[],
+  outlines: readonly Rect[],
+  fields: readonly DrawnField[],
+): Classified[] {
+  const labels = new Set(fields.map(({ label }) => label));
   const first = phrases.map((phrase): Classified => {
     const toggle = toggleBeside(gray, phrase);
     return { phrase, toggle, kind: toggle?.kind ?? enclosedKind(gray, phrase, phrases) ?? 'label' };
   });
-  const having = (...kinds: Kind[]): Phrase[] =>
-    first.filter(({ kind }) => kinds.includes(kind)).map(({ phrase }) => phrase);
-  const items = openMenuItems(gray, phrases);
-  // A stack of fields or buttons lines up as a menu does; in a menu, only the highlighted item is enclosed.
-  const enclosed = new Set(having('button', 'input'));
-  const menuItems = new Set(items.filter((item) => enclosed.has(item)).length > items.length / 2 ? [] : items);
-  const titles = new Set(
-    menuBarItems(
-      having('label', 'button').filter((phrase) => !menuItems.has(phrase)),
-      phrases,
-    ),
+  const enclosed = new Set(
+    first.filter(({ kind }) => kind === 'button' || kind === 'input').map(({ phrase }) => phrase),
   );
+  const toggled = new Set(first.filter(({ toggle }) => toggle).map(({ phrase }) => phrase));
+  const isProse = ({ box }: Phrase): boolean => fields.some(({ frame }) => contains(frame, centerOf(box)));
+  const unpaired = phrases.filter((phrase) => !labels.has(phrase) && !isProse(phrase));
+  const lists = outlines.filter((outline) => fields.some((field) => isListOf(field, outline)));
+  const items = itemsOf(gray, unpaired, enclosed, lists);
+  const free = unpaired.filter((phrase) => !items.has(phrase) && !toggled.has(phrase));
+  const tabs = findTabs(gray, free);
+  const untabbed = free.filter((phrase) => !tabs.has(phrase));
+  const titles = new Set(menuBarItems(untabbed, phrases));
   const isButtonRow = (phrase: Phrase): boolean =>
     [...titles].filter((title) => enclosed.has(title) && Math.abs(title.box.y - phrase.box.y) < phrase.size).length > 1;
-  return first.map((classified) => {
-    if (classified.toggle) return classified;
-    if (menuItems.has(classified.phrase)) return { ...classified, kind: 'menu-item' };
-    return titles.has(classified.phrase) && !isButtonRow(classified.phrase)
-      ? { ...classified, kind: 'menu' }
-      : classified;
+  const isMenu = (phrase: Phrase): boolean => titles.has(phrase) && !isButtonRow(phrase);
+  const cells = findCells(
+    untabbed.filter((phrase) => !isMenu(phrase)),
+    outlines,
+  );
+  return first.map((classified): Classified => {
+    const { phrase, kind, toggle } = classified;
+    const isSelected = tabs.get(phrase);
+    const cell = cells.get(phrase);
+    if (toggle) return classified;
+    if (items.has(phrase)) return { phrase, kind: 'menu-item' };
+    if (isSelected !== undefined) return { phrase, kind: 'label', tab: { isSelected } };
+    if (isMenu(phrase)) return { phrase, kind: 'menu' };
+    return { phrase, cell, kind: kind === 'input' && (cell || isProse(phrase)) ? 'label' : kind };
   });
 }

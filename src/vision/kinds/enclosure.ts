@@ -1,18 +1,10 @@
 // Finds the drawn rectangle around a text: a button, a field, a cell or a menu's panel.
 import { bottom, centerOf, fromEdges, type Rect, right } from '../../base/geometry.ts';
-import { type Gray, grayAt } from '../gray.ts';
+import { FAINT_STEP, type Gray, grayAt, stepsAcross, stepsDown } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 
-/** Flat themes draw their controls with very little contrast. */
-const FAINTEST_STEP = 5;
-
-const stepsDown = (gray: Gray, x: number, y: number): boolean =>
-  Math.abs(grayAt(gray, x, y) - grayAt(gray, x, y - 1)) >= FAINTEST_STEP;
-const stepsAcross = (gray: Gray, x: number, y: number): boolean =>
-  Math.abs(grayAt(gray, x, y) - grayAt(gray, x - 1, y)) >= FAINTEST_STEP;
-
 /** The first row from `start` on at which an edge runs along the whole text. */
-function rowEdge(gray: Gray, { box }: Phrase, start: number, step: number, reach: number): number | undefined {
+export function rowEdge(gray: Gray, { box }: Phrase, start: number, step: number, reach: number): number | undefined {
   const stride = Math.max(1, Math.floor(box.width / 12));
   for (let y = start; Math.abs(y - start) <= reach && y > 0 && y < gray.height; y += step) {
     let x = box.x + 1;
@@ -92,7 +84,7 @@ export function enclosureOf(gray: Gray, phrase: Phrase): Enclosure | undefined {
     box: fromEdges(left.x, top, rightSide.x, end),
     isCell: left.overshoots || rightSide.overshoots,
     hasBorder: line.some(
-      (tone) => tone < Math.min(inside, outside) - FAINTEST_STEP || tone > Math.max(inside, outside) + FAINTEST_STEP,
+      (tone) => tone < Math.min(inside, outside) - FAINT_STEP || tone > Math.max(inside, outside) + FAINT_STEP,
     ),
     lift: inside - outside,
   };

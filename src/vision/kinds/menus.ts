@@ -2,20 +2,8 @@
 import { bottom, centerOf, contains, right, sharedColumns, sharedRows, union } from '../../base/geometry.ts';
 import type { Gray } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
-import { panelAround } from './enclosure.ts';
-
-/** Splits sorted phrases into chains in which each follows the one before. */
-function chainsOf(sorted: readonly Phrase[], follows: (before: Phrase, next: Phrase) => boolean): Phrase[][] {
-  const chains: Phrase[][] = [];
-  for (const phrase of sorted) {
-    const chain = chains.findLast((candidate) => follows(candidate[candidate.length - 1], phrase));
-    if (chain) chain.push(phrase);
-    else chains.push([phrase]);
-  }
-  return chains.filter((chain) => chain.length >= 3);
-}
-
-const haveLikeSize = (a: Phrase, b: Phrase): boolean => Math.min(a.size, b.size) >= 0.75 * Math.max(a.size, b.size);
+import { chainsOf, haveLikeSize, isTableRow } from './chains.ts';
+import { panelAround, rowEdge } from './enclosure.ts';
 
 export function menuBarItems(candidates: readonly Phrase[], all: readonly Phrase[]): Phrase[] {
   const titles = candidates.filter(({ readings: [words] }) => words.length <= 2 && /^\p{L}{2}/u.test(words[0].text));
@@ -25,6 +13,7 @@ export function menuBarItems(candidates: readonly Phrase[], all: readonly Phrase
       sharedRows(before.box, next.box) > 0.6 * before.box.height &&
       haveLikeSize(before, next) &&
       -sharedColumns(before.box, next.box) < 3.2 * before.size,
+    3,
   );
   return rows
     .filter((row) => {
@@ -34,13 +23,7 @@ export function menuBarItems(candidates: readonly Phrase[], all: readonly Phrase
         .sort((a, b) => a - b);
       const usual = gaps[gaps.length >> 1];
       const isEven = gaps.filter((gap) => Math.abs(gap - usual) <= 0.3 * row[0].size).length >= 0.75 * gaps.length;
-      // In a table or a listing, the rows above or below line up with this one.
-      const hasColumn = ({ box, size }: Phrase): boolean =>
-        all.some(
-          (other) =>
-            other.box !== box && Math.abs(other.box.x - box.x) <= 2 && Math.abs(other.box.y - box.y) < 2.5 * size,
-        );
-      return isEven && row.filter(hasColumn).length < row.length / 2;
+      return isEven && !isTableRow(row, all);
     })
     .flat();
 }
@@ -52,6 +35,7 @@ export function openMenuItems(gray: Gray, candidates: readonly Phrase[]): Phrase
       Math.abs(before.box.x - next.box.x) <= 2 + before.size / 10 &&
       haveLikeSize(before, next) &&
       next.box.y - before.box.y < 4.2 * before.size,
+    3,
   );
   return columns.flatMap((column) => {
     const { size } = column[0];
@@ -60,6 +44,8 @@ export function openMenuItems(gray: Gray, candidates: readonly Phrase[]): Phrase
       const rows = union(items.map(({ box }) => box));
       const panel = rows.height / items.length > 1.35 * size ? panelAround(gray, rows, size) : undefined;
       if (!panel || rows.y - panel.y > 1.8 * size || bottom(panel) - bottom(rows) > 1.8 * size) continue;
+      // A column of a grid has a line under every row.
+      if (items.every((item) => rowEdge(gray, item, bottom(item.box), 1, size) !== undefined)) continue;
       // Beside its items, a menu holds only their shortcuts, which keep to its right side.
       const others = candidates.filter((phrase) => contains(panel, centerOf(phrase.box)) && !items.includes(phrase));
       if (others.filter(({ box }) => right(panel) - right(box) > 5 * size).length <= items.length / 4) return items;

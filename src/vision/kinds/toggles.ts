@@ -1,6 +1,6 @@
-// Recognises the box or ring to the left of a text.
+// Recognises the box, ring or diamond to the left of a text.
 import { centerOf, fromEdges, type Rect } from '../../base/geometry.ts';
-import { type Gray, grayAt } from '../gray.ts';
+import { type Gray, grayAt, median } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 
 export interface Toggle {
@@ -9,24 +9,44 @@ export interface Toggle {
   readonly box: Rect;
 }
 
-const FAINTEST_OUTLINE = 9;
+const MIN_OUTLINE_CONTRAST = 9;
+const MIN_SIDE = 9;
 
 type IsMarked = (x: number, y: number) => boolean;
 
-/** The nearest drawing to the left of the text, if it is about as tall as the text and square. */
-function squareBeside({ box, size }: Phrase, isMarked: IsMarked): Rect | undefined {
-  const middle = Math.round(centerOf(box).y);
+const spread = (tones: readonly number[]): number => Math.max(...tones) - Math.min(...tones);
+
+const markedAgainst =
+  (gray: Gray, background: number): IsMarked =>
+  (x, y) =>
+    Math.abs(grayAt(gray, x, y) - background) >= MIN_OUTLINE_CONTRAST;
+
+/** The nearest drawing to the left of a column, if it is square and level with the text. */
+function squareBefore(start: number, middle: number, size: number, isMarked: IsMarked): Rect | undefined {
   const reach = Math.ceil(size * 0.3);
   const anyIn = (left: number, top: number, right: number, bottom: number): boolean => {
     for (let y = top; y <= bottom; y++) for (let x = left; x <= right; x++) if (isMarked(x, y)) return true;
     return false;
   };
-  let right = box.x - 3;
-  while (!anyIn(right, middle - reach, right, middle + reach)) if (box.x - right-- > 2.2 * size) return undefined;
+  const isInked = (x: number): boolean => anyIn(x, middle - reach, x, middle + reach);
+  const isLineEnd = (x: number, step: number): boolean =>
+    anyIn(x + 3, middle + step * Math.floor(size / 2), x + 3, middle + step * Math.floor(size / 2)) ||
+    [0, 1, 2, 3, 4, 5, 6, 7, 8].some((more) =>
+      [3, 6, 9].every((dx) =>
+        anyIn(x + dx, middle + step * (reach + 2 + more), x + dx + 1, middle + step * (reach + 2 + more)),
+      ),
+    );
+  // The side of a focus ring is a thin line whose ends turn towards the text.
+  const isRingSide = (x: number): boolean =>
+    (!isInked(x - 1) || !isInked(x - 2)) && isLineEnd(x, -1) && isLineEnd(x, 1);
+  let right = start;
+  while (!isInked(right) || isRingSide(right)) if (start - right-- > 2.2 * size) return undefined;
 
   // Grown until a clear row or column lies on every side.
   const limit = 2.2 * size;
-  let [left, top, bottom] = [right - Math.floor(size * 0.55), middle - 1, middle + 1];
+  let left = right - MIN_SIDE + 2;
+  let top = middle - 1;
+  let bottom = middle + 1;
   for (let grew = true; grew; ) {
     const before = right - left + bottom - top;
     if (anyIn(left, top - 1, right, top - 1)) top--;
@@ -37,15 +57,12 @@ function squareBeside({ box, size }: Phrase, isMarked: IsMarked): Rect | undefin
   }
   const square = fromEdges(left, top, right + 1, bottom + 1);
   const isLevel = Math.abs(centerOf(square).y - middle) <= 0.5 * size;
-  return isLevel &&
-    square.width >= Math.max(9, 0.6 * size) &&
-    Math.abs(square.width - square.height) <= 1 + square.width / 12
-    ? square
-    : undefined;
+  const isSquare = Math.abs(square.width - square.height) <= 1 + square.width / 10;
+  return isLevel && isSquare && square.width >= MIN_SIDE - 1 ? square : undefined;
 }
 
 /** The share of the square inside the drawing's outline, or 0 unless that outline is closed and symmetric. */
-function hullShare({ x, y, width, height }: Rect, isMarked: IsMarked): number {
+function hullShare({ x, y, width, height }: Rect, isMarked: IsMarked, slack: number): number {
   const inset = (fromX: number, fromY: number, dx: number, dy: number): number => {
     let depth = 0;
     while (depth < width / 2 && !isMarked(fromX + dx * depth, fromY + dy * depth)) depth++;
@@ -57,7 +74,6 @@ function hullShare({ x, y, width, height }: Rect, isMarked: IsMarked): number {
     Array.from({ length: width }, (_, column) => inset(x + column, y, 0, 1)),
     Array.from({ length: width }, (_, column) => inset(x + column, y + height - 1, 0, -1)),
   ];
-  const slack = 1 + width / 20;
   for (const side of sides) {
     const middle = side.slice(Math.floor(side.length * 0.35), Math.ceil(side.length * 0.65));
     const unevenness =
@@ -67,40 +83,95 @@ function hullShare({ x, y, width, height }: Rect, isMarked: IsMarked): number {
   return 1 - [...sides[0], ...sides[1]].reduce((sum, depth) => sum + depth, 0) / (width * height);
 }
 
-export function toggleBeside(gray: Gray, phrase: Phrase): Toggle | undefined {
-  const background = grayAt(gray, phrase.box.x - 2, phrase.box.y);
-  const isMarked: IsMarked = (x, y) => Math.abs(grayAt(gray, x, y) - background) >= FAINTEST_OUTLINE;
-  const box = squareBeside(phrase, isMarked);
-  const share = box ? hullShare(box, isMarked) : 0;
-  if (!box || share < 0.72) return undefined;
+/** Classic toolkits light a control from above, so its border is lighter than the background on one side only. */
+export function isBevelled(gray: Gray, { x, y, width, height }: Rect, background: number): boolean {
+  const edge = (row: number, step: number): number[] =>
+    [0, 1].map((depth) => grayAt(gray, x + (width >> 1), row + step * depth) - background);
+  const upper = edge(y, 1);
+  const lower = edge(y + height - 1, -1);
+  const isLit = (dark: number[], light: number[]): boolean =>
+    Math.min(...dark) < -20 && Math.max(...light) > 6 && light[0] - dark[0] > 15;
+  return isLit(upper, lower) || isLit(lower, upper) || (upper[0] < -20 && lower[0] - upper[0] > 25);
+}
+
+function toggleIn(gray: Gray, box: Rect, background: number, size: number): Toggle | undefined {
+  const hasBevel = isBevelled(gray, box, background);
+  // The classic toolkits do not enlarge their boxes with the font.
+  if (box.width < (hasBevel ? 0.3 * size : Math.max(MIN_SIDE, 0.48 * size))) return undefined;
+  const share = hullShare(box, markedAgainst(gray, background), (hasBevel ? 2 : 1) + box.width / 20);
+  if (share < (hasBevel ? 0.45 : 0.72)) return undefined;
 
   /** The tone at a place given in fractions of the square. */
   const at = (across: number, down: number): number =>
     grayAt(gray, Math.floor(box.x + across * box.width), Math.floor(box.y + down * box.height));
-  const spread = (tones: readonly number[]): number => Math.max(...tones) - Math.min(...tones);
-  const steps = [0.3, 0.37, 0.44, 0.5, 0.56, 0.63, 0.7];
-  const inside = steps.flatMap((across) => steps.map((down) => at(across, down)));
-  const isMarkedInside = spread(inside) > 30;
-  const isFilled = Math.abs(at(0.5, 0.5) - background) > 50;
+  const center = at(0.5, 0.5);
+  const isFilled = Math.abs(center - background) > 50 && center <= 240;
 
   if (share > 0.89) {
-    // A tick or a dash leaves the upper left and the lower right alike; most icons do not. A plain fill is a swatch.
-    const isPlainAround =
-      spread([at(0.3, 0.27), at(0.42, 0.27), at(0.74, 0.72)]) <= Math.max(30, 0.45 * spread(inside));
-    const isEmptyWell = !isMarkedInside && (!isFilled || at(0.5, 0.5) > 240);
-    return isEmptyWell || (isMarkedInside && isPlainAround)
-      ? { kind: 'checkbox', isChecked: isMarkedInside, box }
-      : undefined;
+    const steps = [0.3, 0.37, 0.44, 0.5, 0.56, 0.63, 0.7];
+    const rows = steps.map((down) => steps.map((across) => at(across, down)));
+    const inside = spread(rows.flat());
+    // A gradient changes little along a row or from one row to the next.
+    const isMarkedInside = rows.some(
+      (row, index) => spread(row) > 30 || (index > 0 && Math.abs(row[3] - rows[index - 1][3]) > 30),
+    );
+    // A tick or a dash leaves the upper left and the lower right alike; most icons do not.
+    const isPlainAround = spread([at(0.3, 0.27), at(0.42, 0.27), at(0.74, 0.72)]) <= Math.max(30, 0.45 * inside);
+    const isCross =
+      Math.abs(at(0.5, 0.25) - at(0.25, 0.5)) < 30 &&
+      Math.abs(at(0.3, 0.3) - center) < 60 &&
+      Math.abs(at(0.5, 0.25) - center) > 80;
+    if (isMarkedInside)
+      return isPlainAround || isCross || hasBevel ? { kind: 'checkbox', isChecked: true, box } : undefined;
+    // Without a bevel, a plain fill is a swatch.
+    return !isFilled || hasBevel ? { kind: 'checkbox', isChecked: isFilled, box } : undefined;
   }
   const ring = (radius: number): number[] =>
     Array.from({ length: 8 }, (_, step) =>
       at(0.5 + radius * Math.cos((step * Math.PI) / 4), 0.5 + radius * Math.sin((step * Math.PI) / 4)),
     );
-  const across = [0, 0.08, 0.16, 0.24, 0.3, 0.36].map((radius) => at(0.5 + radius, 0.5));
+  if (share < 0.72) return spread(ring(0.08)) <= 25 ? { kind: 'radio', isChecked: isFilled, box } : undefined;
   // An empty ring's own outline may lie at the last of these places.
-  const isDotted = spread(isFilled ? across : across.slice(0, -2)) > 30;
-  const isEven = (radius: number): boolean => spread(ring(radius)) <= Math.max(25, 0.5 * spread(across));
-  const isRound = isEven(0.08) && [0.2, 0.26, 0.32].some(isEven);
-  if (!isRound || (isFilled && !isDotted && at(0.5, 0.5) <= 240)) return undefined;
-  return { kind: 'radio', isChecked: isDotted, box };
+  const radii = isFilled ? [0, 0.08, 0.16, 0.24, 0.3, 0.36] : [0, 0.08, 0.16, 0.24, ...(box.width >= 14 ? [0.3] : [])];
+  const contrast = spread(radii.map((radius) => median(ring(radius))));
+  const isDotted = contrast > 35;
+  const isEven = (radius: number): boolean => spread(ring(radius)) <= Math.max(isDotted ? 25 : 45, 0.5 * contrast);
+  const isRound = isEven(0.08) && (hasBevel || [0.2, 0.26, 0.32].some(isEven));
+  return isRound && (isDotted || !isFilled || hasBevel)
+    ? { kind: 'radio', isChecked: isDotted || isFilled, box }
+    : undefined;
+}
+
+export function toggleBeside(gray: Gray, { box, size, background }: Phrase): Toggle | undefined {
+  const square = squareBefore(box.x - 2, Math.round(centerOf(box).y), size, markedAgainst(gray, background));
+  return square && toggleIn(gray, square, background, size);
+}
+
+/** A toggle that stands so close to its text that the two were taken for one run. No letter passes for one. */
+export function toggleAtStart(gray: Gray, run: Rect, background: number, ink: number): Toggle | undefined {
+  const isMarked = markedAgainst(gray, background);
+  const isClear = (x: number): boolean => {
+    for (let y = run.y; y < run.y + run.height; y++) if (isMarked(x, y)) return false;
+    return true;
+  };
+  let end = run.x + 4;
+  while (end < run.x + 1.5 * run.height && !isClear(end)) end++;
+  if (end - run.x < MIN_SIDE - 2 || !isClear(end) || !isClear(end + 1) || run.x + run.width - end < run.height)
+    return undefined;
+  const square = squareBefore(end, Math.round(centerOf(run).y), run.height, isMarked);
+  const toggle = square && toggleIn(gray, square, background, run.height);
+  if (!toggle) return undefined;
+  const { x, y, width, height } = toggle.box;
+  let unlikeInk = 0;
+  let marked = 0;
+  for (let row = y; row < y + height; row++) {
+    for (let column = x; column < x + width; column++) {
+      if (!isMarked(column, row)) continue;
+      marked++;
+      if ((grayAt(gray, column, row) - background) * (ink - background) < 0) unlikeInk++;
+    }
+  }
+  const isApart = isClear(end + 2) && isClear(end + Math.floor(0.25 * run.height));
+  const isBox = toggle.kind === 'checkbox' && (marked > 0.9 * width * height || !toggle.isChecked);
+  return unlikeInk > 0.1 * marked || (isApart && isBox) ? toggle : undefined;
 }
