@@ -1,7 +1,6 @@
 import { centerOf, contains, intersection, moved, type Point, type Rect } from '../base/geometry.ts';
 import type { Run } from './detect/runs.ts';
-import { fieldElement, isPartOf, type ReadField } from './forms/field-element.ts';
-import type { FieldType } from './forms/fields.ts';
+import { type Field, fieldElement, isPartOf, type ReadField } from './forms/field-element.ts';
 import type { Gray } from './gray.ts';
 import { classify, type Kind } from './kinds/classify.ts';
 import { textOf } from './ocr/transcript.ts';
@@ -16,8 +15,8 @@ export interface Element {
   readonly box: Rect;
   /** Its words, the likeliest reading first. */
   readonly readings: readonly (readonly PlacedWord[])[];
-  /** For a checkbox or a radio: whether it is set, and where its box or ring is. */
-  readonly toggle?: { readonly isChecked: boolean; readonly box: Rect };
+  /** For a checkbox or a radio: whether it is set or shows a dash, and where its box or ring is. */
+  readonly toggle?: { readonly isChecked: boolean; readonly isMixed?: true; readonly box: Rect };
   /** For a form's field, whose `text` is what it holds. Its `box` is its frame. */
   readonly field?: Field;
   /** For a tab of a tab bar. */
@@ -26,20 +25,7 @@ export interface Element {
   readonly cell?: { readonly table: Rect; readonly row: number; readonly column: number };
 }
 
-export interface Field {
-  /** A drop-down is a `select`, whether or not it can also be typed into. */
-  readonly type: FieldType;
-  /** Its drawn outline, with any arrow buttons. */
-  readonly frame: Rect;
-  /** The part of the frame that holds the text. */
-  readonly well: Rect;
-  /** The arrow of a drop-down, or both arrows of a spin box. */
-  readonly arrow?: Rect;
-  /** Its text is pale, as a placeholder or a disabled value is. */
-  readonly isFaint?: boolean;
-  /** The text to its left or above it that names it. */
-  readonly label?: { readonly text: string; readonly box: Rect };
-}
+export type { Field };
 
 const SMALLEST_ICON = 8;
 const LARGEST_ICON = 100;

@@ -1,10 +1,33 @@
 import { centerOf, contains, moved, type Point, type Rect } from '../../base/geometry.ts';
 import type { Run } from '../detect/runs.ts';
-import type { Element } from '../elements.ts';
 import { type Transcript, textOf } from '../ocr/transcript.ts';
 import { type Phrase, type PlacedWord, placeWords } from '../phrases.ts';
 import { placeOf } from './content.ts';
-import type { DrawnField } from './fields.ts';
+import type { DrawnField, FieldType } from './fields.ts';
+
+export interface Field {
+  /** A drop-down is a `select`, whether or not it can also be typed into. */
+  readonly type: FieldType;
+  /** Its drawn outline, with any arrow buttons. */
+  readonly frame: Rect;
+  /** The part of the frame that holds the text. */
+  readonly well: Rect;
+  /** The arrow of a drop-down, or both arrows of a spin box. */
+  readonly arrow?: Rect;
+  /** Its text is pale, as a placeholder or a disabled value is. */
+  readonly isFaint?: boolean;
+  /** The text to its left or above it that names it. */
+  readonly label?: { readonly text: string; readonly box: Rect };
+}
+
+interface FieldElement {
+  readonly kind: 'input';
+  readonly text: string;
+  readonly confidence: number;
+  readonly box: Rect;
+  readonly readings: readonly (readonly PlacedWord[])[];
+  readonly field: Field;
+}
 
 /** A field with the reading of its text, where it has text of its own. */
 export interface ReadField extends DrawnField {
@@ -23,7 +46,7 @@ export function isPartOf({ frame, well, content, text }: DrawnField, box: Rect):
 }
 
 /** A multi-line field's lines stay elements of their own, so it has their text but no readings. */
-export function fieldElement(field: ReadField, phrases: readonly Phrase[], origin: Point): Element {
+export function fieldElement(field: ReadField, phrases: readonly Phrase[], origin: Point): FieldElement {
   const { type, frame, well, arrow, label, content, run, transcript, masks = 0 } = field;
   const place = (box: Rect): Rect => moved(box, origin.x, origin.y);
   const readings: PlacedWord[][] =

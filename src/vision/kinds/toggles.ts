@@ -1,11 +1,12 @@
 // Recognises the box, ring or diamond to the left of a text.
 import { centerOf, fromEdges, type Rect } from '../../base/geometry.ts';
 import { type Gray, grayAt, median } from '../gray.ts';
-import type { Phrase } from '../phrases.ts';
 
 export interface Toggle {
   readonly kind: 'checkbox' | 'radio';
   readonly isChecked: boolean;
+  /** Shows a dash: neither set nor clear. */
+  readonly isMixed?: true;
   readonly box: Rect;
 }
 
@@ -107,6 +108,11 @@ function toggleIn(gray: Gray, box: Rect, background: number, size: number): Togg
   const center = at(0.5, 0.5);
   const isFilled = Math.abs(center - background) > 50 && center <= 240;
 
+  const isDash =
+    spread([0.35, 0.5, 0.65].map((across) => at(across, 0.5))) <= 12 &&
+    [0.35, 0.5, 0.65].every((across) => [0.3, 0.72].every((down) => Math.abs(at(across, down) - center) > 50));
+  if (isDash) return { kind: share > 0.89 ? 'checkbox' : 'radio', isChecked: false, isMixed: true, box };
+
   if (share > 0.89) {
     const steps = [0.3, 0.37, 0.44, 0.5, 0.56, 0.63, 0.7];
     const rows = steps.map((down) => steps.map((across) => at(across, down)));
@@ -142,7 +148,10 @@ function toggleIn(gray: Gray, box: Rect, background: number, size: number): Togg
     : undefined;
 }
 
-export function toggleBeside(gray: Gray, { box, size, background }: Phrase): Toggle | undefined {
+export function toggleBeside(
+  gray: Gray,
+  { box, size, background }: { box: Rect; size: number; background: number },
+): Toggle | undefined {
   const square = squareBefore(box.x - 2, Math.round(centerOf(box).y), size, markedAgainst(gray, background));
   return square && toggleIn(gray, square, background, size);
 }
