@@ -13,12 +13,11 @@ export const clipboard = defineTool({
     offset: z.int().min(0).optional().describe('Where to read on'),
   }),
   onlyReads: ({ text }) => text === undefined,
-  opensNothing: () => true,
   async run({ text, offset = 0 }, { desktop, secrets }) {
     const system = await desktop.need('clipboard');
     if (text !== undefined) {
       await system.write(text);
-      return { data: { written: text.length } };
+      return { data: { written: text.length }, isSettled: true };
     }
     // Masked before the cut, or a secret could be read piece by piece.
     const held = secrets.mask(await system.read());
