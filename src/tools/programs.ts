@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { expandHome } from '../base/folders.ts';
+import { withoutSecrets } from '../base/secrets.ts';
 import { desktopEnvironment } from '../desktop/launching.ts';
 import { duration, path } from './arguments.ts';
 import { defineTool } from './tool.ts';
@@ -47,7 +48,8 @@ export const launch = defineTool({
     const command = {
       argv: [expand(name), ...args],
       cwd,
-      env: { ...desktopEnvironment(programs.environment), ...env },
+      // A private desktop's environment has only what the user has passed on to it.
+      env: { ...(home ? withoutSecrets : desktopEnvironment)(programs.environment), ...env },
     };
     signal.throwIfAborted();
     const launched = await programs.launch(command, {

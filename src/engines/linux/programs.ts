@@ -7,8 +7,8 @@ import type { Command, Programs } from '../../desktop/engine.ts';
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import type { Children } from '../posix/children.ts';
 import { withAccessibilityOn } from './accessibility.ts';
+import { clientProcesses } from './client-processes.ts';
 import { expandExec, findAppCommand } from './desktop-entries.ts';
-import { ancestorPids } from './processes.ts';
 
 const OPENERS = [['xdg-open'], ['gio', 'open']];
 /** Programs that run a script or an archive, which is the app as its user knows it. */
@@ -54,7 +54,6 @@ async function resolveArgv(command: Command): Promise<string[]> {
 }
 
 export function linuxPrograms(environment: NodeJS.ProcessEnv, children: Children): Programs {
-  const ancestors = ancestorPids();
   return {
     environment: withAccessibilityOn(environment),
     launch: async (command, options) => children.launch({ ...command, argv: await resolveArgv(command) }, options),
@@ -64,6 +63,6 @@ export function linuxPrograms(environment: NodeJS.ProcessEnv, children: Children
       return [program ? await realpath(program) : name, ...args];
     },
     namesOf,
-    ancestors: () => ancestors,
+    ancestors: clientProcesses(),
   };
 }

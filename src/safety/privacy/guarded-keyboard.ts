@@ -1,8 +1,8 @@
 import { DaError } from '../../base/errors.ts';
+import { guarded } from '../../base/guarded.ts';
 import type { Keyboard } from '../../desktop/engine.ts';
 import type { Key } from '../../desktop/input/keys.ts';
 import { offLimits } from '../../desktop/off-limits.ts';
-import { overriding } from './overriding.ts';
 import type { WindowGuard } from './window-guard.ts';
 
 function isPaste(keys: readonly Key[]): boolean {
@@ -35,11 +35,9 @@ export function guardKeyboard(keyboard: Keyboard, guard: WindowGuard, checkPaste
     }
   }
 
-  return overriding(keyboard, {
-    async hold(keys) {
-      await Promise.all([checkFocus(0), isPaste(keys) && checkPaste()]);
-      return keyboard.hold(keys);
-    },
-    type: (pieces) => keyboard.type(checked(pieces)),
-  });
+  return guarded(
+    keyboard,
+    { hold: (keys) => Promise.all([checkFocus(0), isPaste(keys) && checkPaste()]) },
+    { type: (pieces) => keyboard.type(checked(pieces)) },
+  );
 }

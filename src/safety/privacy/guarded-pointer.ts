@@ -1,7 +1,7 @@
 import type { Point } from '../../base/geometry.ts';
+import { guarded } from '../../base/guarded.ts';
 import type { Button, Pointer, Release } from '../../desktop/engine.ts';
 import { offLimits } from '../../desktop/off-limits.ts';
-import { overriding } from './overriding.ts';
 import type { Survey } from './survey.ts';
 import type { WindowGuard } from './window-guard.ts';
 
@@ -72,17 +72,18 @@ export function guardPointer(pointer: Pointer, guard: WindowGuard, checkPaste: (
     };
   }
 
-  const click = pointer.click?.bind(pointer);
-  return overriding(pointer, {
-    move,
-    press,
-    click: click && ((button, count) => checkPress(button).then(() => click(button, count))),
-    scroll: (dx, dy) => checkHere().then(() => pointer.scroll(dx, dy)),
-    async checkPath(points) {
-      // One point is checked by the move to it, except in a drag.
-      if (points.length < 2 && held.size === 0) return;
-      const survey = await guard.survey();
-      for (const point of points) survey.checkPress(point);
+  return guarded(
+    pointer,
+    { click: checkPress, scroll: checkHere },
+    {
+      move,
+      press,
+      async checkPath(points) {
+        // One point is checked by the move to it, except in a drag.
+        if (points.length < 2 && held.size === 0) return;
+        const survey = await guard.survey();
+        for (const point of points) survey.checkPress(point);
+      },
     },
-  });
+  );
 }

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Frame } from '../../base/frame.ts';
 import { intersection, type Rect, union } from '../../base/geometry.ts';
+import { guarded } from '../../base/guarded.ts';
 import { blank, subtract } from '../../base/regions.ts';
 import type { Screen } from '../../desktop/engine.ts';
-import { overriding } from './overriding.ts';
 import type { WindowGuard } from './window-guard.ts';
 
 /** A window's pixels stay on the screen while it fades out, or until the window that lay below has drawn itself. */
@@ -32,9 +32,13 @@ export function guardScreen(screen: Screen, guard: WindowGuard): Screen {
     }
   }
 
-  return overriding(screen, {
-    async capture(frame) {
-      if (!(await tryCapture(frame))) await tryCapture(frame);
+  return guarded(
+    screen,
+    {},
+    {
+      async capture(frame) {
+        if (!(await tryCapture(frame))) await tryCapture(frame);
+      },
     },
-  });
+  );
 }

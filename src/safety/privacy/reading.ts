@@ -1,5 +1,6 @@
 // Masks secrets in OCR's text before anything searches or cuts it, so that no query can spell one out.
 import { centerOf, contains, union } from '../../base/geometry.ts';
+import { guarded } from '../../base/guarded.ts';
 import { MisreadSecret } from '../../base/secrets/misread.ts';
 import type { Span } from '../../base/secrets/secret.ts';
 import { maskAcross, placeholderOf } from '../../base/secrets/spans.ts';
@@ -8,7 +9,6 @@ import type { Element } from '../../vision/elements.ts';
 import { textOf } from '../../vision/ocr/transcript.ts';
 import type { PlacedWord } from '../../vision/phrases.ts';
 import type { ScreenReader } from '../../vision/reader.ts';
-import { overriding } from './overriding.ts';
 import { fieldsHolding } from './split-fields.ts';
 
 /** A secret that ran through several words becomes one word. */
@@ -68,21 +68,25 @@ export function maskElements(elements: readonly Element[], secrets: Secrets): El
 /** A reader whose elements have placeholders in place of the secrets. */
 export function hidingSecrets(reader: ScreenReader, secrets: Secrets): ScreenReader {
   if (secrets.isEmpty) return reader;
-  return overriding(reader, {
-    read: (request, use) =>
-      reader.read(request, (reading) => {
-        // A search asks many times, and the elements change only when it has looked closer.
-        let seen: readonly Element[] = [];
-        let masked: Element[] = [];
-        function elements(): Element[] {
-          const now = reading.elements();
-          if (now.length !== seen.length || now.some((element, index) => element !== seen[index])) {
-            seen = now;
-            masked = maskElements(now, secrets);
+  return guarded(
+    reader,
+    {},
+    {
+      read: (request, use) =>
+        reader.read(request, (reading) => {
+          // A search asks many times, and the elements change only when it has looked closer.
+          let seen: readonly Element[] = [];
+          let masked: Element[] = [];
+          function elements(): Element[] {
+            const now = reading.elements();
+            if (now.length !== seen.length || now.some((element, index) => element !== seen[index])) {
+              seen = now;
+              masked = maskElements(now, secrets);
+            }
+            return [...masked];
           }
-          return [...masked];
-        }
-        return use(overriding(reading, { elements }));
-      }),
-  });
+          return use(guarded(reading, {}, { elements }));
+        }),
+    },
+  );
 }

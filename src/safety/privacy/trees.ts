@@ -1,11 +1,11 @@
 // Masks secrets in titles and accessibility trees before anything searches, cuts or pages them.
 import { centerOf, contains, type Rect } from '../../base/geometry.ts';
+import { guarded } from '../../base/guarded.ts';
 import { MIN_LENGTH_REFORMATTED } from '../../base/secrets/secret.ts';
 import { maskAcross, placeholderOf } from '../../base/secrets/spans.ts';
 import type { Secrets } from '../../base/secrets.ts';
 import { type Accessibility, type DocumentPart, MAX_PREVIEW_LENGTH } from '../../desktop/accessibility.ts';
 import type { Engine, WindowInfo } from '../../desktop/engine.ts';
-import { overriding } from './overriding.ts';
 import { fieldsHolding } from './split-fields.ts';
 
 type Part = DocumentPart & { readonly area?: Rect };
@@ -55,7 +55,7 @@ export function maskParts<T extends Part>(parts: readonly T[], window: WindowInf
 }
 
 function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
-  const { read, search, inspect, options } = overriding(inner, {});
+  const { read, search, inspect, options } = guarded(inner, {});
 
   /** Whether one box holds a part of a secret shows only beside the others, so the window is read if it may. */
   async function maskApart<T extends Part>(parts: readonly T[], window: WindowInfo): Promise<T[]> {
@@ -71,36 +71,49 @@ function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
     });
   }
 
-  return overriding(inner, {
-    read:
-      read &&
-      (async (window, ...rest) => {
-        const tree = await read(window, ...rest);
-        const covered = tree.covered && maskParts(tree.covered, window, secrets);
-        return { ...tree, controls: maskParts(tree.controls, window, secrets), covered };
-      }),
-    search:
-      search &&
-      (async (window, isWanted, ...rest) =>
-        maskApart(await search(window, (name) => isWanted(secrets.mask(name)), ...rest), window)),
-    inspect:
-      inspect &&
-      (async (window, ...rest) => {
-        const control = await inspect(window, ...rest);
-        return control && (await maskApart([control], window))[0];
-      }),
-    options: options && (async (...args) => secrets.mask(await options(...args))),
-  });
+  return guarded(
+    inner,
+    {},
+    {
+      read:
+        read &&
+        (async (window, ...rest) => {
+          const tree = await read(window, ...rest);
+          const covered = tree.covered && maskParts(tree.covered, window, secrets);
+          return { ...tree, controls: maskParts(tree.controls, window, secrets), covered };
+        }),
+      search:
+        search &&
+        (async (window, isWanted, ...rest) =>
+          maskApart(await search(window, (name) => isWanted(secrets.mask(name)), ...rest), window)),
+      inspect:
+        inspect &&
+        (async (window, ...rest) => {
+          const control = await inspect(window, ...rest);
+          return control && (await maskApart([control], window))[0];
+        }),
+      options: options && (async (...args) => secrets.mask(await options(...args))),
+    },
+  );
 }
 
 export function maskingSecrets(engine: Engine, secrets: Secrets): Engine {
   const { windows, accessibility } = engine;
-  return overriding(engine, {
-    windows:
-      windows &&
-      overriding(windows, {
-        list: async () => (await windows.list()).map((window) => ({ ...window, title: secrets.mask(window.title) })),
-      }),
-    accessibility: accessibility && maskingTrees(accessibility, secrets),
-  });
+  return guarded(
+    engine,
+    {},
+    {
+      windows:
+        windows &&
+        guarded(
+          windows,
+          {},
+          {
+            list: async () =>
+              (await windows.list()).map((window) => ({ ...window, title: secrets.mask(window.title) })),
+          },
+        ),
+      accessibility: accessibility && maskingTrees(accessibility, secrets),
+    },
+  );
 }
