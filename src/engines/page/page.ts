@@ -7,12 +7,22 @@ import type { Accessibility } from '../../desktop/accessibility.ts';
 import type { Programs, Screen, Windows } from '../../desktop/engine.ts';
 import { isUrl, takesNoArguments } from '../../desktop/launching.ts';
 import { decodePicture, shrink, toFrame } from '../../vision/picture.ts';
+import { pageAccessibility } from './accessibility.ts';
 import type { Ask, PageScript, View } from './requests.ts';
 
 /** A scroll bar, which some drivers leave out of a screenshot, is a smaller share of the width than this. */
-const LEAST_RESCALING = 0.1;
-const LOOKS_WHILE_NAVIGATING = 4;
-const ONLY_LOOKS: readonly (keyof PageScript)[] = ['view', 'read', 'inspect', 'isCovered', 'query'];
+const MIN_RESCALING = 0.1;
+const MAX_LOOKS_WHILE_NAVIGATING = 4;
+const ONLY_LOOKS: readonly (keyof PageScript)[] = [
+  'view',
+  'read',
+  'readEverywhere',
+  'readDocument',
+  'options',
+  'inspect',
+  'isCovered',
+  'query',
+];
 
 /** Calls fail with `STALE` when the page is replaced under them. */
 export interface PageDriver<Tab> {
@@ -38,7 +48,7 @@ async function despiteNavigation<T>(look: () => Promise<T>): Promise<T> {
     try {
       return await look();
     } catch (error) {
-      if (!(error instanceof DaError && error.code === 'STALE') || looks === LOOKS_WHILE_NAVIGATING) throw error;
+      if (!(error instanceof DaError && error.code === 'STALE') || looks === MAX_LOOKS_WHILE_NAVIGATING) throw error;
     }
   }
 }
@@ -122,24 +132,7 @@ export class PageSurface<Tab> {
   };
 
   accessibility({ withholdsValues }: { withholdsValues: boolean }): Accessibility {
-    return {
-      describe: async () => `the DOM of ${quote((await this.#view()).title)}`,
-      read: async ({ isVisible }) => (isVisible ? this.ask('read', !withholdsValues) : { controls: [] }),
-      inspect: async (_, id) => (await this.ask('inspect', id)) ?? undefined,
-      isCovered: (_, id, point) => this.ask('isCovered', id, point),
-      perform: (_, id, action) => this.ask('perform', id, action),
-      setValue: async (_, id, value) => {
-        const outcome = await this.ask('setValue', id, value);
-        if (typeof outcome === 'boolean') return outcome;
-        // Real input could not help: the list that a click opens is not part of the page.
-        const options = outcome.map((option) => quote(option, 40)).join(', ') || 'none';
-        throw new DaError(
-          'NOT_FOUND',
-          `there is no option ${quote(value)}; the first are ${options}`,
-          'Use one of those.',
-        );
-      },
-    };
+    return pageAccessibility(this.ask, !withholdsValues);
   }
 
   async #view(): Promise<View> {
@@ -154,7 +147,7 @@ export class PageSurface<Tab> {
     const view = this.#lastView ?? (await this.#view());
     let picture = await decodePicture(await despiteNavigation(() => this.#driver.screenshot()));
     // Some drivers give CSS pixels.
-    if (Math.abs(picture.width / view.width - 1) > LEAST_RESCALING) {
+    if (Math.abs(picture.width / view.width - 1) > MIN_RESCALING) {
       const height = Math.round((picture.height * view.width) / picture.width);
       picture = await shrink(picture, { width: view.width, height });
     }

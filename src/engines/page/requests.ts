@@ -1,6 +1,6 @@
 // What can be asked of the script that runs in a page. Areas are physical pixels of the viewport.
 import type { Point, Size } from '../../base/geometry.ts';
-import type { Control, ControlAction, Tree } from '../../desktop/accessibility.ts';
+import type { Ancestor, Control, ControlAction, Tree } from '../../desktop/accessibility.ts';
 import type { Match, Matches, Query, Selection } from '../../desktop/webview.ts';
 
 export interface View extends Size {
@@ -29,10 +29,32 @@ export interface ScriptedClick {
   readonly modifiers: Readonly<Record<'ctrlKey' | 'shiftKey' | 'altKey' | 'metaKey', boolean>>;
 }
 
+export interface Container extends Ancestor {
+  /** The index of the container around it, or -1. */
+  readonly parent: number;
+}
+
+export interface PageControl extends Omit<Control, 'ancestors'> {
+  /** The index of the innermost container around it, or -1. */
+  readonly container: number;
+}
+
+export interface PageTree {
+  readonly controls: readonly PageControl[];
+  readonly covered?: readonly PageControl[];
+  readonly containers: readonly Container[];
+  readonly gap?: Tree['gap'];
+}
+
 export interface PageScript {
   view(): View;
-  read(withValues: boolean): Tree;
-  inspect(id: string): Control | null;
+  read(withValues: boolean): PageTree;
+  /** The controls out of view too. */
+  readEverywhere(withValues: boolean): PageTree;
+  /** All the text of the page or of one element, without places. */
+  readDocument(id: string | null, withValues: boolean): PageTree | null;
+  options(id: string): string[] | null;
+  inspect(id: string): PageTree | null;
   isCovered(id: string, point: Point): boolean;
   perform(id: string, action: ControlAction): boolean;
   /** For a select that lacks the option, some of those that it has. */

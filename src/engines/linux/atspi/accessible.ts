@@ -4,7 +4,8 @@ import { type Address, methodCall } from '../dbus-message.ts';
 
 export const ROOT_PATH = '/org/a11y/atspi/accessible/root';
 const NULL_PATH = '/org/a11y/atspi/null';
-const [ON_SCREEN, IN_WINDOW] = [0, 1];
+const ON_SCREEN = 0;
+const IN_WINDOW = 1;
 
 const rectOf = ([x, y, width, height]: number[] = [0, 0, 0, 0]): Rect => ({ x, y, width, height });
 
@@ -41,7 +42,11 @@ export interface Route {
   lineTo(busName: string): Line;
   /** GTK 4 knows no place on the screen. */
   readonly isWindowRelative: boolean;
+  /** In lower case, such as `gtk`, `qt`, `chromium` or `gecko`. */
+  readonly toolkit: string;
 }
+
+export const isBrowser = ({ toolkit }: Route): boolean => toolkit === 'chromium' || toolkit === 'gecko';
 
 /** An object in a program's tree. One that has gone, or lacks an interface, answers with undefined or nothing. */
 export class Accessible {
@@ -100,6 +105,14 @@ export class Accessible {
     return rectOf(await this.ask('Text.GetCharacterExtents', 'iu', offset, this.#space));
   }
 
+  async rangeExtents(start: number, end: number): Promise<Rect> {
+    return rectOf(await this.ask('Text.GetRangeExtents', 'iiu', start, end, this.#space));
+  }
+
+  async attributes(): Promise<Readonly<Record<string, string | undefined>>> {
+    return (await this.ask('Accessible.GetAttributes')) ?? {};
+  }
+
   childAt({ x, y }: Point): Promise<Accessible | undefined> {
     return this.related(this.ask('Component.GetAccessibleAtPoint', 'iiu', Math.floor(x), Math.floor(y), this.#space));
   }
@@ -108,11 +121,11 @@ export class Accessible {
     return this.related(this.ask('Table.GetAccessibleAt', 'ii', row, column));
   }
 
-  async text(longest: number): Promise<string | undefined> {
-    // LibreOffice gives nothing for a range that runs past the end.
+  async text(maxLength: number): Promise<string | undefined> {
+    // LibreOffice gives nothing for a range that runs past the end, so the length is asked first.
     const count = await this.property<number>('Text.CharacterCount');
     if (!count) return count === 0 ? '' : undefined;
-    return this.ask('Text.GetText', 'ii', 0, Math.min(count, longest));
+    return this.ask('Text.GetText', 'ii', 0, Math.min(count, maxLength));
   }
 
   get #space(): number {

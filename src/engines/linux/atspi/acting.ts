@@ -1,20 +1,21 @@
+// What is done to an object without real input. False always means that nothing was done.
 import { within } from '../../../base/async.ts';
 import type { ControlAction } from '../../../desktop/accessibility.ts';
-import type { Accessible } from './accessible.ts';
-import { nodeOf } from './node.ts';
-import { roleOf } from './vocabulary.ts';
-import { optionHolderOf } from './wording.ts';
+import { type Accessible, isBrowser } from './accessible.ts';
+import { stateSetOf } from './node.ts';
+import { optionNamed, optionsOf } from './options.ts';
+import { range } from './ranges.ts';
+import { AtRole, roleOf } from './vocabulary.ts';
 
 const PRESSING = /^(click|press|activate|toggle|jump|check|uncheck|open|select|showmenu)$/i;
-const ANYWHERE = 6;
+const SCROLL_ANYWHERE = 6;
 /** Qt answers only once a modal dialog that the action opened has closed. */
 const ANSWER_MS = 300;
-const MOST_ACTIONS = 8;
-const MOST_OPTIONS = 2000;
+const MAX_ACTIONS = 8;
 
 export async function actionNames(object: Accessible): Promise<(string | undefined)[]> {
-  const count = Math.min((await object.property<number>('Action.NActions')) ?? 0, MOST_ACTIONS);
-  return Promise.all(Array.from({ length: count }, (_, index) => object.ask<string>('Action.GetName', 'i', index)));
+  const count = Math.min((await object.property<number>('Action.NActions')) ?? 0, MAX_ACTIONS);
+  return Promise.all(range(0, count).map((index) => object.ask<string>('Action.GetName', 'i', index)));
 }
 
 async function press(object: Accessible): Promise<boolean> {
@@ -26,15 +27,16 @@ async function press(object: Accessible): Promise<boolean> {
 
 async function select(object: Accessible): Promise<boolean> {
   const [parent, index] = await Promise.all([object.parent(), object.ask<number>('Accessible.GetIndexInParent')]);
+  if (!parent || index === undefined || index < 0) return false;
   // In a list that takes several, this would add to the selection where a click replaces it.
-  await parent?.ask('Selection.ClearSelection');
-  return (await parent?.ask<boolean>('Selection.SelectChild', 'i', index ?? 0)) === true;
+  await parent.ask('Selection.ClearSelection');
+  return (await parent.ask<boolean>('Selection.SelectChild', 'i', index)) === true;
 }
 
 export async function perform(object: Accessible, action: ControlAction): Promise<boolean> {
   if (action === 'press') return press(object);
   if (action === 'select') return select(object);
-  if (action === 'scrollIntoView') return (await object.ask('Component.ScrollTo', 'u', ANYWHERE)) === true;
+  if (action === 'scrollIntoView') return (await object.ask('Component.ScrollTo', 'u', SCROLL_ANYWHERE)) === true;
   const [isFocused, length] = await Promise.all([
     object.ask('Component.GrabFocus'),
     object.property<number>('Text.CharacterCount'),
@@ -44,24 +46,31 @@ export async function perform(object: Accessible, action: ControlAction): Promis
 }
 
 async function choose(select: Accessible, wanted: string): Promise<boolean> {
-  const options = ((await (await optionHolderOf(select))?.children()) ?? []).slice(0, MOST_OPTIONS);
-  const names = await Promise.all(options.map((option) => option.name()));
-  const index = names.findIndex((name) => name.trim().toLowerCase() === wanted.trim().toLowerCase());
-  return index >= 0 && (await select.ask<boolean>('Selection.SelectChild', 'i', index)) === true;
+  const option = optionNamed(await optionsOf(select), wanted);
+  if (!option) return false;
+  if (isBrowser(select.route)) return press(option.object);
+  if (option.index === undefined) return false;
+  return (await select.ask<boolean>('Selection.SelectChild', 'i', option.index)) === true;
+}
+
+async function setNumber(object: Accessible, value: string): Promise<boolean> {
+  if (value.trim() === '' || !Number.isFinite(Number(value))) return false;
+  // For a slider that a page draws itself, a browser changes only the value that it tells, and the page learns nothing.
+  if (isBrowser(object.route) && (await object.attributes()).tag !== 'input') return false;
+  // Qt's date and time fields pass for spin buttons, but have no range and ignore a number.
+  const [min, max] = await Promise.all(['Minimum', 'Maximum'].map((end) => object.property(`Value.${end}Value`)));
+  if (min === max) return false;
+  await object.setNumber(Number(value));
+  return true;
 }
 
 export async function setValue(object: Accessible, value: string): Promise<boolean> {
-  const node = await nodeOf(object);
-  const role = roleOf(node.role, node.states);
+  const [atRole = 0, states] = await Promise.all([object.ask<number>('Accessible.GetRole'), stateSetOf(object)]);
+  const role = roleOf(atRole, states);
   if (role === 'select') return choose(object, value);
-  if (role === 'slider') return object.setNumber(Number(value)).then(() => true);
-  // A spreadsheet's cell and a spin button take text without applying it.
-  if (role !== 'input' && role !== 'password') return false;
-  if (
-    (await object.property('Value.CurrentValue')) !== undefined &&
-    value.trim() !== '' &&
-    Number.isFinite(Number(value))
-  )
-    return object.setNumber(Number(value)).then(() => true);
+  if (role === 'slider') return setNumber(object, value);
+  // A spreadsheet's cell, a date and a spin button take text without applying it, so those are left to real input.
+  if (atRole === AtRole.spinButton) return !isBrowser(object.route) && setNumber(object, value);
+  if ((role !== 'input' && role !== 'password') || atRole === AtRole.dateEditor) return false;
   return (await object.ask<boolean>('EditableText.SetTextContents', 's', value)) === true;
 }

@@ -1,9 +1,11 @@
 // What lies over what inside one window.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { centerOf, contains, grown, intersection, type Point, sameRect } from '../../../base/geometry.ts';
-import { lineageOf, type Node, nodeOf } from './node.ts';
+import { lineageOf } from '../../tree/branch.ts';
+import type { Branch } from '../../tree/source.ts';
+import { factsOf, type Node, objectsAbove } from './node.ts';
+import { fromScreen } from './placement.ts';
 import { AtRole, has, roleOf, roleSet } from './vocabulary.ts';
-import type { Branch } from './walk.ts';
 
 /** A list's rows scroll away under its header. */
 const OVERLAYS = roleSet('dialog', 'alert', 'notification', 'tableColumnHeader');
@@ -21,75 +23,89 @@ const CLICKABLE = roleSet(
   'pageTab',
   'menuItem',
 );
-const MOST_HIT_TESTS = 12;
+const MAX_HIT_TESTS = 12;
+/** Chromium gives no sign of when its real answer to a hit test is ready. */
 const HIT_TEST_MS = 12;
 const DECORATION_MARGIN = 6;
 
-function ancestorsOf(branch: Branch): Branch[] {
-  return branch.parent ? [branch, ...ancestorsOf(branch.parent)] : [branch];
-}
+const areRelated = (a: Branch<Node>, b: Branch<Node>): boolean => lineageOf(a).includes(b) || lineageOf(b).includes(a);
 
 /** Native toolkits' own hit tests ignore the order of drawing, but their popovers say that they are modal. */
-export function overlaysAmong(branches: readonly Branch[]): (branch: Branch, point: Point) => boolean {
+export function overlaysAmong(branches: readonly Branch<Node>[]): (branch: Branch<Node>, point: Point) => boolean {
   const overlays = branches.filter(
-    ({ parent, page, role, states }) => parent && !page && (has(states, 'modal') || OVERLAYS.has(role)),
+    ({ parent, node: { page, role, states } }) => parent && !page && (has(states, 'modal') || OVERLAYS.has(role)),
   );
   return (branch, point) =>
-    !branch.isInPopup &&
-    overlays.some(
-      (overlay) =>
-        contains(overlay.extents, point) &&
-        !ancestorsOf(branch).includes(overlay) &&
-        !ancestorsOf(overlay).includes(branch),
-    );
+    !branch.isInPopup && overlays.some((overlay) => contains(overlay.node.area, point) && !areRelated(branch, overlay));
 }
 
-/** Asks a page what a click at the point would reach. */
-export async function isCoveredInPage(page: Node, target: Node, point: Point): Promise<boolean> {
-  // Chromium answers with a guess, and has the truth ready for the next time.
-  await page.object.childAt(point);
-  await sleep(HIT_TEST_MS);
+/** Asks a control's page whether a click at a point of the screen would reach something else. */
+export async function isCoveredInPage(target: Node, onScreen: Point): Promise<boolean> {
+  const { page } = target;
+  if (!page) return false;
+  const point = fromScreen(page.placement, onScreen);
+  if (page.object.route.toolkit === 'chromium') {
+    // Chromium answers with a guess, and has the truth ready for the next time.
+    await page.object.childAt(point);
+    await sleep(HIT_TEST_MS);
+  }
   const hit = await page.object.childAt(point);
   if (!hit || hit.key === target.object.key) return false;
-  const [hitLine, ownLine] = await Promise.all([lineageOf(hit), lineageOf(target.object)]);
+  const [hitLine, ownLine, hitExtents] = await Promise.all([
+    objectsAbove(hit),
+    objectsAbove(target.object),
+    hit.extents(),
+  ]);
+  // A browser that takes the point in other units than it tells places in has tested somewhere else.
+  if (!contains(grown(hitExtents, 1), point)) return false;
   const own = new Set(ownLine.map(({ key }) => key));
   const shared = hitLine.findIndex(({ key }) => own.has(key));
   if (hitLine[shared]?.key === target.object.key) return false;
-  // The click would fall through to what holds it: it has just moved, or is a link whose lines leave this point out.
-  if (shared === 0)
-    return CLICKABLE.has(target.role) && has(target.states, 'enabled') && (await nodeOf(hit)).role !== AtRole.label;
+  if (shared === 0) {
+    // Firefox answers with the page's own child on the way to the point, where Chromium goes all the way down.
+    if (page.object.route.toolkit !== 'chromium' && hit.key !== page.object.key)
+      return isCoveredInPage({ ...target, page: { ...page, object: hit } }, onScreen);
+    // The click would fall through to what holds it: it has just moved, or is a link whose lines leave this point out.
+    return CLICKABLE.has(target.role) && has(target.states, 'enabled') && (await factsOf(hit)).role !== AtRole.label;
+  }
   // A drawn tick, a placeholder or a label passes the click on to its control.
-  const cover = await nodeOf(hitLine.at(Math.max(shared, 0) - 1) ?? hit);
+  const cover = await factsOf(hitLine.at(Math.max(shared, 0) - 1) ?? hit);
   const kept = intersection(cover.extents, grown(target.extents, DECORATION_MARGIN));
   const isInert = ['label', 'icon', undefined].includes(roleOf(cover.role, cover.states));
   return !(cover.role === AtRole.label || (isInert && kept && sameRect(kept, cover.extents)));
 }
 
-/** Of the controls of pages, those that something lies over. One hit test speaks for all that a box overlaps in one part. */
-export async function coveredInPages(controls: readonly Branch[], all: readonly Branch[]): Promise<Set<Branch>> {
-  const boxes = all.filter(({ page, role, shown }) => page && shown && !INLINE.has(role));
-  const groups = new Map<string, Branch[]>();
+/** Groups the controls that other boxes overlap. Those in one container under the same boxes are covered alike. */
+function overlappedGroups(controls: readonly Branch<Node>[], all: readonly Branch<Node>[]): Branch<Node>[][] {
+  const boxes = all.filter(({ node, shown }) => node.page && shown && !INLINE.has(node.role));
+  const groups = new Map<string, Branch<Node>[]>();
   for (const control of controls) {
-    if (!control.page || !control.shown) continue;
-    const [point, own] = [centerOf(control.shown), ancestorsOf(control)];
-    const strangers = boxes.filter(
-      (box) => contains(box.extents, point) && !own.includes(box) && !ancestorsOf(box).includes(control),
-    );
+    if (!control.node.page || !control.shown) continue;
+    const point = centerOf(control.shown);
+    const strangers = boxes.filter((box) => contains(box.node.area, point) && !areRelated(box, control));
     if (strangers.length === 0) continue;
     const outermost = strangers.filter(({ parent }) => !parent || !strangers.includes(parent));
-    const theirs = ancestorsOf(outermost[0]);
-    const part = own.findLast((ancestor) => !theirs.includes(ancestor) && ancestor.parent !== undefined);
-    // Siblings under one backdrop share their fate.
-    const key = `${outermost.map(({ id }) => id)} ${part?.parent?.id}`;
-    groups.set(key, [...(groups.get(key) ?? []), control]);
+    const theirs = lineageOf(outermost[0]);
+    const container = lineageOf(control).find((ancestor) => theirs.includes(ancestor));
+    const key = `${outermost.map(({ node }) => node.id)} ${container?.node.id}`;
+    const group = groups.get(key) ?? [];
+    group.push(control);
+    groups.set(key, group);
   }
-  const covered = new Set<Branch>();
-  for (const group of [...groups.values()].sort((a, b) => b.length - a.length).slice(0, MOST_HIT_TESTS)) {
-    const isCovered = ({ page, shown, ...node }: Branch): Promise<boolean> | false =>
-      page !== undefined && shown !== undefined && isCoveredInPage(page, node, centerOf(shown));
-    const [first, last] = [group[0], group[group.length - 1]];
-    if ((await isCovered(first)) && (first === last || (await isCovered(last))))
-      for (const member of group) covered.add(member);
+  return [...groups.values()].sort((a, b) => b.length - a.length);
+}
+
+/** Of the controls of pages, those that something lies over. The first and the last of a group are tested for all. */
+export async function coveredInPages(
+  controls: readonly Branch<Node>[],
+  all: readonly Branch<Node>[],
+): Promise<Branch<Node>[]> {
+  const isCovered = async ({ node, shown }: Branch<Node>): Promise<boolean> =>
+    shown !== undefined && isCoveredInPage(node, centerOf(shown));
+  const covered: Branch<Node>[] = [];
+  for (const group of overlappedGroups(controls, all).slice(0, MAX_HIT_TESTS)) {
+    if ((await isCovered(group[0])) && (group.length === 1 || (await isCovered(group[group.length - 1]))))
+      covered.push(...group);
   }
   return covered;
 }

@@ -1,55 +1,186 @@
-import { moved, type Rect } from '../../../base/geometry.ts';
+// An AT-SPI object as a node of the shared walk: where it is on the screen, and what it means for its children.
+import type { Rect } from '../../../base/geometry.ts';
+import type { Ancestor } from '../../../desktop/accessibility.ts';
+import { hasSize } from '../../tree/branch.ts';
+import type { TreeNode } from '../../tree/source.ts';
 import { Accessible, type Route } from './accessible.ts';
-import { AtRole, type StateSet } from './vocabulary.ts';
+import { type Placement, placePage, toScreen } from './placement.ts';
+import { AtRole, has, roleSet, type StateSet } from './vocabulary.ts';
 
-/** An object, and the id by which it is found again. */
-export interface Child {
+/** What is asked of every object, in one round trip. */
+export interface Facts {
   readonly object: Accessible;
-  readonly id?: string;
-}
-
-/** What is asked of every object. Places are in the program's own coordinates. */
-export interface Node {
-  readonly object: Accessible;
-  readonly id: string;
   readonly role: number;
   readonly states: StateSet;
+  readonly name: string;
+  /** In the program's own coordinates. */
   readonly extents: Rect;
-  /** What has been added to the y that the program gave. */
-  readonly correction?: number;
 }
+
+/** Where an object stands in its parent. */
+export interface Position extends Pick<TreeNode, 'id' | 'cell' | 'row'> {
+  readonly index?: number;
+}
+
+export interface Node extends Facts, TreeNode, Position {
+  readonly parent?: Node;
+  readonly placement: Placement;
+  /** The placement of its window, which its own may differ from. */
+  readonly windowPlacement: Placement;
+  /** The outermost web page that holds it. */
+  readonly page?: Node;
+  /** For a line of a terminal or a run of a paragraph, which is no object of its own. `object` then holds it. */
+  readonly text?: string;
+}
+
+export const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
+/** GTK gives the lowest integer as the place of whatever does not show. */
+const MAX_COORDINATE = 2 ** 30;
+const MAX_DEPTH = 200;
+const MENUS = roleSet('menu', 'popupMenu');
+const INLINE = roleSet('static', 'subscript', 'superscript');
+const KINDS: [Ancestor['kind'], ReadonlySet<number>][] = [
+  ['row', roleSet('tableRow', 'listItem', 'treeItem')],
+  ['paragraph', roleSet('paragraph', 'heading')],
+  ['dialog', roleSet('dialog', 'alert')],
+  ['table', roleSet('table', 'treeTable')],
+  ['page', roleSet('documentWeb', 'documentSpreadsheet', 'documentText')],
+];
 
 export async function stateSetOf(object: Accessible): Promise<StateSet> {
   return (await object.ask<number[]>('Accessible.GetState')) ?? [];
 }
 
-export async function nodeOf(object: Accessible, id = object.key, known?: StateSet): Promise<Node> {
-  const [role = 0, states, extents] = await Promise.all([
+export async function factsOf(object: Accessible, withExtents = true): Promise<Facts> {
+  const [role = 0, states, name, extents] = await Promise.all([
     object.ask<number>('Accessible.GetRole'),
-    known ?? stateSetOf(object),
-    object.extents(),
+    stateSetOf(object),
+    object.name(),
+    withExtents ? object.extents() : NOWHERE,
   ]);
-  return { object, id, role, states, extents };
+  return { object, role, states, name, extents };
 }
 
-/**
- * LibreOffice's own widgets leave the GTK menu bar above them out of their places, which shows in their root not lying
- * where its holder of the same size is. The GTK widgets among them are right.
- */
-export function corrected(node: Node, parent: Node | undefined): Node {
-  if (!parent) return node;
-  const [own, outer] = [node.extents, parent.extents];
-  const fillsParent = own.x === outer.x && (own.width === outer.width || own.height === outer.height);
-  const isRoot = node.role === AtRole.rootPane && own.width === outer.width && own.height === outer.height;
-  const correction = isRoot
-    ? outer.y - own.y
-    : fillsParent && own.y === outer.y && own.height >= outer.height
-      ? 0
-      : parent.correction;
-  return correction ? { ...node, extents: moved(own, 0, correction), correction } : node;
+export const isGone = ({ role, states }: Facts): boolean => role === 0 || has(states, 'defunct');
+
+/** The outermost web page that it is or that holds it. */
+export const pageOf = (node: Node): Node | undefined =>
+  node.page ?? (node.role === AtRole.documentWeb ? node : undefined);
+
+/** Undefined for a page whose coordinates cannot be made to agree with its container. */
+function placementOf({ object, role, extents }: Facts, parent: Node): Placement | undefined {
+  if (pageOf(parent)) return parent.placement;
+  if (object.route.toolkit === 'chromium')
+    return role === AtRole.documentWeb ? placePage(extents, parent.area, parent.placement) : parent.placement;
+  // LibreOffice's own widgets leave the GTK menu bar above them out of their places. That shows in their root, which does
+  // not lie where its container of the same size is. The GTK widgets among them are right.
+  const { scale, offset } = parent.windowPlacement;
+  const own = toScreen(parent.windowPlacement, extents);
+  const outer = parent.area;
+  if (role === AtRole.rootPane && own.width === outer.width && own.height === outer.height)
+    return { scale, offset: { x: offset.x, y: offset.y + outer.y - own.y } };
+  const fillsParent =
+    own.x === outer.x &&
+    own.y === outer.y &&
+    (own.height === outer.height || (own.width === outer.width && own.height > outer.height));
+  return fillsParent ? parent.windowPlacement : parent.placement;
 }
 
-/** A big table makes its cells on demand and drops them again, so they go by their place in it. */
+const isInViewport = (node: Node | undefined): boolean =>
+  node !== undefined && (node.role === AtRole.viewport || isInViewport(node.parent));
+
+/** Toolkits call a closed menu and another tab's page visible too, so that alone does not mean "scrolled away". */
+function presenceOf(facts: Facts, parent: Node, { row }: Position): TreeNode['presence'] {
+  const { role, states } = facts;
+  // Qt and Firefox say that a closed select's list shows.
+  const isOptionList =
+    parent.role === AtRole.comboBox && (role === AtRole.list || (role === AtRole.menu && parent.page));
+  if (isGone(facts) || (isOptionList && !has(parent.states, 'expanded'))) return 'hidden';
+  if (has(states, 'showing')) return 'showing';
+  if (row !== undefined) return 'away';
+  if (!has(states, 'visible') || parent.role === AtRole.comboBox) return 'hidden';
+  if (pageOf(parent)) return 'away';
+  const isOtherTab = parent.role === AtRole.pageTab && !has(parent.states, 'selected');
+  const isMenu = MENUS.has(parent.role) || MENUS.has(role) || role === AtRole.menuItem;
+  return !isOtherTab && !isMenu && (parent.presence === 'away' || isInViewport(parent)) ? 'away' : 'hidden';
+}
+
+function clipOf(role: number, area: Rect, isInPage: boolean): TreeNode['clip'] {
+  // In a page, a child may lie anywhere. A GTK tab is only its label, but has its page as a child.
+  if (isInPage || role === AtRole.pageTab) return role === AtRole.documentWeb && hasSize(area) ? 'inside' : undefined;
+  if (MENUS.has(role) || role === AtRole.comboBox) return 'anywhere';
+  // A box without a size only arranges things, but LibreOffice hides a second menu bar that way.
+  return hasSize(area) || role === AtRole.menuBar ? 'inside' : undefined;
+}
+
+export function areaOf(placement: Placement, extents: Rect): Rect {
+  const isPlaced = Math.abs(extents.x) < MAX_COORDINATE && Math.abs(extents.y) < MAX_COORDINATE;
+  return isPlaced && extents.width >= 0 && extents.height >= 0 ? toScreen(placement, extents) : NOWHERE;
+}
+
+/** A window or one of its popups. */
+export function rootNode(facts: Facts, placement: Placement): Node {
+  const area = areaOf(placement, facts.extents);
+  return {
+    ...facts,
+    id: facts.object.key,
+    area,
+    presence: 'showing',
+    clip: clipOf(facts.role, area, false),
+    holdsPopup: MENUS.has(facts.role),
+    kind: facts.role === AtRole.dialog || facts.role === AtRole.alert ? 'dialog' : undefined,
+    placement,
+    windowPlacement: placement,
+  };
+}
+
+/** Mends what toolkits are known to tell wrongly. */
+function mended(facts: Facts, parent: Node): Facts {
+  const { role, states, extents } = facts;
+  // Once a GTK viewport has scrolled by its own height, it says that it has scrolled out of itself.
+  if (
+    role === AtRole.viewport &&
+    parent.role === AtRole.scrollPane &&
+    !has(states, 'showing') &&
+    has(states, 'visible')
+  )
+    return { ...facts, states: parent.states, extents: { ...extents, x: parent.extents.x, y: parent.extents.y } };
+  // Firefox has no role for a time field.
+  if (role === AtRole.panel && has(states, 'editable') && pageOf(parent)) return { ...facts, role: AtRole.dateEditor };
+  return facts;
+}
+
+export function childNode(given: Facts, parent: Node, position: Position): Node {
+  const facts = mended(given, parent);
+  const { object, role, states, name, extents } = facts;
+  const page = pageOf(parent);
+  const placement = placementOf(facts, parent);
+  const area = placement ? areaOf(placement, extents) : NOWHERE;
+  // The fields are spelled out, as spreading objects would take a good share of a long walk's time.
+  return {
+    object,
+    role,
+    states,
+    name,
+    extents,
+    id: position.id,
+    index: position.index,
+    cell: position.cell,
+    row: position.row,
+    parent,
+    page,
+    area,
+    placement: placement ?? parent.placement,
+    windowPlacement: parent.windowPlacement,
+    presence: placement ? presenceOf(facts, parent, position) : 'hidden',
+    clip: clipOf(role, area, page !== undefined),
+    holdsPopup: MENUS.has(role) && !page,
+    kind: position.row === undefined ? KINDS.find(([, roles]) => roles.has(role))?.[0] : undefined,
+    isInline: page !== undefined && INLINE.has(role),
+  };
+}
+
+/** A table makes its cells on demand and drops them again, so a cell's id is its place in the table. */
 export const cellId = (table: Accessible, row: number, column: number): string => `${table.key} ${row} ${column}`;
 
 export async function objectWithId(route: Route, id: string): Promise<Accessible | undefined> {
@@ -58,10 +189,10 @@ export async function objectWithId(route: Route, id: string): Promise<Accessible
   return row === undefined ? object : object.cellAt(Number(row), Number(column));
 }
 
-/** The object, its parent, and so on. */
-export async function lineageOf(object: Accessible): Promise<Accessible[]> {
+/** The object, its parent, and so on, as the program tells them. */
+export async function objectsAbove(object: Accessible): Promise<Accessible[]> {
   const lineage: Accessible[] = [];
-  for (let next: Accessible | undefined = object; next && lineage.length < 200; next = await next.parent())
+  for (let next: Accessible | undefined = object; next && lineage.length < MAX_DEPTH; next = await next.parent())
     lineage.push(next);
   return lineage;
 }

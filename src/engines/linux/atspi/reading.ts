@@ -1,162 +1,134 @@
-// Turns a window's tree into controls.
-
-import { LRUCache } from 'lru-cache';
+// Reads, searches and inspects a window's tree through the shared walk.
 import { within } from '../../../base/async.ts';
-import { centerOf, intersection, type Point, type Rect } from '../../../base/geometry.ts';
-import {
-  type Control,
-  MAX_CONTROLS,
-  MAX_PREVIEW_LENGTH,
-  MAX_VALUE_LENGTH,
-  type Tree,
-} from '../../../desktop/accessibility.ts';
+import { centerOf, type Point } from '../../../base/geometry.ts';
+import type { Control, DocumentTree, Tree } from '../../../desktop/accessibility.ts';
 import { waitUntil } from '../../../desktop/waiting.ts';
-import { actionNames } from './acting.ts';
+import { branchAt, inspectBranch } from '../../tree/branch.ts';
+import type { Branch, TreeSource } from '../../tree/source.ts';
+import { Walk } from '../../tree/walk.ts';
+import { type ChildOptions, childrenOf } from './children.ts';
 import { coveredInPages, isCoveredInPage, overlaysAmong } from './covers.ts';
-import { corrected, type Node, nodeOf, objectWithId } from './node.ts';
+import { describe } from './describing.ts';
+import type { Node } from './node.ts';
+import { pathTo, remember } from './paths.ts';
 import type { Program } from './registry.ts';
-import { linesOf, ownerOf } from './terminal.ts';
-import { fromScreen, type Toplevel, toScreen } from './toplevels.ts';
-import { AtRole, has, roleOf, statesOf } from './vocabulary.ts';
-import { type Branch, inOrder, viewInside, Walk } from './walk.ts';
-import { wordingOf } from './wording.ts';
+import { cellWithAddress } from './sheets.ts';
+import { ownerOf } from './text.ts';
+import { popupsOf, type Toplevel } from './toplevels.ts';
+import { AtRole, roleSet } from './vocabulary.ts';
 
-const WALK_LIMIT_MS = 1000;
 const COVERS_LIMIT_MS = 400;
-const AWAKENING_MS = 1000;
-const MOST_REMEMBERED = 20_000;
+const PAGE_TREE_LIMIT_MS = 1000;
+/** In a program's units. Nothing smaller has room for a word. */
+const MIN_TEXT_SIZE = { width: 24, height: 10 };
+const MAX_ICON_SIZE = 64;
+const WITHOUT_TEXT = roleSet('scrollBar', 'separator');
 
-async function controlOf(
-  { placement }: Toplevel,
-  node: Node,
-  shown: Rect | undefined,
-  longest: number,
-): Promise<Control | undefined> {
-  const usual = roleOf(node.role, node.states);
-  if (!usual) return undefined;
-  const wording = await wordingOf(node, usual, longest);
-  // In a GTK list, only its action tells a checkbox from an empty cell.
-  const isBlankCell = usual === 'cell' && wording.name === '' && wording.value === undefined;
-  const role = isBlankCell && (await actionNames(node.object)).includes('toggle') ? 'checkbox' : usual;
+/** A page can hide anything from its tree. Elsewhere, a widget that draws itself has no children and no known role. */
+function isOpaque({ node, parent, children, description }: Branch<Node>): boolean {
+  const { role, name, extents } = node;
+  if (role === AtRole.documentWeb) return true;
+  if (!parent || WITHOUT_TEXT.has(role)) return false;
+  if (extents.width < MIN_TEXT_SIZE.width || extents.height < MIN_TEXT_SIZE.height) return false;
+  if (description?.role === 'icon') return Math.max(extents.width, extents.height) > MAX_ICON_SIZE;
+  if (description) return description.role === 'canvas' && role !== AtRole.terminal;
+  // Qt draws the name of a group box, and has no label for it.
+  return children.length === 0 || (role === AtRole.panel && name !== '');
+}
+
+function sourceFor(program: Program, options: ChildOptions = { withPlaces: true }): TreeSource<Node> {
   return {
-    id: node.id,
-    role,
-    ...wording,
-    states: statesOf(role, node.role, node.states),
-    area: toScreen(placement, node.extents),
-    shown: shown && toScreen(placement, shown),
+    async *children(node, view) {
+      for await (const batch of childrenOf(node, view, options)) {
+        // No id of a document is ever handed out.
+        if (options.withPlaces) remember(program, batch);
+        yield batch;
+      }
+    },
+    describe,
+    isOpaque,
   };
 }
 
-async function linesIn({ placement }: Toplevel, terminal: Node): Promise<Control[]> {
-  return (await linesOf(terminal)).map(({ id, text, extents }) => {
-    const area = toScreen(placement, extents);
-    return { id, role: 'label', name: text.slice(0, MAX_PREVIEW_LENGTH), states: [], area, shown: area };
-  });
+/** A walk that only finds the nodes. */
+async function skim({ program, node }: Toplevel, point?: Point): Promise<Branch<Node>[]> {
+  const source = { ...sourceFor(program), describe: async () => undefined };
+  const walk = new Walk(source, 'view', { interest: point && { ...point, width: 1, height: 1 } });
+  await walk.untilSilent(walk.add(node));
+  return walk.branches();
 }
 
-const parentIds = new WeakMap<Program, LRUCache<string, string>>();
-
-/** As the walks found them. What LibreOffice's objects name as their parents leads elsewhere. */
-function parentsIn(program: Program): LRUCache<string, string> {
-  const parents = parentIds.get(program) ?? new LRUCache({ maxSize: MOST_REMEMBERED, sizeCalculation: () => 1 });
-  parentIds.set(program, parents);
-  return parents;
-}
-
-const awakened = new WeakSet<Program>();
+const pageTrees = new WeakMap<Program, Promise<unknown>>();
 
 /** Chromium builds the trees of its pages only once a client has asked for attributes, and takes a moment over it. */
-async function awaken({ program, node }: Toplevel): Promise<void> {
-  if (program.toolkit !== 'chromium' || awakened.has(program)) return;
-  awakened.add(program);
-  await node.object.ask('Accessible.GetAttributes');
-  const wait = { timeoutMs: AWAKENING_MS, intervalMs: 20, signal: new AbortController().signal };
-  await waitUntil(wait, async () => {
-    const walk = new Walk(() => undefined);
-    await walk.run(node, []);
-    return inOrder(walk.roots).find(({ parent }) => parent?.role === AtRole.documentWeb);
-  });
+function untilPagesHaveTrees(toplevel: Toplevel): Promise<unknown> | undefined {
+  const { program, node } = toplevel;
+  if (program.toolkit !== 'chromium') return undefined;
+  const wait = { timeoutMs: PAGE_TREE_LIMIT_MS, intervalMs: 20, signal: new AbortController().signal };
+  const start = async (): Promise<unknown> => {
+    await node.object.attributes();
+    return waitUntil(wait, async () => (await skim(toplevel)).find((branch) => branch.node.page));
+  };
+  const ready = pageTrees.get(program) ?? within(PAGE_TREE_LIMIT_MS, start());
+  pageTrees.set(program, ready);
+  return ready;
+}
+
+async function walkWindow(walk: Walk<Node>, toplevel: Toplevel, withPopups: boolean): Promise<void> {
+  const [popups] = await Promise.all([withPopups ? popupsOf(toplevel) : [], walk.add(toplevel.node)]);
+  // They come last, as a menu of the menu bar is in the window's tree as well, and belongs there.
+  await Promise.all(popups.map((popup) => walk.add(popup, true)));
 }
 
 export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise<Tree> {
-  await within(AWAKENING_MS, awaken(toplevel));
-  const controls = new Map<Branch, Control[]>();
-  const walk = new Walk(async (branch) => {
-    const { parent, shown, isInPopup } = branch;
-    if (parent) parentsIn(toplevel.program).set(branch.id, parent.id);
-    const control = shown && parent && (await controlOf(toplevel, branch, shown, MAX_PREVIEW_LENGTH));
-    if (control)
-      controls.set(branch, [
-        { ...control, isInPopup },
-        ...(branch.role === AtRole.terminal ? await linesIn(toplevel, branch) : []),
-      ]);
-  });
-  const finished = walk.run(toplevel.node, withPopups ? toplevel.popups : []).then(() => true);
-  const isWhole = await within(WALK_LIMIT_MS, finished);
-  walk.stop();
-
-  const branches = inOrder(walk.roots);
+  await untilPagesHaveTrees(toplevel);
+  const walk = new Walk(sourceFor(toplevel.program), 'view');
+  await walk.untilSilent(walkWindow(walk, toplevel, withPopups));
+  const branches = walk.branches();
   const isOverlaid = overlaysAmong(branches);
-  const found = branches.filter((branch) => controls.has(branch));
-  const open = new Set(found.filter((branch) => branch.shown && !isOverlaid(branch, centerOf(branch.shown))));
-  for (const branch of (isWhole && (await within(COVERS_LIMIT_MS, coveredInPages([...open], branches)))) || [])
-    open.delete(branch);
-  const [listed, covered] = [true, false].map((isOpen) =>
-    found.flatMap((branch) => (open.has(branch) === isOpen && controls.get(branch)) || []),
-  );
-  const isCut = !isWhole || walk.isCut || listed.length > MAX_CONTROLS;
-  return { controls: listed.slice(0, MAX_CONTROLS), covered, gap: isCut ? 'cut' : undefined };
+  const controls = branches.filter(({ description }) => description && description.role !== 'group');
+  const covered = new Set(controls.filter((branch) => branch.shown && isOverlaid(branch, centerOf(branch.shown))));
+  const inPages = controls.filter((branch) => branch.node.page && !covered.has(branch));
+  if (inPages.length > 0 && walk.gap !== 'silent')
+    for (const branch of (await within(COVERS_LIMIT_MS, coveredInPages(inPages, branches))) ?? []) covered.add(branch);
+  return walk.tree(covered);
 }
 
-/** The object with its ancestors, outermost first. Empty once it has gone. */
-async function pathTo({ program }: Toplevel, id: string): Promise<Node[]> {
-  const ids: string[] = [];
-  for (let next: string | undefined = id; next && !ids.includes(next); next = parentsIn(program).get(next))
-    ids.push(next);
-  const found = await Promise.all(
-    ids.map(async (member) => {
-      const object = await objectWithId(program, member);
-      return object && nodeOf(object, member);
-    }),
-  );
-  const nodes = found.filter((node) => node !== undefined && node.role !== 0 && !has(node.states, 'defunct')) as Node[];
-  if (nodes.length < Math.max(2, ids.length)) return [];
-  const path: Node[] = [];
-  for (const node of nodes.reverse()) path.push(corrected(node, path.at(-1)));
-  return path;
+export async function searchTree(
+  toplevel: Toplevel,
+  withPopups: boolean,
+  isWanted: (name: string) => boolean,
+  text: string,
+): Promise<Control[]> {
+  await untilPagesHaveTrees(toplevel);
+  const walk = new Walk(sourceFor(toplevel.program, { withPlaces: true, address: cellWithAddress(text) }), 'search');
+  await walk.untilSilent(walkWindow(walk, toplevel, withPopups));
+  return walk.matches(isWanted);
 }
 
-const pageIn = (path: readonly Node[]): Node | undefined => path.find(({ role }) => role === AtRole.documentWeb);
+export async function readDocument(
+  toplevel: Toplevel,
+  id: string | undefined,
+  signal: AbortSignal,
+): Promise<DocumentTree | undefined> {
+  await untilPagesHaveTrees(toplevel);
+  const path = id === undefined ? [toplevel.node] : await pathTo(toplevel, id);
+  if (path.length === 0) return undefined;
+  const walk = new Walk(sourceFor(toplevel.program, { withPlaces: false }), 'document', { signal });
+  await walk.untilSilent(walk.addBranch(branchAt(path)));
+  return walk.document();
+}
 
 export async function inspectControl(toplevel: Toplevel, id: string): Promise<Control | undefined> {
-  const path = await pathTo(toplevel, ownerOf(id));
-  const node = path.at(-1);
-  if (!node) return undefined;
-  if (node.id !== id)
-    return has(node.states, 'showing') ? (await linesIn(toplevel, node)).find((line) => line.id === id) : undefined;
-  const [ancestors, page] = [path.slice(0, -1), pageIn(path)];
-  const pageDepth = page ? path.indexOf(page) : path.length;
-  const view = ancestors.reduce(
-    (outer, ancestor, depth) => viewInside(ancestor, outer, depth >= pageDepth),
-    path[0].extents,
-  );
-  const shown = has(node.states, 'showing') ? intersection(view, node.extents) : undefined;
-  const isInPopup =
-    path[0].id !== toplevel.node.id ||
-    (!page && ancestors.some(({ role: kind }) => kind === AtRole.menu || kind === AtRole.popupMenu));
-  const control = await controlOf(toplevel, node, shown, MAX_VALUE_LENGTH);
-  return control && { ...control, isInPopup };
+  const path = await pathTo(toplevel, id);
+  if (path.length === 0) return undefined;
+  return inspectBranch(sourceFor(toplevel.program), branchAt(path, path[0].id !== toplevel.node.id));
 }
 
-export async function isControlCovered(toplevel: Toplevel, id: string, onScreen: Point): Promise<boolean> {
-  const point = fromScreen(toplevel.placement, onScreen);
-  const path = await pathTo(toplevel, ownerOf(id));
-  const page = pageIn(path);
-  if (page) return isCoveredInPage(page, path[path.length - 1], point);
-  const walk = new Walk(() => undefined, { ...point, width: 1, height: 1 });
-  await walk.run(toplevel.node, []);
-  const branches = inOrder(walk.roots);
-  const own = branches.find((branch) => branch.id === ownerOf(id));
+export async function isControlCovered(toplevel: Toplevel, id: string, point: Point): Promise<boolean> {
+  const target = (await pathTo(toplevel, ownerOf(id))).at(-1);
+  if (target?.page) return isCoveredInPage(target, point);
+  const branches = await skim(toplevel, point);
+  const own = branches.find(({ node }) => node.id === ownerOf(id));
   return own !== undefined && overlaysAmong(branches)(own, point);
 }

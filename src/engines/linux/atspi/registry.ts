@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { within } from '../../../base/async.ts';
 import type { Address } from '../dbus-message.ts';
 import { Accessible, Line, ROOT_PATH, type Route } from './accessible.ts';
+import { AccessibilitySwitch, LAUNCHER } from './switch.ts';
 
 const REGISTRY: Address = ['org.a11y.atspi.Registry', ROOT_PATH];
 const BUS_DAEMON: Address = ['org.freedesktop.DBus', '/org/freedesktop/DBus'];
@@ -13,7 +14,9 @@ export class Program implements Route {
   isWindowRelative = false;
   toolkit = '';
   readonly #bus: Line;
+  readonly #actionLines = new Set<Line>();
   #directAddress = '';
+  #spare: Line | undefined;
   #direct: Line | undefined;
   #greeting: Promise<true> | undefined;
   #ping: { readonly sentAt: number; readonly answer: Promise<true> } | undefined;
@@ -27,7 +30,7 @@ export class Program implements Route {
     return busName === this.root.address[0] && this.#direct?.isOpen ? this.#direct : this.#bus;
   }
 
-  /** One question at a time is out, so a program that hangs costs the wait only once. */
+  /** Whether it responds. Only one such question is open at a time, so a program that hangs costs the wait only once. */
   async answers(withinMs: number): Promise<boolean> {
     this.#greeting ??= this.#greet();
     this.#ping ??= {
@@ -45,17 +48,32 @@ export class Program implements Route {
 
   /**
    * GTK runs an action inside its handling of the request, so one that opens a modal dialog blocks that line until the
-   * dialog closes. Each action therefore has a line of its own.
+   * dialog closes. Each action therefore has a line to itself, which is used again once it has proved to be free.
    */
   async onOwnLine<T>(target: Accessible, use: (target: Accessible) => Promise<T>): Promise<T> {
     if (this.lineTo(target.address[0]) === this.#bus) return use(target);
-    const line = new Line(this.#directAddress, true);
-    const route = { lineTo: () => line, isWindowRelative: this.isWindowRelative };
-    return use(new Accessible(route, target.address)).finally(() => line.close());
+    const line = this.#spare?.isOpen ? this.#spare : new Line(this.#directAddress, true);
+    this.#spare = undefined;
+    this.#actionLines.add(line);
+    const route = { lineTo: () => line, isWindowRelative: this.isWindowRelative, toolkit: this.toolkit };
+    try {
+      return await use(new Accessible(route, target.address));
+    } finally {
+      void new Accessible(route, this.root.address).ask('Accessible.GetRole').then(() => this.#release(line));
+    }
   }
 
   close(): void {
-    this.#direct?.close();
+    for (const line of [this.#direct, ...this.#actionLines]) line?.close();
+  }
+
+  #release(line: Line): void {
+    if (line.isOpen && !this.#spare) {
+      this.#spare = line;
+      return;
+    }
+    line.close();
+    this.#actionLines.delete(line);
   }
 
   async #greet(): Promise<true> {
@@ -71,7 +89,8 @@ export class Program implements Route {
     const direct = new Line(address, true);
     const probe = direct.ask(this.root.address, 'org.a11y.atspi.Accessible.GetRole').catch(() => undefined);
     if ((await within(DIRECT_LINE_MS, probe)) === undefined && !direct.isOpen) return true;
-    [this.#direct, this.#directAddress] = [direct, address];
+    this.#direct = direct;
+    this.#directAddress = address;
     return true;
   }
 }
@@ -87,10 +106,12 @@ interface Entry {
 export class Registry {
   readonly #environment: NodeJS.ProcessEnv;
   readonly #entries = new Map<string, Promise<Entry>>();
+  readonly #switch: AccessibilitySwitch;
   #bus: Promise<Line> | undefined;
 
   constructor(environment: NodeJS.ProcessEnv) {
     this.#environment = environment;
+    this.#switch = new AccessibilitySwitch(environment.DBUS_SESSION_BUS_ADDRESS);
   }
 
   async all(): Promise<Entry[]> {
@@ -113,7 +134,17 @@ export class Registry {
     return (own.length > 0 ? own : entries.filter(({ isProxied }) => isProxied)).map(({ program }) => program);
   }
 
-  close(): void {
+  /** Whether accessibility was off until a moment ago, so that programs may still be joining the bus. */
+  get isJustEnabled(): boolean {
+    return this.#switch.isJustOn;
+  }
+
+  async close(): Promise<void> {
+    this.#disconnect();
+    await this.#switch.restore();
+  }
+
+  #disconnect(): void {
     for (const name of this.#entries.keys()) this.#forget(name);
     this.#bus?.then((bus) => bus.close()).catch(() => undefined);
     this.#bus = undefined;
@@ -128,19 +159,18 @@ export class Registry {
     const known = this.#bus;
     const bus = await known?.catch(() => undefined);
     if (bus?.isOpen) return bus;
-    if (this.#bus === known) this.close();
+    if (this.#bus === known) this.#disconnect();
     this.#bus ??= this.#busAddress().then((address) => new Line(address));
     return this.#bus;
   }
 
   async #busAddress(): Promise<string> {
     const { AT_SPI_BUS_ADDRESS: given, DBUS_SESSION_BUS_ADDRESS: sessionAddress } = this.#environment;
+    await this.#switch.turnOn();
     if (given) return given;
     if (!sessionAddress) throw new Error('there is no session bus');
     const session = new Line(sessionAddress);
-    return session
-      .ask<string>(['org.a11y.Bus', '/org/a11y/bus'], 'org.a11y.Bus.GetAddress')
-      .finally(() => session.close());
+    return session.ask<string>(LAUNCHER, 'org.a11y.Bus.GetAddress').finally(() => session.close());
   }
 }
 

@@ -1,71 +1,76 @@
-// Finds a window among its program's top-level objects, and maps their coordinates to the screen.
-import { areaOf, intersection, type Point, type Rect } from '../../../base/geometry.ts';
+// Finds a window among its program's top-level objects.
+import { sameRect } from '../../../base/geometry.ts';
 import type { WindowInfo } from '../../../desktop/engine.ts';
-import { type Node, nodeOf } from './node.ts';
+import { type Facts, factsOf, isGone, type Node, rootNode } from './node.ts';
+import { isUnmoved, type Placement, placeWindow } from './placement.ts';
 import type { Program } from './registry.ts';
-import { type Placement, placeOnSurface } from './surface.ts';
+import { placeOnSurface } from './surface.ts';
 import { has, roleSet } from './vocabulary.ts';
 
 export interface Toplevel {
   readonly program: Program;
   readonly node: Node;
-  readonly placement: Placement;
-  /** The program's open menus and tooltips. */
-  readonly popups: readonly Node[];
+  /** The window as it was when its placement was checked. */
+  readonly window: WindowInfo;
 }
 
 const POPUPS = roleSet('window', 'menu', 'popupMenu', 'toolTip');
-const LEAST_OVERLAP = 0.6;
 
-export function toScreen({ scale, offset }: Placement, { x, y, width, height }: Rect): Rect {
-  const scaled = (value: number): number => Math.round(value * scale);
-  return { x: scaled(x) + offset.x, y: scaled(y) + offset.y, width: scaled(width), height: scaled(height) };
+async function showingToplevels(program: Program): Promise<Facts[]> {
+  const all = await Promise.all((await program.root.children()).map((child) => factsOf(child)));
+  return all.filter(({ states }) => has(states, 'showing'));
 }
 
-export function fromScreen({ scale, offset }: Placement, { x, y }: Point): Point {
-  return { x: (x - offset.x) / scale, y: (y - offset.y) / scale };
+/** The program's open menus and tooltips. */
+export async function popupsOf({ program, node }: Toplevel): Promise<Node[]> {
+  const others = (await program.root.children()).filter(({ key }) => key !== node.id);
+  const all = await Promise.all(others.map((other) => factsOf(other)));
+  const popups = all.filter(({ role, states }) => POPUPS.has(role) && has(states, 'showing'));
+  return popups.map((popup) => rootNode(popup, node.placement));
 }
 
-/** Toolkits report their own units, whose size shows in the width of the window. */
-function usualPlacement({ area }: WindowInfo, extents: Rect, program: Program): Placement {
-  const step = program.toolkit === 'gtk' ? 1 : 0.25;
-  const scale = Math.max(1, step * Math.round(area.width / Math.max(1, extents.width) / step - 0.1));
-  if (!program.isWindowRelative) return { scale, offset: { x: 0, y: 0 } };
-  // What the window manager adds is a border all round, and a title bar.
-  const border = Math.round((area.width - extents.width * scale) / 2);
-  const top = area.height - extents.height * scale - border;
-  return { scale, offset: { x: area.x + border - extents.x * scale, y: area.y + top - extents.y * scale } };
+interface Candidate {
+  readonly placement: Placement;
+  readonly score: number;
 }
 
-function overlap(a: Rect, b: Rect): number {
-  const shared = intersection(a, b);
-  return shared ? areaOf(shared) / Math.max(areaOf(a), areaOf(b)) : 0;
+async function judge(frame: Facts, window: WindowInfo, program: Program): Promise<Candidate | undefined> {
+  const isNamed = frame.name !== '' && frame.name.startsWith(window.title);
+  const placement = window.content
+    ? await placeOnSurface(frame, window.content)
+    : placeWindow(frame.extents, window, program.isWindowRelative);
+  if (!placement) return undefined;
+  const isInPlace = !window.content && !program.isWindowRelative && isUnmoved(placement);
+  // Any window of the right size fits, so where the place is no evidence, another title rules one out.
+  if (!isInPlace && !isNamed && frame.name !== '') return undefined;
+  const hasSameFocus = has(frame.states, 'active') === window.isFocused;
+  return { placement, score: 4 * Number(isInPlace) + 2 * Number(isNamed) + Number(hasSameFocus) };
 }
 
+/** Undefined if none fits the window's geometry, or if two fit equally well. */
 export async function findToplevel(programs: readonly Program[], window: WindowInfo): Promise<Toplevel | undefined> {
-  const candidates = await Promise.all(
-    programs.map(async (program) => {
-      const nodes = await Promise.all((await program.root.children()).map((child) => nodeOf(child)));
-      const showing = nodes.filter(({ states }) => has(states, 'showing'));
-      const names = await Promise.all(showing.map(({ object }) => object.name()));
-      return Promise.all(
-        showing.map(async (frame, index) => {
-          const isNamed = names[index] !== '' && names[index].startsWith(window.title);
-          const signs = Number(isNamed) + Number(has(frame.states, 'active') === window.isFocused) / 2;
-          const popups = showing.filter((other) => other !== frame && POPUPS.has(other.role));
-          if (window.content) {
-            // Any window of the right size would fit, so another title rules one out.
-            const placed = (isNamed || !names[index]) && (await placeOnSurface(frame, window.content, program.toolkit));
-            return placed ? { program, ...placed, popups: placed.node === frame ? popups : [], score: 1 + signs } : [];
-          }
-          const placement = usualPlacement(window, frame.extents, program);
-          const fit = overlap(toScreen(placement, frame.extents), window.area);
-          const score = 4 * fit + signs;
-          return fit >= (isNamed ? 0.2 : LEAST_OVERLAP) ? { program, node: frame, placement, popups, score } : [];
-        }),
-      );
-    }),
-  );
-  const [best, second] = candidates.flat(2).sort((a, b) => b.score - a.score);
-  return window.content && best?.score === second?.score ? undefined : best;
+  const candidates = programs.map(async (program) => {
+    const judged = (await showingToplevels(program)).map(async (frame) => {
+      const candidate = await judge(frame, window, program);
+      return candidate ? [{ program, node: rootNode(frame, candidate.placement), score: candidate.score }] : [];
+    });
+    return (await Promise.all(judged)).flat();
+  });
+  const [best, second] = (await Promise.all(candidates)).flat().sort((a, b) => b.score - a.score);
+  return best && best.score !== second?.score ? { program: best.program, node: best.node, window } : undefined;
+}
+
+/** Whether the window has kept its process and its geometry, so that an earlier placement may still hold. */
+export function isUnchanged({ window: then }: Toplevel, now: WindowInfo): boolean {
+  const hasSameContent =
+    then.content && now.content
+      ? then.content.scale === now.content.scale && sameRect(then.content.area, now.content.area)
+      : then.content === now.content;
+  return then.pid === now.pid && sameRect(then.area, now.area) && hasSameContent;
+}
+
+/** Whether the program still reports the geometry that the placement was checked against. */
+export async function stillHolds({ node }: Toplevel): Promise<boolean> {
+  const now = await factsOf(node.object);
+  return !isGone(now) && has(now.states, 'showing') && sameRect(now.extents, node.extents);
 }

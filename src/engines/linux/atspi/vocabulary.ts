@@ -8,6 +8,7 @@ export const AtRole = {
   checkMenuItem: 8,
   columnHeader: 10,
   comboBox: 11,
+  dateEditor: 12,
   desktopIcon: 13,
   dial: 15,
   dialog: 16,
@@ -22,6 +23,7 @@ export const AtRole = {
   menuBar: 34,
   menuItem: 35,
   pageTab: 37,
+  panel: 39,
   passwordText: 40,
   popupMenu: 41,
   progressBar: 42,
@@ -30,6 +32,9 @@ export const AtRole = {
   radioMenuItem: 45,
   rootPane: 46,
   rowHeader: 47,
+  scrollBar: 48,
+  scrollPane: 49,
+  separator: 50,
   slider: 51,
   spinButton: 52,
   statusBar: 54,
@@ -43,17 +48,25 @@ export const AtRole = {
   toolTip: 64,
   tree: 65,
   treeTable: 66,
+  viewport: 68,
   window: 69,
   paragraph: 73,
   entry: 79,
   caption: 81,
   heading: 83,
+  section: 85,
   link: 88,
+  tableRow: 90,
   treeItem: 91,
+  documentSpreadsheet: 92,
+  documentText: 94,
   documentWeb: 95,
+  listBox: 98,
   notification: 101,
   levelBar: 103,
   static: 116,
+  subscript: 119,
+  superscript: 120,
   pushButtonMenu: 129,
   switch: 130,
 } as const;
@@ -76,6 +89,8 @@ const AtState = {
   sensitive: 24,
   showing: 25,
   singleLine: 26,
+  vertical: 29,
+  visible: 30,
   managesDescendants: 31,
   indeterminate: 32,
   readOnly: 43,
@@ -88,6 +103,8 @@ type RoleName = keyof typeof AtRole;
 export const has = (states: StateSet, name: keyof typeof AtState): boolean =>
   ((states[AtState[name] >> 5] >>> (AtState[name] & 31)) & 1) === 1;
 
+export const SHOWING_STATES: StateSet = [1 << AtState.showing, 0];
+
 export const roleSet = (...names: RoleName[]): ReadonlySet<number> => new Set(names.map((name) => AtRole[name]));
 
 const MEANINGS: Partial<Record<Role, RoleName[]>> = {
@@ -95,7 +112,7 @@ const MEANINGS: Partial<Record<Role, RoleName[]>> = {
   toggle: ['toggleButton', 'switch'],
   checkbox: ['checkBox'],
   radio: ['radioButton'],
-  input: ['entry', 'text', 'spinButton'],
+  input: ['entry', 'text', 'spinButton', 'dateEditor'],
   password: ['passwordText'],
   select: ['comboBox'],
   slider: ['slider', 'dial'],
@@ -116,33 +133,39 @@ const ROLES = new Map<number, Role>(
   Object.entries(MEANINGS).flatMap(([role, names]) => names.map((name) => [AtRole[name], role as Role] as const)),
 );
 
+/** LibreOffice calls these editable, though only their cells and paragraphs are. */
+const DOCUMENTS = roleSet('table', 'documentSpreadsheet', 'documentText');
+
 /** Undefined for what only arranges other things. */
 export function roleOf(role: number, states: StateSet): Role | undefined {
   const meaning = ROLES.get(role);
   // A field with suggestions, such as an address bar.
   if (meaning === 'select' && has(states, 'editable') && has(states, 'singleLine')) return 'input';
   if (meaning) return meaning;
-  return role !== AtRole.table && has(states, 'editable') && has(states, 'focusable') ? 'input' : undefined;
+  return !DOCUMENTS.has(role) && has(states, 'editable') && has(states, 'focusable') ? 'input' : undefined;
 }
 
 export function statesOf(role: Role, atRole: number, states: StateSet): State[] {
-  const isOn = has(states, 'checked') || (role === 'toggle' && has(states, 'pressed'));
-  const isDisabled = !has(states, 'enabled') && !has(states, 'sensitive');
+  // Qt calls a mixed checkbox checked as well.
+  const isMixed = has(states, 'indeterminate');
+  const isOn = !isMixed && (has(states, 'checked') || (role === 'toggle' && has(states, 'pressed')));
+  // Chromium does not call a read-only field enabled, but unlike a disabled one it can take the focus.
+  const isReadOnly = has(states, 'readOnly') && has(states, 'focusable');
+  const isDisabled = !has(states, 'enabled') && !has(states, 'sensitive') && !isReadOnly;
+  const isSteppedField = atRole === AtRole.spinButton || atRole === AtRole.dateEditor;
   // Qt calls the current tab focused.
   const isCurrentTab = role === 'tab' && has(states, 'focused');
   const holds: Record<State, boolean> = {
     focused: has(states, 'focused') && !isCurrentTab,
     disabled: isDisabled,
     checked: isOn,
-    mixed: has(states, 'indeterminate'),
+    mixed: isMixed,
     selected: has(states, 'selected') || isCurrentTab,
     expanded: has(states, 'expanded'),
     collapsed: has(states, 'expandable') && !has(states, 'expanded') && role !== 'select' && role !== 'menu',
     readonly:
-      role === 'input' &&
-      !isDisabled &&
-      (has(states, 'readOnly') || (!has(states, 'editable') && atRole !== AtRole.spinButton)),
-    multiline: role === 'input' && has(states, 'multiLine'),
+      role === 'input' && !isDisabled && (has(states, 'readOnly') || (!has(states, 'editable') && !isSteppedField)),
+    multiline: role === 'input' && has(states, 'multiLine') && !isSteppedField,
   };
   return (Object.keys(holds) as State[]).filter((state) => holds[state]);
 }

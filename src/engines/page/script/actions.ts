@@ -3,7 +3,7 @@ import { type ControlAction, MAX_PREVIEW_LENGTH } from '../../../desktop/accessi
 import { roleOf, statesOf, tidy } from './meaning.ts';
 import { focusedElement, is, isEditable, isElement, isHtml, parentOf } from './nodes.ts';
 
-const MOST_OPTIONS = 30;
+const MAX_OPTIONS = 30;
 
 const isTextInput = (element: Element): element is HTMLInputElement =>
   is(element, 'input') && /^(text|search|url|tel|email|password|number)$/.test(element.type);
@@ -54,7 +54,7 @@ export function setValue(element: Element, value: string): boolean | string[] {
     const option =
       options.find(({ label }) => label === value) ??
       options.find(({ label }) => tidy(label).toLowerCase() === tidy(value).toLowerCase());
-    if (!option) return options.slice(0, MOST_OPTIONS).map(({ label }) => label.slice(0, MAX_PREVIEW_LENGTH));
+    if (!option) return options.slice(0, MAX_OPTIONS).map(({ label }) => label.slice(0, MAX_PREVIEW_LENGTH));
     element.selectedIndex = option.index;
     return announce(element);
   }

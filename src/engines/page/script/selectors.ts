@@ -7,9 +7,9 @@ import { contentOf, roleOf, statesOf, tidy } from './meaning.ts';
 import { is, textOf } from './nodes.ts';
 import { boxOf, coverOf, isDrawn, shownPart } from './places.ts';
 
-const MOST_MATCHES = 20;
-const MOST_NAMED = 5;
-const LONGEST_HINT = 40;
+const MAX_MATCHES = 20;
+const MAX_NAMED = 5;
+const MAX_HINT_LENGTH = 40;
 
 interface Found {
   readonly element: Element;
@@ -17,7 +17,7 @@ interface Found {
 }
 
 const hint = (element: Element): string =>
-  `<${element.localName}> ${JSON.stringify(tidy(textOf(element)).slice(0, LONGEST_HINT))}`;
+  `<${element.localName}> ${JSON.stringify(tidy(textOf(element)).slice(0, MAX_HINT_LENGTH))}`;
 
 function find({ selector, index: wanted }: Selection): Found[] | undefined {
   try {
@@ -54,7 +54,7 @@ export function query({ text, attribute, ...selection }: Query): Matches | Refus
   return {
     count: found.length,
     visibleCount: found.filter(({ element }) => isDrawn(element)).length,
-    matches: found.slice(0, MOST_MATCHES).map((match) => describe(match, longest, attribute)),
+    matches: found.slice(0, MAX_MATCHES).map((match) => describe(match, longest, attribute)),
   };
 }
 
@@ -64,7 +64,7 @@ function theOne(selection: Selection): Found | Refusal {
   const drawn = found.filter(({ element }) => isDrawn(element));
   if (drawn.length === 0) return { refusal: found.length > 0 ? 'hidden' : 'missing' };
   if (drawn.length === 1) return statesOf(drawn[0].element).includes('disabled') ? { refusal: 'disabled' } : drawn[0];
-  const named = drawn.slice(0, MOST_NAMED).map(({ element, index }) => `${index} ${hint(element)}`);
+  const named = drawn.slice(0, MAX_NAMED).map(({ element, index }) => `${index} ${hint(element)}`);
   return { refusal: 'several', detail: `${drawn.length} elements, such as ${named.join(', ')}` };
 }
 
@@ -76,7 +76,7 @@ export function reach(selection: Selection): Reached | Refusal {
   if (!shownPart(element) || coverNow()) reveal(element);
   const cover = coverNow();
   if (cover) return { refusal: 'covered', detail: hint(cover) };
-  return { ...describe(found, LONGEST_HINT), among: document.querySelectorAll(selection.selector).length };
+  return { ...describe(found, MAX_HINT_LENGTH), among: document.querySelectorAll(selection.selector).length };
 }
 
 export function edit(selection: Selection, clear: boolean): Match | Refusal {

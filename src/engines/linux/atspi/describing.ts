@@ -1,0 +1,156 @@
+// A node's role, name, value and states. Each toolkit keeps names and values in a place of its own.
+import { MAX_PREVIEW_LENGTH, MAX_VALUE_LENGTH, type Role } from '../../../desktop/accessibility.ts';
+import type { Description } from '../../tree/source.ts';
+import type { Address } from '../dbus-message.ts';
+import type { Accessible } from './accessible.ts';
+import { actionNames } from './acting.ts';
+import { type Node, stateSetOf } from './node.ts';
+import { optionHolderOf, optionsOf } from './options.ts';
+import { isSheet, usedRows } from './sheets.ts';
+import { gridOf } from './tables.ts';
+import { EMBEDDED_OBJECT } from './text.ts';
+import { AtRole, has, roleOf, roleSet, statesOf } from './vocabulary.ts';
+
+type Wording = Pick<Description, 'name' | 'value'>;
+
+const LABELLED_BY = 2;
+const NAMED_ELSEWHERE = new Set<Role>(['button', 'toggle', 'checkbox', 'radio', 'input', 'password', 'slider', 'link']);
+const LINES = roleSet('paragraph', 'heading', 'listItem', 'section');
+const MAX_NESTING = 12;
+
+const withoutChildren = (text: string): string => text.replaceAll(EMBEDDED_OBJECT, '');
+
+async function labelOf(object: Accessible): Promise<string> {
+  const relations = (await object.ask<[number, Address[]][]>('Accessible.GetRelationSet')) ?? [];
+  const label = await object.related(Promise.resolve(relations.find(([type]) => type === LABELLED_BY)?.[1][0]));
+  const [role, name = ''] = await Promise.all([label?.ask<number>('Accessible.GetRole'), label?.name()]);
+  // Qt names the group box around it as well.
+  return role === AtRole.label || role === AtRole.static ? name : '';
+}
+
+/** An icon button has its tooltip as its description. */
+async function fallbackName(object: Accessible, role: Role): Promise<string> {
+  const [label, description, attributes] = await Promise.all([
+    labelOf(object),
+    object.property<string>('Accessible.Description'),
+    role === 'input' ? object.attributes() : undefined,
+  ]);
+  return label || description || attributes?.['placeholder-text'] || attributes?.placeholder || '';
+}
+
+async function numberOf(object: Accessible): Promise<string | undefined> {
+  const value = await object.property<number>('Value.CurrentValue');
+  if (value === undefined) return undefined;
+  // Chromium keeps single precision, in which 0.1 is 0.10000000149.
+  const digits = Math.fround(value) === value && !Number.isInteger(value) ? 7 : 15;
+  return String(Number(value.toPrecision(digits)));
+}
+
+/** The text of a field with that of its parts: the paragraphs of an editor, or the day, month and year of a date. */
+async function nestedText(object: Accessible, maxLength: number, depth = 0): Promise<string | undefined> {
+  const text = await object.text(maxLength);
+  if (!text?.includes(EMBEDDED_OBJECT) || depth > MAX_NESTING) return text && withoutChildren(text);
+  const runs = text.split(EMBEDDED_OBJECT);
+  const children = await object.children();
+  const roles = await Promise.all(children.map((child) => child.ask<number>('Accessible.GetRole')));
+  // Chromium also has a child for each run of plain text, which has no children of its own.
+  const counts = await Promise.all(children.map((child) => child.property<number>('Accessible.ChildCount')));
+  const isChromium = object.route.toolkit === 'chromium';
+  const embedded = children.flatMap((child, at) =>
+    isChromium && roles[at] === AtRole.static && !counts[at] ? [] : { child, role: roles[at] ?? 0 },
+  );
+  const parts = await Promise.all(
+    embedded.slice(0, runs.length - 1).map(async ({ child, role }) => {
+      if (role === AtRole.pushButton || role === AtRole.passwordText) return '';
+      const inner = await nestedText(child, maxLength, depth + 1);
+      return inner || (role === AtRole.spinButton && (await child.attributes()).valuetext) || '';
+    }),
+  );
+  const joined = parts.reduce((sum, part, at) => {
+    const startsLine = LINES.has(embedded[at].role) && sum !== '' && !sum.endsWith('\n');
+    return `${sum}${startsLine ? '\n' : ''}${part}${runs[at + 1]}`;
+  }, runs[0]);
+  return joined.slice(0, maxLength);
+}
+
+/** Firefox marks only the option itself. */
+async function chosenByState(select: Accessible): Promise<string | undefined> {
+  const options = await optionsOf(select);
+  const states = await Promise.all(options.map(({ object }) => stateSetOf(object)));
+  return options.find((_, index) => has(states[index], 'selected'))?.name;
+}
+
+async function selectWording({ object, page }: Node, name: string, maxLength: number): Promise<Wording> {
+  const chosenIn = async (holder?: Accessible): Promise<string | undefined> =>
+    (await holder?.related(holder.ask('Selection.GetSelectedChild', 'i', 0)))?.name();
+  const [label, chosen] = await Promise.all([labelOf(object), chosenIn(object)]);
+  const value =
+    chosen ||
+    withoutChildren((await object.text(maxLength)) ?? '') ||
+    (await chosenIn(await optionHolderOf(object))) ||
+    (page && (await chosenByState(object)));
+  if (page) return { name: name || label, value: value ?? '' };
+  // GTK and Qt give the choice as the name.
+  return !value || value === name ? { name: label, value: value || name } : { name: name || label, value };
+}
+
+async function contentOf(
+  { object, role: atRole, states }: Node,
+  role: Role,
+  maxLength: number,
+): Promise<string | undefined> {
+  if (role === 'slider' || role === 'progress') return numberOf(object);
+  if (role === 'cell') return has(states, 'editable') ? object.text(maxLength) : undefined;
+  if (role !== 'input') return undefined;
+  const text = await nestedText(object, maxLength);
+  if (text || atRole !== AtRole.spinButton || (text === '' && has(states, 'editable'))) return text;
+  return (await object.attributes()).valuetext ?? numberOf(object);
+}
+
+async function wordingOf(node: Node, role: Role, maxLength: number): Promise<Wording> {
+  // In a document, the spaces at the ends of a run of text keep it apart from the next.
+  const keepsSpaces = role === 'label' && maxLength > MAX_VALUE_LENGTH;
+  const given = withoutChildren(node.name);
+  const name = keepsSpaces ? given : given.trim().slice(0, Math.max(maxLength, MAX_PREVIEW_LENGTH));
+  if (role === 'select') return selectWording(node, name, maxLength);
+  const [found, value] = await Promise.all([
+    name || (NAMED_ELSEWHERE.has(role) ? fallbackName(node.object, role) : ''),
+    contentOf(node, role, maxLength),
+  ]);
+  // GTK describes a slider by its value.
+  return { name: role === 'slider' && name === '' && Number(found) === Number(value) ? '' : found, value };
+}
+
+/** A table is a control so that it can say how many rows it has. */
+async function describeTable(node: Node): Promise<Description | undefined> {
+  const rows =
+    node.page && node.kind === 'table' ? await node.object.property<number>('Table.NRows') : (await gridOf(node))?.rows;
+  if (!rows) return undefined;
+  return {
+    role: 'group',
+    name: node.name.trim(),
+    states: [],
+    rowCount: isSheet(node) ? await usedRows(node.object, rows) : rows,
+  };
+}
+
+/** What takes a request of its own, and so is only asked of one control or for a document. */
+async function detailsOf(node: Node, role: Role, maxLength: number): Promise<Partial<Description>> {
+  if (role === 'heading') return { level: Number((await node.object.attributes()).level) || undefined };
+  if (maxLength !== MAX_VALUE_LENGTH || !node.parent || !isSheet(node.parent)) return {};
+  // LibreOffice leaves out the equals sign, and escapes the characters that separate attributes.
+  const formula = (await node.object.attributes()).Formula?.replace(/\\([\\;:=,])/g, '$1');
+  return formula ? { formula: `=${formula}` } : {};
+}
+
+export async function describe(node: Node, maxLength: number): Promise<Description | undefined> {
+  const { object, states } = node;
+  const usual = node.text === undefined ? roleOf(node.role, states) : 'label';
+  if (!usual) return describeTable(node);
+  const [wording, details] = await Promise.all([wordingOf(node, usual, maxLength), detailsOf(node, usual, maxLength)]);
+  if (node.isInline && wording.name === '') return undefined;
+  // In a GTK list, only its action tells a checkbox from an empty cell.
+  const isBlankCell = usual === 'cell' && !node.page && wording.name === '' && wording.value === undefined;
+  const role = isBlankCell && (await actionNames(object)).includes('toggle') ? 'checkbox' : usual;
+  return { role, ...wording, ...details, states: node.text === undefined ? statesOf(role, node.role, states) : [] };
+}

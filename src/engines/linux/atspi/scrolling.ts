@@ -1,0 +1,141 @@
+// Brings a control into view through its container's scroll bars, for GTK and Qt, which do not scroll when asked to.
+import { bottom, centerOf, clamp, type Rect, right } from '../../../base/geometry.ts';
+import { hasSize } from '../../tree/branch.ts';
+import type { Accessible } from './accessible.ts';
+import { areaOf, type Facts, factsOf, type Node } from './node.ts';
+import { isSheet } from './sheets.ts';
+import { gridOf } from './tables.ts';
+import { AtRole, has } from './vocabulary.ts';
+
+const MAX_STEPS = 4000;
+const MAX_CORRECTIONS = 6;
+const MAX_SIBLINGS = 12;
+const BAR_ACTIONS = { line: { back: 0, on: 1 }, page: { back: 2, on: 3 } };
+
+interface ScrollBar {
+  readonly object: Accessible;
+  readonly isVertical: boolean;
+  readonly value: number;
+  readonly maximum: number;
+}
+
+async function fewChildrenOf(object: Accessible): Promise<Facts[]> {
+  const count = (await object.property<number>('Accessible.ChildCount')) ?? 0;
+  if (count < 1 || count > MAX_SIBLINGS) return [];
+  return Promise.all((await object.children()).map((child) => factsOf(child)));
+}
+
+/** GTK has them as children of the scrolled window, and Qt wraps each in a container. */
+async function scrollBarsOf({ object }: Node): Promise<ScrollBar[]> {
+  const children = await fewChildrenOf(object);
+  const isQt = object.route.toolkit === 'qt';
+  const parts = isQt ? (await Promise.all(children.map((child) => fewChildrenOf(child.object)))).flat() : children;
+  const bars = parts
+    .filter(({ role }) => role === AtRole.scrollBar)
+    .map(async (bar): Promise<ScrollBar> => {
+      const [value = 0, maximum = 0] = await Promise.all(
+        ['Value.CurrentValue', 'Value.MaximumValue'].map((name) => bar.object.property<number>(name)),
+      );
+      const isVertical = has(bar.states, 'vertical') || bar.extents.height > bar.extents.width;
+      return { object: bar.object, isVertical, value, maximum };
+    });
+  return (await Promise.all(bars)).filter(({ maximum }) => maximum > 0);
+}
+
+/** How far its middle is from that of the view, or 0 if enough of it is inside. */
+function distanceOutside(area: Rect, view: Rect, isVertical: boolean): number {
+  const isInside = isVertical
+    ? area.y >= view.y && bottom(area) <= bottom(view)
+    : centerOf(area).x >= view.x && centerOf(area).x <= right(view);
+  if (isInside) return 0;
+  return isVertical ? centerOf(area).y - centerOf(view).y : centerOf(area).x - centerOf(view).x;
+}
+
+/** A guess from its order among its siblings. */
+async function shareDown(target: Node, container: Node): Promise<number> {
+  let best = { count: 1, index: 0 };
+  for (let node = target; node.parent && node !== container; node = node.parent) {
+    const count = node.cell
+      ? (await gridOf(node.parent))?.rows
+      : await node.parent.object.property<number>('Accessible.ChildCount');
+    if (count && count > best.count) best = { count, index: node.cell?.row ?? node.index ?? 0 };
+  }
+  return best.index / best.count;
+}
+
+/** GTK tells no place for what is out of view, so the views around the guess are tried until one has it. */
+async function sweep(bar: ScrollBar, guess: number, step: number, isFound: () => Promise<boolean>): Promise<boolean> {
+  for (let turn = 0; turn < MAX_STEPS && turn * step <= 2 * (bar.maximum + step); turn++) {
+    const value = guess + Math.ceil(turn / 2) * step * (turn % 2 === 1 ? 1 : -1);
+    if (value < -step || value > bar.maximum + step) continue;
+    await bar.object.setNumber(clamp(value, 0, bar.maximum));
+    if (await isFound()) return true;
+  }
+  await bar.object.setNumber(bar.value);
+  return false;
+}
+
+/** A bar may count pixels, lines or rows, so each move corrects the rate that the last one assumed. */
+async function approach(bar: ScrollBar, view: Rect, scale: number, areaNow: () => Promise<Rect>): Promise<void> {
+  let pixelsPerUnit = scale;
+  let distance = distanceOutside(await areaNow(), view, bar.isVertical);
+  let value = (await bar.object.property<number>('Value.CurrentValue')) ?? bar.value;
+  for (let turn = 0; turn < MAX_CORRECTIONS && Math.abs(distance) > 1; turn++) {
+    await bar.object.setNumber(clamp(Math.round(value + distance / pixelsPerUnit), 0, bar.maximum));
+    const [area, reached = value] = await Promise.all([areaNow(), bar.object.property<number>('Value.CurrentValue')]);
+    const left = distanceOutside(area, view, bar.isVertical);
+    if (!hasSize(area) || reached === value || left === distance) return;
+    pixelsPerUnit = (distance - left) / (reached - value);
+    distance = left;
+    value = reached;
+  }
+}
+
+/** LibreOffice's bars count rows and columns. They ignore a new value, and move only by their actions. */
+async function scrollSheet(
+  bars: readonly ScrollBar[],
+  cell: NonNullable<Node['cell']>,
+  isPlaced: () => Promise<boolean>,
+): Promise<boolean> {
+  for (const bar of bars.toSorted((a, b) => Number(b.isVertical) - Number(a.isVertical))) {
+    const wanted = Math.max(0, (bar.isVertical ? cell.row : cell.column) - 1);
+    let { value } = bar;
+    let pageSize = 2;
+    for (let turn = 0; turn < MAX_STEPS && value !== wanted && !(await isPlaced()); turn++) {
+      const isFar = Math.abs(wanted - value) >= pageSize;
+      await bar.object.ask(
+        'Action.DoAction',
+        'i',
+        BAR_ACTIONS[isFar ? 'page' : 'line'][wanted > value ? 'on' : 'back'],
+      );
+      const reached = (await bar.object.property<number>('Value.CurrentValue')) ?? value;
+      if (reached === value) break;
+      if (isFar) pageSize = Math.max(pageSize, Math.abs(reached - value));
+      value = reached;
+    }
+  }
+  return isPlaced();
+}
+
+/** False if no scroll bar leads to it. `target.object` must be the object as it is now. */
+export async function scrollByBars(target: Node): Promise<boolean> {
+  const areaNow = async (): Promise<Rect> => areaOf(target.placement, await target.object.extents());
+  const isPlaced = async (): Promise<boolean> => hasSize(await areaNow());
+  const containers: Node[] = [];
+  for (let node = target.parent; node; node = node.parent) containers.push(node);
+  let hasScrolled = false;
+  for (const container of containers) {
+    const bars = hasSize(container.area) ? await scrollBarsOf(container) : [];
+    if (bars.length > 0 && target.cell && target.parent && isSheet(target.parent))
+      return scrollSheet(bars, target.cell, isPlaced);
+    const vertical = bars.find(({ isVertical }) => isVertical);
+    if (vertical && !(await isPlaced())) {
+      const guess = (await shareDown(target, container)) * vertical.maximum;
+      if (!(await sweep(vertical, guess, container.extents.height / 2, isPlaced))) return hasScrolled;
+    }
+    if (!(await isPlaced())) continue;
+    for (const bar of bars) await approach(bar, container.area, target.placement.scale, areaNow);
+    hasScrolled ||= bars.length > 0;
+  }
+  return hasScrolled;
+}
