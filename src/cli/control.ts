@@ -2,7 +2,7 @@
 
 import { NAME } from '../base/product.ts';
 import { STOP_HOTKEY } from '../desktop/person.ts';
-import { ancestorPids, environmentOf } from '../engines/linux/processes.ts';
+import { ancestorPids, environmentOf, nameOf } from '../engines/linux/processes.ts';
 import { runningServers, type ServerRecord } from '../safety/person/registry.ts';
 import { isAgents } from '../safety/person/resuming.ts';
 import { StopFile } from '../safety/person/stop-file.ts';
@@ -41,8 +41,10 @@ const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cf}]/gu, '?'
 
 function describe({ pid, version, startedAt, desktop, isPrivate, pausedFor, calls }: ServerRecord): string[] {
   const place = desktop === undefined ? 'no desktop in use' : `${isPrivate ? 'private desktop' : 'desktop'} ${desktop}`;
+  // Until its client has made a call, a server is known only by the program that started it.
+  const parent = nameOf(ancestorPids(pid)[1] ?? 0);
   return [
-    `Server ${pid} (${version}), started ${ago(startedAt)}, ${place}${pausedFor ? `, paused: ${pausedFor}` : ''}`,
+    `Server ${pid} (${version}), started ${ago(startedAt)}${parent ? ` by ${parent}` : ''}, ${place}${pausedFor ? `, paused: ${pausedFor}` : ''}`,
     ...calls.map(({ client, tool, outcome, at }) => `  ${client}: ${tool} (${outcome}), ${ago(at)}`),
     ...(calls.length === 0 ? ['  No calls yet'] : []),
   ].map(printable);

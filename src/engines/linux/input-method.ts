@@ -7,11 +7,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DaError, messageOf, quote } from '../../base/errors.ts';
 import type { Release } from '../../desktop/engine.ts';
-import type { Address } from './dbus-message.ts';
 import { DesktopBus, sessionBusAddress } from './desktop-bus.ts';
+import { IBUS, readMode, restoreMode } from './ibus-mode.ts';
 import { isBusy, sleepMark } from './processes.ts';
 
-const IBUS: Address = ['org.freedesktop.IBus', '/org/freedesktop/IBus'];
 /** It passes keys on as they are. Choosing it over D-Bus leaves the keyboard's layout alone. */
 const IBUS_PLAIN_ENGINE = 'xkb:us::eng';
 const FCITX_ACTIVE = 2;
@@ -182,7 +181,8 @@ export class InputMethods {
         return { ...switching(pid, false, async () => undefined), isOff: true };
       const choose = (name: string): Promise<void> => bus.call(IBUS, `${IBUS[0]}.SetGlobalEngine`, 's', name);
       return switching(pid, false, async (undo) => {
-        undo.push(() => choose(engine));
+        const mode = await readMode(bus).catch(() => []);
+        undo.push(() => choose(engine).then(() => restoreMode(bus, mode)));
         await choose(IBUS_PLAIN_ENGINE);
       });
     }

@@ -9,6 +9,7 @@ import type { Checks } from './x11-checks.ts';
 
 /** There robotjs sends text as UTF-16 units, but cuts a character that needs two. */
 const OFF_X11: Checks = {
+  holdsModifiers: true,
   types: async (text) => !/[\u{10000}-\u{10FFFF}]/u.test(text),
   clicks: async () => true,
   close: () => undefined,

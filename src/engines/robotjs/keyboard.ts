@@ -1,5 +1,5 @@
 import type { Keyboard } from '../../desktop/engine.ts';
-import type { Key, KeyName } from '../../desktop/input/keys.ts';
+import { isModifier, type Key, type KeyName } from '../../desktop/input/keys.ts';
 import type { Robot } from './robot.ts';
 import type { Checks } from './x11-checks.ts';
 
@@ -43,6 +43,7 @@ export function robotKeyboard(robot: Robot, checks: Checks, system: Keyboard): K
       : [];
   return {
     async hold(keys) {
+      if (!checks.holdsModifiers && keys.every(isModifier)) return system.hold(keys);
       const names = keys.flatMap((key) => nameOf(key) ?? []);
       const letters = names.filter((name) => name.length === 1).join('');
       if (!(await checks.types(letters)) || names.length < keys.length) return system.hold(keys);

@@ -32,7 +32,8 @@ export function robotPointer(robot: Robot, checks: Checks, system: Pointer, scre
     position: () => system.position(),
     async move(to) {
       const units = await unitsPerPixel();
-      const [x, y] = [Math.round(to.x * units), Math.round(to.y * units)];
+      const x = Math.round(to.x * units);
+      const y = Math.round(to.y * units);
       await (held ? robot.call('dragMouse', x, y, held) : robot.call('moveMouse', x, y));
       // Between displays of different scales it misses.
       const reached = await system.position();

@@ -34,9 +34,10 @@ const MAX_TEXT_GAP_MS = 2000;
 export class Devices {
   readonly #x: Connection;
   readonly #input: Extensions['xinput'];
-  readonly #keysDown = new Set<number>();
-  readonly #buttonsDown = new Set<number>();
-  readonly #keyListeners = new Set<(keysDown: ReadonlySet<number>) => void>();
+  /** When each key and button that is down was pressed. */
+  readonly #keysDown = new Map<number, number>();
+  readonly #buttonsDown = new Map<number, number>();
+  readonly #keyListeners = new Set<(keysDown: readonly number[]) => void>();
   #ids: number[] = [];
   #enterKeys: readonly number[] = [];
   #modifierKeys: readonly number[] = [];
@@ -64,8 +65,9 @@ export class Devices {
   }
 
   get idleMs(): number {
-    const idleMs = performance.now() - this.#lastInput;
-    return this.#keysDown.size + this.#buttonsDown.size > 0 && idleMs < MAX_HOLD_MS ? 0 : idleMs;
+    const now = performance.now();
+    const lastPress = Math.max(...this.#keysDown.values(), ...this.#buttonsDown.values());
+    return now - lastPress < MAX_HOLD_MS ? 0 : now - this.#lastInput;
   }
 
   get isMidText(): boolean {
@@ -73,7 +75,7 @@ export class Devices {
   }
 
   /** Calls back after each key press. */
-  onKeys(listener: (keysDown: ReadonlySet<number>) => void): () => void {
+  onKeys(listener: (keysDown: readonly number[]) => void): () => void {
     this.#keyListeners.add(listener);
     return () => this.#keyListeners.delete(listener);
   }
@@ -82,6 +84,8 @@ export class Devices {
     const all = await this.#x.ask<{ deviceId: number; use: number; name: string }[]>((callback) =>
       this.#input.XIQueryDevice(ALL_DEVICES, callback),
     );
+    // A device that is unplugged may never report its releases.
+    this.#keysDown.clear();
     this.#ids = all
       .filter(({ use, name }) => (use === SLAVE_POINTER || use === SLAVE_KEYBOARD) && !SYNTHETIC_DEVICE.test(name))
       .map(({ deviceId }) => deviceId);
@@ -126,7 +130,7 @@ export class Devices {
     else if (name === 'XIRawKeyRelease') this.#keysDown.delete(detail);
     else if (name === 'XIRawButtonRelease') this.#buttonsDown.delete(detail);
     else if (name === 'XIRawButtonPress') {
-      this.#buttonsDown.add(detail);
+      this.#buttonsDown.set(detail, this.#lastInput);
       this.#keysInRun = 0;
     }
   }
@@ -135,8 +139,8 @@ export class Devices {
     if (this.#enterKeys.includes(keycode) || this.#lastInput - this.#lastKey > MAX_TEXT_GAP_MS) this.#keysInRun = 0;
     if (!this.#enterKeys.includes(keycode) && !this.#modifierKeys.includes(keycode)) this.#keysInRun++;
     this.#lastKey = this.#lastInput;
-    this.#keysDown.add(keycode);
-    for (const listener of this.#keyListeners) listener(this.#keysDown);
+    this.#keysDown.set(keycode, this.#lastInput);
+    for (const listener of this.#keyListeners) listener([...this.#keysDown.keys()]);
   }
 
   /** A tablet or a remote viewer reports places and not steps, so each of its moves counts. */

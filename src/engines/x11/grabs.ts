@@ -16,6 +16,8 @@ import type { WindowTree } from './window-tree.ts';
 
 /** The parts of one click or one look share an answer of "not grabbed" for this long. */
 const FREE_MS = 5;
+/** Telling a lock from a menu or a drag takes many requests, so looks and moves share that answer for this long. */
+const UNLOCKED_MS = 50;
 /** A manager holds the keyboard for a moment after its own shortcuts, and a menu until it has closed. */
 const PASSING_GRAB_MS = 60;
 /** Tracing a key takes a new connection, so its answer stands for this long unless the grab is seen to end. */
@@ -43,6 +45,7 @@ export class Grabs {
   readonly #parts: Parts;
   readonly #test: () => Promise<boolean>;
   #freeUntil = 0;
+  #unlockedUntil = 0;
   /** The holder that the agent has turned to, by clicking in it or by opening it with a shortcut. It gets keys. */
   #chosen: number | undefined;
   #followsShortcut = false;
@@ -54,7 +57,8 @@ export class Grabs {
   }
 
   async requireUnlocked(): Promise<void> {
-    await this.#popupsOfGrab();
+    if (performance.now() < this.#unlockedUntil) return;
+    if (await this.#popupsOfGrab()) this.#unlockedUntil = performance.now() + UNLOCKED_MS;
   }
 
   /** Whether keys go to a launcher or a menu that the agent has chosen, and so to no window that has the focus. */

@@ -30,7 +30,7 @@ export async function watchHotkey(
   if (lastKeys.length === 0 || masks.includes(0)) throw new Error('the keyboard layout lacks one of its keys');
 
   const stopRaw = devices?.onKeys((down) => {
-    if (lastKeys.some((key) => down.has(key)) && (keymap.maskOf([...down]) & modifiers) === modifiers) onPress();
+    if (lastKeys.some((key) => down.includes(key)) && (keymap.maskOf(down) & modifiers) === modifiers) onPress();
   });
   const stopGrabbed = x.onEvent(
     ({ name, keycode = 0 }) => name === 'KeyPress' && lastKeys.includes(keycode) && onPress(),

@@ -12,6 +12,7 @@ import {
   KEY_PRESS,
   KEY_RELEASE,
   Keymap,
+  modifiersOf,
   NUM_LOCK,
   type Stroke,
   UNUSED_KEYCODE,
@@ -203,9 +204,8 @@ export class X11Keyboard implements Keyboard {
     return this.#x.ask((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback));
   }
 
-  /** Sticky keys latch and lock modifiers, which then count as held. */
-  #refuseOthers({ baseMods, latchedMods, lockedMods }: XkbState, ownMask: number): void {
-    const others = (baseMods | latchedMods | lockedMods) & ~ownMask;
+  #refuseOthers(state: XkbState, ownMask: number): void {
+    const others = modifiersOf(state) & ~ownMask;
     const held = Object.entries(CHORD_MODIFIERS).flatMap(([name, bit]) => (others & bit ? name : []));
     if (held.length === 0) return;
     throw new DaError(

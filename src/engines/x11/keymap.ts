@@ -1,6 +1,6 @@
 // Reads the keyboard's layout with XKB's GetMap, which the x11 package lacks (XKB protocol, chapter 16).
 
-import type { Extensions } from 'x11';
+import type { Extensions, XkbState } from 'x11';
 import { bytesOf } from '../../base/frame.ts';
 import { NAMED_KEYSYMS } from '../linux/keysyms.ts';
 import type { Connection } from './connection.ts';
@@ -45,6 +45,10 @@ export interface KeyRange {
   readonly count: number;
   readonly bytes: Buffer;
 }
+
+/** Sticky keys latch and lock modifiers, which then have the same effect as held ones. */
+export const modifiersOf = ({ baseMods, latchedMods, lockedMods }: XkbState): number =>
+  baseMods | latchedMods | lockedMods;
 
 function parseMap(reply: Buffer): KeyEntry[] {
   const typeCount = reply[7];

@@ -49,7 +49,7 @@ test('a region is stitched across monitors, and black between them', async () =>
       height: expect.closeTo(80, -1),
     },
   });
-  expect((await locateColour(image.bytes, [0, 0, 0])).box).toEqual({ x: 0, y: 0, width: 100, height: 100 });
+  expect((await locateColour(image.bytes, [0, 0, 0])).box).toEqual({ x: 0, y: 0, width: 200, height: 200 });
 });
 
 test('follows a change of resolution, and refuses a capture from before it', async () => {

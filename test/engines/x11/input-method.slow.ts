@@ -42,6 +42,16 @@ const fcitx = (program: string, profilePath: string, profile: string) => ({
 
 const METHODS = {
   'IBus with Pinyin': ibus('libpinyin'),
+  'IBus with Hangul, which starts in its Latin mode': {
+    ...ibus('hangul'),
+    async turnOn(desktop, notes) {
+      desktop.open(['ibus', 'engine', 'hangul']);
+      await until('the engine', () => desktop.run('ibus', 'engine').trim() === 'hangul');
+      desktop.run('xdotool', 'key', 'shift+space', 'r', 'k', 'space');
+      await expect.poll(() => notes.log().at(-1)).toBe('가 ');
+      await notes.run("notes.field.set_text('')");
+    },
+  },
   'IBus through XIM': ibus('libpinyin', 'xim'),
   'Fcitx 5 with Hangul': fcitx(
     'fcitx5',
@@ -65,7 +75,7 @@ for (const [name, method] of Object.entries(METHODS)) {
       XMODIFIERS: '@im=ibus',
     });
     await desktop.untilFocused('Notes');
-    await method.turnOn(desktop);
+    await method.turnOn(desktop, notes);
     await until('the input method', () => method.isOn(desktop));
     const agent = await startAgent({ env: desktop.env });
     const text = () => notes.log().at(-1);
@@ -85,3 +95,25 @@ for (const [name, method] of Object.entries(METHODS)) {
     await expect.poll(text).toMatch(/w[\p{Script=Han}\p{Script=Hangul}]/u);
   });
 }
+
+testWith('fcitx5', 'Install Fcitx 5.')(
+  'each field that Tab reaches is typed exactly, and keeps its own state',
+  async () => {
+    const method = METHODS['Fcitx 5 with Hangul'];
+    const desktop = await startDesktop();
+    await desktop.startBus();
+    write(desktop, '.config/fcitx5/config', '[Behavior]\nActiveByDefault=True\n');
+    await method.start(desktop);
+    const code = `form = Gtk.Window(title='Form'); box = Gtk.Box(); form.add(box); fields = [Gtk.Entry(), Gtk.Entry()]
+for field in fields: box.add(field); field.connect('changed', lambda _: log('|'.join(each.get_text() for each in fields)))
+form.show_all()`;
+    const form = await openProgram(desktop, code, { GTK_IM_MODULE: 'fcitx' });
+    await desktop.untilFocused('Form');
+    await until('the input method', () => method.isOn(desktop));
+    const agent = await startAgent({ env: desktop.env });
+    await agent.call('da_type', { text: 'one\ttwo', window: 'Form' });
+    await expect.poll(() => form.log().at(-1)).toBe('one|two');
+    desktop.run('xdotool', 'key', 'r', 'k', 'space', 'Tab', 'End', 'r', 'k', 'space');
+    await expect.poll(() => form.log().at(-1)).toBe('one가 |two가 ');
+  },
+);
