@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
+import which from 'which';
 import { startAgent, startDesktop } from '../../desktops/fixtures.ts';
 import { testWith } from '../../desktops/optional-program.ts';
 import { until } from '../../desktops/processes.ts';
@@ -66,7 +67,12 @@ const METHODS = {
 };
 
 for (const [name, method] of Object.entries(METHODS)) {
-  testWith(method.program, `Install ${name}.`)(`types exactly under ${name}, and leaves it on`, async () => {
+  // Fcitx 4 cannot be installed beside Fcitx 5, so it is tested only on a machine that has it in that one's place.
+  const run =
+    method.program === 'fcitx'
+      ? test.runIf(which.sync('fcitx', { nothrow: true }))
+      : testWith(method.program, `Install ${name}.`);
+  run(`types exactly under ${name}, and leaves it on`, async () => {
     const desktop = await startDesktop();
     await desktop.startBus();
     await method.start(desktop);
