@@ -8,13 +8,15 @@ import { Captures } from '../desktop/captures.ts';
 import { Desktop } from '../desktop/desktop.ts';
 import type { ConnectEngine, Engine } from '../desktop/engine.ts';
 import { HeldButtons } from '../desktop/input/held-buttons.ts';
-import { TextFinder } from '../desktop/reading/text-finder.ts';
+import { Refs } from '../desktop/snapshot/refs.ts';
 import { Snapshots } from '../desktop/snapshot/snapshots.ts';
+import { TextReader } from '../desktop/text-reader.ts';
 import { liveViewHooks } from '../live-view/hooks.ts';
 import { personHooks } from '../safety/person.ts';
 import { hidingSecrets } from '../safety/privacy/reading.ts';
 import { privacyHooks } from '../safety/privacy.ts';
 import { recordingHooks } from '../scripting/hooks.ts';
+import { activityHooks } from '../server/activity.ts';
 import type { Hook } from '../server/hook.ts';
 import { monitoringHooks } from '../server/monitoring.ts';
 import { Pipeline } from '../server/pipeline.ts';
@@ -46,9 +48,10 @@ export function assemble(settings: Settings, readAsset: ReadAsset, unmaskedLog: 
   }
 
   const desktop = new Desktop(connect, settings.scale);
-  const text = new TextFinder(desktop, async () =>
+  const text = new TextReader(desktop, async () =>
     hidingSecrets(await (parts.reader?.() ?? loadReader(settings, readAsset, log)), secrets),
   );
+  const refs = new Refs();
   const services: Services = {
     settings,
     readAsset,
@@ -56,11 +59,20 @@ export function assemble(settings: Settings, readAsset: ReadAsset, unmaskedLog: 
     secrets,
     desktop,
     text,
-    snapshots: new Snapshots(desktop, text),
+    refs,
+    snapshots: new Snapshots(refs),
     heldButtons: new HeldButtons(),
     captures: new Captures(),
   };
-  const hooks: readonly Hook[] = [privacyHooks, personHooks, liveViewHooks, monitoringHooks, recordingHooks, traceHooks]
+  const hooks: readonly Hook[] = [
+    privacyHooks,
+    personHooks,
+    activityHooks,
+    liveViewHooks,
+    monitoringHooks,
+    recordingHooks,
+    traceHooks,
+  ]
     .flatMap((make) => make(services))
     .concat(parts.hooks ?? []);
   return new Pipeline(parts.tools ?? TOOLS, services, hooks);

@@ -16,9 +16,9 @@ export interface Capture {
 }
 
 const NAME_FORM = /^img\d+-[0-9a-f]{4}$/;
-const MOST_CAPTURES = 1000;
-const MOST_PIXEL_BYTES = 128 * 2 ** 20;
-const MOST_PICTURES = 8;
+const MAX_CAPTURES = 1000;
+const MAX_PIXEL_BYTES = 128 * 2 ** 20;
+const MAX_PICTURES = 8;
 
 export const isCaptureName = (text: string): boolean => NAME_FORM.test(text);
 
@@ -28,11 +28,11 @@ export class Captures {
   readonly #suffix = Math.floor(0x10000 * (1 + Math.random()))
     .toString(16)
     .slice(1);
-  readonly #captures = new LRUCache<string, Capture>({ max: MOST_CAPTURES });
+  readonly #captures = new LRUCache<string, Capture>({ max: MAX_CAPTURES });
   readonly #pictures = new LRUCache<string, Picture>({
-    max: MOST_PICTURES,
-    maxSize: MOST_PIXEL_BYTES,
-    sizeCalculation: (picture) => Math.min(picture.rgb.length, MOST_PIXEL_BYTES),
+    max: MAX_PICTURES,
+    maxSize: MAX_PIXEL_BYTES,
+    sizeCalculation: (picture) => Math.min(picture.rgb.length, MAX_PIXEL_BYTES),
   });
   #count = 0;
 
@@ -45,15 +45,15 @@ export class Captures {
 
   get(name: string, layout: Layout): Capture {
     const capture = this.#captures.get(name);
-    if (!capture) throw stale(`this server has no capture named ${quote(name)}`);
+    if (!capture) throw staleCapture(`this server has no capture named ${quote(name)}`);
     if (capture.layout.fingerprint !== layout.fingerprint)
-      throw stale(`the displays have changed since ${name} was taken`);
+      throw staleCapture(`the displays have changed since ${name} was taken`);
     return capture;
   }
 
   picture(name: string): Picture {
     const picture = this.#pictures.get(name);
-    if (!picture) throw stale(`the pixels of ${name} are no longer kept`);
+    if (!picture) throw staleCapture(`the pixels of ${name} are no longer kept`);
     return picture;
   }
 
@@ -63,7 +63,8 @@ export class Captures {
     const { area, size, window } = this.get(name, layout);
     if (window) {
       const now = (await (await desktop.need('windows')).list()).find(({ id }) => id === window.id);
-      if (!now?.isVisible || !sameRect(now.area, window.area)) throw stale(`the window in ${name} has moved or gone`);
+      if (!now?.isVisible || !sameRect(now.area, window.area))
+        throw staleCapture(`the window in ${name} has moved or gone`);
     }
     return points.map((point) => {
       if (!contains({ x: 0, y: 0, ...size }, point)) {
@@ -80,6 +81,6 @@ export class Captures {
   }
 }
 
-function stale(cause: string): DaError {
+function staleCapture(cause: string): DaError {
   return new DaError('STALE', cause, 'Take a new da_screenshot and use the name in its caption.');
 }

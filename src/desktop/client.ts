@@ -1,8 +1,26 @@
+import { LRUCache } from 'lru-cache';
+import type { Rect } from '../base/geometry.ts';
+import { KeyboardFocus } from './windows/keyboard-focus.ts';
+
+const MAX_BASELINES = 16;
+const MAX_SEEN_TEXTS = 32;
+
+/** Where a text was, relative to the corner of its window. */
+export interface Sighting {
+  readonly windowId: number;
+  readonly box: Rect;
+}
+
 /** What the server remembers for one of its clients, apart from all others. */
 export class Client {
   readonly id: string;
   /** As the client introduced itself. */
   name: string | undefined;
+  readonly focus = new KeyboardFocus();
+  /** The name of the last snapshot that it got of each scope. `observe` reports what differs from that. */
+  readonly baselines = new LRUCache<string, string>({ max: MAX_BASELINES });
+  /** Where it last found each text that it searched for. Such a text is gone only once that place shows without it. */
+  readonly seenTexts = new LRUCache<string, Sighting>({ max: MAX_SEEN_TEXTS });
 
   constructor(id: string) {
     this.id = id;

@@ -3,23 +3,26 @@ import { DaError } from '../base/errors.ts';
 import { copyArea, type Frame } from '../base/frame.ts';
 import { type Rect, sameRect } from '../base/geometry.ts';
 import type { Capabilities, ConnectEngine, Engine } from './engine.ts';
+import { History } from './history.ts';
 import { Layout, type ScaleSetting } from './layout.ts';
 
 const SPARE_FRAME_MS = 60_000;
 
 function newLifetime(): AbortController {
   const lifetime = new AbortController();
-  // Every call in flight listens.
+  // Every running call listens to it.
   setMaxListeners(0, lifetime.signal);
   return lifetime;
 }
 
 /** The way to the engine. It connects on first use, and again after the desktop has gone. */
 export class Desktop {
+  readonly history = new History();
   readonly #connect: ConnectEngine;
   readonly #scale: ScaleSetting;
   #engine: Engine | undefined;
-  #mourned: Engine | undefined;
+  /** The last engine whose end has been announced. */
+  #ended: Engine | undefined;
   #lifetime = newLifetime();
   #connecting: Promise<Engine> | undefined;
   // Fresh memory for each frame would cost more than the capture itself.
@@ -35,10 +38,11 @@ export class Desktop {
 
   /** Aborts when the desktop of this moment has gone, so that no call carries on in the next one. */
   lifetime(): AbortSignal {
-    if (this.#engine && this.#engine !== this.#mourned && !this.#engine.isAlive()) {
-      const ended = this.#lifetime;
-      [this.#mourned, this.#lifetime] = [this.#engine, newLifetime()];
-      ended.abort(
+    if (this.#engine && this.#engine !== this.#ended && !this.#engine.isAlive()) {
+      const lifetime = this.#lifetime;
+      this.#ended = this.#engine;
+      this.#lifetime = newLifetime();
+      lifetime.abort(
         new DaError('NO_DISPLAY', 'the desktop has gone away', 'Call again once it is back, and look before you act.'),
       );
     }
@@ -95,8 +99,10 @@ export class Desktop {
   }
 
   async #reconnect(): Promise<Engine> {
-    await this.#engine?.close();
+    const old = this.#engine;
     this.#engine = undefined;
+    // An engine whose desktop has gone may fail to close, which must not keep the next one from connecting.
+    await old?.close().catch(() => undefined);
     this.#engine = await this.#connect();
     return this.#engine;
   }

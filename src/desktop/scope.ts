@@ -3,7 +3,7 @@ import type { Point, Rect } from '../base/geometry.ts';
 import type { Desktop } from './desktop.ts';
 import type { WindowInfo } from './engine.ts';
 import type { Layout } from './layout.ts';
-import { namedWindow } from './windows/search.ts';
+import { namedWindow } from './windows/selector.ts';
 import { Stack } from './windows/stack.ts';
 
 export interface ScopeArguments {
@@ -28,10 +28,11 @@ export function requirePlace({ title, isUnplaced }: WindowInfo): void {
   );
 }
 
-export async function resolveScope(
-  desktop: Desktop,
-  { displayId, region, window: name }: ScopeArguments,
-): Promise<Scope> {
+/** `stack` saves listing the windows again. */
+export async function resolveScope(desktop: Desktop, args: ScopeArguments, stack?: Stack): Promise<Scope> {
+  const { region, window: name } = args;
+  // Some models fill in every optional number with 0.
+  const displayId = args.displayId === 0 && (region ?? name) !== undefined ? undefined : args.displayId;
   if ([displayId, region, name].filter((given) => given !== undefined).length > 1) {
     throw new DaError('INVALID_ARGUMENT', 'displayId, region and window exclude each other', 'Give only one of them.');
   }
@@ -39,11 +40,12 @@ export async function resolveScope(
   if (displayId !== undefined) return { layout, area: layout.display(displayId).area };
   if (region) return { layout, area: layout.regionToPhysical(region) };
   if (name === undefined) return { layout };
-  const window = namedWindow(await (await desktop.need('windows')).list(), name);
+  await desktop.need('windows');
+  const window = namedWindow(stack ?? (await Stack.of(desktop, { withPopups: false })), name);
   if (!window.isVisible) {
     throw new DaError(
       'NOT_FOUND',
-      `${quote(window.title)} is minimised or on another workspace`,
+      `${quote(window.title)} is minimised, rolled up or on another workspace`,
       'Show it with da_window_focus.',
     );
   }
@@ -59,8 +61,7 @@ export interface Sight {
 }
 
 /** A window's scope leaves out what covers it. Any other scope leaves out the client's own window. */
-export async function sightOf(desktop: Desktop, { window: target }: Scope): Promise<Sight> {
-  const stack = await Stack.of(desktop);
+export function sightOf({ window: target }: Scope, stack: Stack): Sight {
   const own = stack.own.filter((window) => window.isVisible);
   if (!target && own.length === 0) return { includes: () => true };
   if (!target && own.some((window) => window.isUnplaced))
@@ -72,7 +73,7 @@ export async function sightOf(desktop: Desktop, { window: target }: Scope): Prom
   if (target) {
     return {
       includes: (point) => stack.shows(point, target),
-      note: `Text of other windows that cover ${quote(target.title)} is left out; da_window_focus raises it.`,
+      note: `Text of other windows that cover ${quote(target.title)} is left out.`,
     };
   }
   return {

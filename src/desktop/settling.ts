@@ -1,12 +1,13 @@
 import { copyOf, type Frame } from '../base/frame.ts';
-import { areaOf, intersection, type Rect } from '../base/geometry.ts';
+import { areaOf, contains, intersection, type Point, type Rect } from '../base/geometry.ts';
 import { type Change, changeBetween } from '../vision/change.ts';
 import type { Desktop } from './desktop.ts';
 import type { StopWatching } from './engine.ts';
 import type { Layout } from './layout.ts';
-import { type Scope, sightOf } from './scope.ts';
+import { type Scope, type Sight, sightOf } from './scope.ts';
 import type { SettleTimes } from './timing.ts';
 import { waitUntil } from './waiting.ts';
+import { Stack } from './windows/stack.ts';
 
 const MAX_LOOK_GAP_MS = 50;
 /** A change of less than this share of the area may be a spinner. */
@@ -34,10 +35,26 @@ export class ScreenWatch {
     );
   }
 
+  /** Ends at the first change outside `ignored`, and says whether one came in time. */
+  async changes(timeoutMs: number, signal: AbortSignal, ignored?: Rect): Promise<boolean> {
+    const [screen, sight] = await Promise.all([this.#desktop.need('screen'), this.#sight()]);
+    const counts = (point: Point): boolean => sight.includes(point) && !(ignored && contains(ignored, point));
+    const wait = { timeoutMs, intervalMs: MAX_LOOK_GAP_MS, signal, watch: screen.watch?.bind(screen) };
+    const change = await waitUntil(wait, () =>
+      this.#desktop.withFrame(this.layout, this.#first.area, (frame) => changeBetween(this.#first, frame, counts)),
+    );
+    return change !== undefined;
+  }
+
+  async #sight(): Promise<Sight> {
+    const hasNoOwnWindow = !this.#scope.window && this.#desktop.history.lastList?.own.length === 0;
+    return hasNoOwnWindow ? { includes: () => true } : sightOf(this.#scope, await Stack.of(this.#desktop));
+  }
+
   /** Says what differs from the beginning, and what was still changing if the screen did not come to rest. */
   async settle(times: SettleTimes, signal: AbortSignal): Promise<{ changed?: Rect; restless?: Rect }> {
     const { area } = this.#first;
-    const [screen, sight] = await Promise.all([this.#desktop.need('screen'), sightOf(this.#desktop, this.#scope)]);
+    const [screen, sight] = await Promise.all([this.#desktop.need('screen'), this.#sight()]);
     const { reactionMs, quietMs, timeoutMs, animationMs = timeoutMs } = times;
     const began = performance.now();
     let last = this.#first;

@@ -5,7 +5,7 @@ const FRAME_MS = 16;
 const POLL_MS = 100;
 /** Change reports can miss what a compositor draws. */
 const POLL_WHILE_WATCHING_MS = 1000;
-const LONGEST_REST_MS = 250;
+const MAX_REST_MS = 250;
 
 export interface Wait {
   readonly timeoutMs: number;
@@ -17,7 +17,8 @@ export interface Wait {
 
 /** Probes now, after each change and at the end of the time. Undefined means that the time ran out. */
 export async function waitUntil<T>(wait: Wait, probe: () => Promise<T | undefined>): Promise<T | undefined> {
-  const end = performance.now() + wait.timeoutMs;
+  const start = performance.now();
+  const end = start + wait.timeoutMs;
   let wake = (): void => undefined;
   const stopWatching = wait.watch?.(() => wake());
   const intervalMs = wait.intervalMs ?? (stopWatching ? POLL_WHILE_WATCHING_MS : POLL_MS);
@@ -29,11 +30,11 @@ export async function waitUntil<T>(wait: Wait, probe: () => Promise<T | undefine
       const began = performance.now();
       const found = await probe();
       const probed = performance.now();
-      if (found !== undefined || probed >= end) return found;
-      const timer = setTimeout(wake, Math.min(intervalMs, end - probed));
+      if (found !== undefined || began >= end) return found;
+      const timer = setTimeout(wake, Math.max(0, Math.min(intervalMs, end - probed)));
       await abortable(changed, wait.signal).finally(() => clearTimeout(timer));
-      // An animation would otherwise keep a core busy for the whole wait.
-      const restMs = Math.min(Math.max(FRAME_MS, probed - began), LONGEST_REST_MS);
+      // Most outcomes come at once, but an animation must not keep a core busy for the whole wait.
+      const restMs = Math.min(Math.max(Math.min(FRAME_MS, (probed - start) / 2), probed - began), MAX_REST_MS);
       await pause(Math.min(probed + restMs, end) - performance.now(), wait.signal);
     }
   } finally {

@@ -39,6 +39,9 @@ export interface CallOptions {
   readonly isPaced?: boolean;
 }
 
+/** A tool names its target just before it acts, so whatever fails after that may have had an effect. */
+const hasActed = (call: Call, error: DaError): boolean => error.hasActed || call.targets.length > 0;
+
 function withNotes(result: ToolResult, notes: readonly string[]): ToolResult {
   if (notes.length === 0) return result;
   const note = notes.join(' ');
@@ -216,7 +219,7 @@ export class Pipeline {
       // The wait for the screen to settle comes after the turn, so that it keeps no other action waiting.
       return observation ? await observation.addTo(result) : result;
     } catch (error) {
-      const isWorthALook = error instanceof DaError && error.hasActed && !call.signal.aborted;
+      const isWorthALook = error instanceof DaError && hasActed(call, error) && !call.signal.aborted;
       throw isWorthALook && observation ? await observation.addToError(error) : error;
     }
   }
@@ -241,12 +244,17 @@ export class Pipeline {
 
   #fail(call: RunningCall, began: number, error: unknown): DaError {
     const { secrets } = this.#services;
-    const { code, reason, nextStep, hasActed } = error instanceof DaError ? error : this.#unexpected(error);
+    const failure = error instanceof DaError ? error : this.#unexpected(error);
+    const { code, reason, nextStep } = failure;
     // What follows the first line is a report, which may quote the screen.
     const [firstLine, ...report] = nextStep.split('\n');
     const hint = [this.#policy.withoutMissingTools(firstLine), ...call.notes].join(' ');
     const advice = [hint, ...report].join('\n');
-    return this.#report(call, began, new DaError(code, secrets.mask(reason), secrets.mask(advice), { hasActed }));
+    return this.#report(
+      call,
+      began,
+      new DaError(code, secrets.mask(reason), secrets.mask(advice), { hasActed: hasActed(call, failure) }),
+    );
   }
 
   #report<Outcome extends ToolResult | DaError>(call: RunningCall, began: number, outcome: Outcome): Outcome {

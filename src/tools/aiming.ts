@@ -1,12 +1,15 @@
 // Where a pointer tool acts: at points, or at what refs stand for.
 import * as z from 'zod';
-import { DaError } from '../base/errors.ts';
-import type { Point } from '../base/geometry.ts';
-import type { Pointer } from '../desktop/engine.ts';
+import { DaError, quote } from '../base/errors.ts';
+import { areaOf, contains, type Point, sameRect } from '../base/geometry.ts';
+import { ElementHandle } from '../desktop/actions/handle.ts';
+import { CONTAINERS } from '../desktop/elements/element.ts';
+import type { Pointer, WindowInfo } from '../desktop/engine.ts';
 import type { Layout } from '../desktop/layout.ts';
-import type { Item } from '../desktop/snapshot/item.ts';
-import { locate } from '../desktop/snapshot/locating.ts';
+import type { Locator } from '../desktop/target.ts';
+import { Stack } from '../desktop/windows/stack.ts';
 import { image, ref } from './arguments.ts';
+import { anchorOf } from './targets.ts';
 import type { Context, Data, Services } from './tool.ts';
 
 export interface Spot {
@@ -20,16 +23,32 @@ export interface Aim {
   readonly pointer: Pointer;
   readonly pixels: readonly Point[];
   /** What each ref stands for. */
-  readonly items: readonly Item[];
+  readonly handles: readonly ElementHandle[];
+}
+
+export interface AimOptions {
+  /** The capture that the points are in. */
+  readonly image?: string;
+  /** False for moving and scrolling, which press nothing. */
+  readonly presses?: boolean;
 }
 
 export const optionalSpot = { x: z.number().optional(), y: z.number().optional(), ref, image };
 
+/** A list of windows that is newer than this saves a click the time of taking one. */
+const MAX_LIST_AGE_MS = 1000;
+
 const invalid = (cause: string, nextStep: string): DaError => new DaError('INVALID_ARGUMENT', cause, nextStep);
 
+/** Some models fill in every optional number with 0. */
+const withoutPlaceholder = (spot: Spot): Spot =>
+  spot.ref !== undefined && spot.x === 0 && spot.y === 0 ? { ref: spot.ref } : spot;
+
 /** `suffix` ends the arguments' names, as in x1. */
-export function checkSpot({ x, y, ref: name }: Spot, { snapshots }: Services, isNeeded: boolean, suffix = ''): void {
-  const [point, named] = [`x${suffix} and y${suffix}`, `ref${suffix}`];
+export function checkSpot(spot: Spot, { refs }: Services, isNeeded: boolean, suffix = ''): void {
+  const { x, y, ref: name } = withoutPlaceholder(spot);
+  const point = `x${suffix} and y${suffix}`;
+  const named = `ref${suffix}`;
   if ((x === undefined) !== (y === undefined))
     throw invalid(
       `${point} go together`,
@@ -38,7 +57,7 @@ export function checkSpot({ x, y, ref: name }: Spot, { snapshots }: Services, is
   if (x !== undefined && name !== undefined) throw invalid(`${named} excludes ${point}`, 'Give one or the other.');
   if (isNeeded && x === undefined && name === undefined)
     throw invalid(`${point} are missing`, `Give them, or ${named}.`);
-  if (name !== undefined) snapshots.mention(name);
+  if (name !== undefined) refs.get(name);
 }
 
 export function checkOptionalSpot(args: Spot & { image?: string }, services: Services): void {
@@ -47,22 +66,100 @@ export function checkOptionalSpot(args: Spot & { image?: string }, services: Ser
     throw invalid('image needs x and y', 'Give both, or leave image out.');
 }
 
-/** Finds every pixel before anything moves. A spot that names nothing gives none. */
-export async function aim(context: Context, spots: readonly Spot[], imageName: string | undefined): Promise<Aim> {
-  const { desktop, captures, snapshots, signal } = context;
-  const [layout, pointer] = await Promise.all([desktop.layout(), desktop.need('pointer')]);
-  const points = spots.flatMap(({ x, y }) => (x !== undefined && y !== undefined ? { x, y } : []));
-  const located = (await captures.locate(desktop, layout, points, imageName)).reverse();
-  const [pixels, items]: [Point[], Item[]] = [[], []];
-  for (const { x, ref: name } of spots) {
-    const item = name === undefined ? undefined : await locate(context, snapshots.mention(name));
-    const pixel = x === undefined ? item?.point : located.pop();
-    if (item) items.push(item);
-    if (pixel) pixels.push(pixel);
-  }
-  signal.throwIfAborted();
-  return { layout, pointer, pixels, items };
+/** Exact wherever the client has a window of its own, which must take no click. Otherwise it only informs recordings. */
+async function stackForPoints({ desktop }: Context): Promise<Stack> {
+  const list = desktop.history.lastList;
+  const isUsable = list && list.own.length === 0 && performance.now() - list.time < MAX_LIST_AGE_MS;
+  return isUsable ? new Stack(list.windows, [], []) : Stack.of(desktop);
 }
 
-export const hitBy = ({ items: [item] }: Aim): Data =>
-  item ? { on: `${item.kind} ${item.name.slice(0, 80)}`.trim() } : {};
+/** The name of what the client's last snapshot of the window had at a point. */
+function locatorAt(
+  { snapshots, refs, client }: Context,
+  point: Point,
+  window: WindowInfo | undefined,
+): Locator | undefined {
+  const snapshot = snapshots
+    .seenBy(client)
+    .find(({ view }) => contains(view.area, point) && view.stack.windowAt(point)?.id === window?.id);
+  const then = snapshot?.view.stack.withId(window?.id);
+  if (!snapshot || (then && window && !sameRect(then.area, window.area))) return undefined;
+  const [smallest] = [...snapshot.entries]
+    .filter(
+      ([, { element }]) =>
+        contains(element.box, point) && !CONTAINERS.has(element.kind) && !element.states.includes('multiline'),
+    )
+    .sort(([, a], [, b]) => areaOf(a.element.box) - areaOf(b.element.box));
+  return smallest && smallest[1].kind !== 'slider' ? refs.find(smallest[0])?.locator : undefined;
+}
+
+function requireNotOwn(stack: Stack, points: readonly Point[], pictured: WindowInfo | undefined): void {
+  const own = points
+    .map((point) => stack.windowAt(point))
+    .find((window) => window && !window.isUnplaced && stack.own.includes(window));
+  if (!own || own.id === pictured?.id) return;
+  throw new DaError(
+    'PERMISSION_DENIED',
+    `that point is in ${quote(own.title)}, the client's own window, so nothing was pressed`,
+    `Raise the window that you mean. If you do mean this one, look with window ${own.id} and use that look's refs or image.`,
+  );
+}
+
+/** Finds every pixel before anything moves. A spot that names nothing gives none. */
+export async function aim(
+  context: Context,
+  given: readonly Spot[],
+  { image: imageName, presses = true }: AimOptions,
+): Promise<Aim> {
+  const { desktop, captures, refs, signal } = context;
+  const spots = given.map(withoutPlaceholder);
+  const hasPoints = spots.some(({ ref: name }) => name === undefined);
+  const [layout, pointer, stack] = await Promise.all([
+    desktop.layout(),
+    desktop.need('pointer'),
+    hasPoints ? stackForPoints(context) : undefined,
+  ]);
+  const points = spots.flatMap(({ x, y }) => (x !== undefined && y !== undefined ? { x, y } : []));
+  const located = await captures.locate(desktop, layout, points, imageName);
+  if (presses && stack && stack.own.length > 0) {
+    // Only where a button goes down and comes up does a window take it.
+    const pressed =
+      points.length > 0
+        ? [located[0], located[located.length - 1]]
+        : pointer.isHidden
+          ? []
+          : [await pointer.position()];
+    requireNotOwn(stack, pressed, imageName === undefined ? undefined : captures.get(imageName, layout).window);
+  }
+  const pixels: Point[] = [];
+  const handles = new Map<number, ElementHandle>();
+  let pointCount = 0;
+  for (const { x, ref: name } of spots) {
+    if (name !== undefined) {
+      const handle = ElementHandle.ofRef(context, refs.get(name));
+      handles.set(pixels.length, handle);
+      pixels.push(await handle.point({ scrolls: false, allowsDisabled: !presses }));
+    } else if (x !== undefined) pixels.push(located[pointCount++]);
+  }
+  await pointer.checkPath?.(pixels);
+  signal.throwIfAborted();
+  const isStroke = pixels.length > 2;
+  for (const [index, point] of (isStroke ? pixels.slice(0, 1) : pixels).entries()) {
+    const window = stack?.windowAt(point);
+    const handle = handles.get(index);
+    if (handle) handle.announce(point);
+    else
+      context.noteTarget({
+        window,
+        point,
+        ...(isStroke ? { path: pixels } : { locator: locatorAt(context, point, window) }),
+      });
+  }
+  return { layout, pointer, pixels, handles: [...handles.values()] };
+}
+
+export function hitBy({ handles: [handle] }: Aim): Data {
+  return handle
+    ? { on: `${handle.element.kind} ${handle.element.name.slice(0, 200)}`.trim(), ...anchorOf(handle) }
+    : {};
+}

@@ -6,9 +6,8 @@ import { type Context, defineTool, imagesOf, type Step, type ToolResult, textOf 
 
 const NAME = 'da_batch';
 const MAX_STEPS = 50;
-/** Clients cut or refuse a result that is larger than these. */
+/** Clients cut or refuse a result that is longer than this. */
 const MAX_TEXT_LENGTH = 28_000;
-const MAX_IMAGE_BYTES = 700_000;
 const SHORT_RESULT_LENGTH = 300;
 
 const schema = z.strictObject({
@@ -59,14 +58,7 @@ function outcome(steps: readonly Step[], results: readonly ToolResult[]): ToolRe
       data: { steps: results.map(({ data }, index) => ({ tool: steps[index].tool.name, result: data })) },
       text,
     };
-  const all = results.flatMap(imagesOf);
-  const bytesFrom = (first: number): number => all.slice(first).reduce((bytes, { data }) => bytes + data.length, 0);
-  const images = all.filter((_, index) => index === all.length - 1 || bytesFrom(index) <= MAX_IMAGE_BYTES);
-  const dropped = all.length - images.length;
-  return {
-    text: dropped > 0 ? `${text}\nThe first ${dropped} pictures are left out, as a client takes no more.` : text,
-    images,
-  };
+  return { text, images: results.flatMap(imagesOf) };
 }
 
 export const batch = defineTool({

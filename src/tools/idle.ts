@@ -8,11 +8,11 @@ import { defineTool } from './tool.ts';
 
 export const waitForIdle = defineTool({
   name: 'da_wait_for_idle',
-  description: 'Wait until the screen has stopped changing, as after a page load. A blinking caret is no change.',
+  description: 'Wait until the screen has been still for quietMs.',
   effect: 'reads',
   schema: z.strictObject({
     ...scope,
-    quietMs: duration.default(300).describe('How long it must stay still'),
+    quietMs: duration.default(300),
     timeoutMs: wait.timeoutMs,
   }),
   durationMs: ({ timeoutMs, quietMs }) => Math.max(timeoutMs, quietMs),

@@ -5,12 +5,14 @@ import { listDirectory, readFile, writeFile } from './files.ts';
 import { HELP_TOOLS } from './help.ts';
 import { waitForIdle } from './idle.ts';
 import { key, type } from './keyboard.ts';
+import { menu } from './menu.ts';
 import { verifyPixels } from './pixels.ts';
-import { click, doubleClick, drag, drawPath, getMousePosition, mouseButton, moveMouse, scroll } from './pointer.ts';
+import { click, doubleClick, drag, drawPath, getMousePosition, mouseButton, moveMouse } from './pointer.ts';
 import { launch } from './programs.ts';
 import { READ_TOOLS } from './read.ts';
 import { listDisplays, screenshot } from './screen.ts';
 import { SCRIPT_TOOLS } from './script/list.ts';
+import { scroll } from './scroll.ts';
 import { snapshot } from './snapshot.ts';
 import { clickText, findText, ocr, waitForText } from './text.ts';
 import type { Tool } from './tool.ts';
@@ -21,6 +23,7 @@ import { waitForWindow, windowFocus, windowList, windowManage } from './windows.
 export const TOOLS: readonly Tool[] = [
   snapshot,
   element,
+  menu,
   ...READ_TOOLS,
   batch,
   ...SCRIPT_TOOLS,

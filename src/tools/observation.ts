@@ -4,17 +4,13 @@ import { DaError, messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
 import { ScreenWatch } from '../desktop/settling.ts';
-import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
+import { entryChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
-import { type View, viewOf } from '../desktop/snapshot/survey.ts';
 import { SETTLE, TIMES } from '../desktop/timing.ts';
+import { type View, viewOf } from '../desktop/view.ts';
 import { waitUntil } from '../desktop/waiting.ts';
 import { Stack } from '../desktop/windows/stack.ts';
 import { type Context, type Data, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
-
-const START_MS = 15_000;
-/** A launcher ends once it has told another process to open the window. */
-const HANDOVER_MS = 4000;
 
 export interface Observation {
   addTo(result: ToolResult): Promise<ToolResult>;
@@ -23,49 +19,48 @@ export interface Observation {
 
 const controlsOf = (snapshot: Snapshot): Snapshot => ({
   ...snapshot,
-  items: new Map([...snapshot.items].filter(([, { control }]) => control)),
+  entries: new Map([...snapshot.entries].filter(([, { element }]) => element.control)),
 });
 
-async function snapshotAfter(
-  { desktop, snapshots, signal }: Context,
-  launchedId: number | undefined,
-): Promise<Snapshot> {
+async function snapshotAfter(context: Context, launchedId: number | undefined): Promise<Snapshot> {
+  const { desktop, snapshots } = context;
   const view = async (): Promise<View> => {
     const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
     // A desktop may keep the focus from a program that has just started.
     const launched = stack.withId(launchedId);
     return viewOf(layout, stack, launched && launched.pid !== stack.front?.pid ? launched : stack.front);
   };
-  const first = await snapshots.take(await view(), signal);
+  const first = await snapshots.take(context, await view());
   // A dialog that lingered may have gone while it was read.
   const later = await view();
-  return later.window?.id === first.view.window?.id ? first : snapshots.take(later, signal);
+  return later.window?.id === first.view.window?.id ? first : snapshots.take(context, later);
 }
 
 function changesText(
-  { snapshots }: Context,
+  { snapshots, client, call }: Context,
   before: Snapshot | undefined,
   now: Snapshot,
   changed: Rect | undefined,
 ): string {
+  if (now.view.window && !call.parent) client.focus.see(now.view.window);
   const isSameWindow = before && isSameScope(before, now);
-  const earlier = [snapshots.lastReportedLike(now), isSameWindow ? before : undefined].filter(
+  const earlier = [snapshots.baselineOf(now, client), isSameWindow ? before : undefined].filter(
     (snapshot) => snapshot !== undefined,
   );
   const windows = before ? windowChanges(before, now) : [];
   if (earlier.length === 0) {
-    snapshots.noteReported(now);
+    snapshots.report(now, client);
     return [...windows.filter((line) => line.startsWith('Closed')), outlineOf(now)].join('\n');
   }
   // Where no pixel changed but a caret, another reading of them is no news.
   const differences =
-    isSameWindow && !changed ? itemChanges(earlier.map(controlsOf), controlsOf(now)) : itemChanges(earlier, now);
+    isSameWindow && !changed ? entryChanges(earlier.map(controlsOf), controlsOf(now)) : entryChanges(earlier, now);
   const changes = [...windows, ...differences];
   if (changes.length === 0)
     return changed
       ? `No element changed, but the pixels of ${describeRect(now.view.layout.rectToShared(changed))} did.`
       : 'Nothing changed.';
-  snapshots.noteReported(now);
+  snapshots.report(now, client);
   return outlineOfChanges(now, changes);
 }
 
@@ -92,16 +87,16 @@ async function untilNewWindow(
     known.withId(id)?.title !== title &&
     !known.own.some((own) => own.id === id);
   let lastRan = performance.now();
-  const wait = { timeoutMs: START_MS, intervalMs: 200, signal, watch: windows.watch?.bind(windows) };
+  const wait = { timeoutMs: TIMES.launch, intervalMs: 200, signal, watch: windows.watch?.bind(windows) };
   const ending = await waitUntil(wait, async () => {
     const opened = (await windows.list()).find(isNew);
     if (opened) return { id: opened.id };
     if (isRunning(pid)) lastRan = performance.now();
-    return performance.now() - lastRan < HANDOVER_MS
+    return performance.now() - lastRan < TIMES.handover
       ? undefined
       : { absence: 'It has ended without a window. To see its output, launch it with timeoutMs.\n' };
   });
-  return ending ?? { absence: `No window has appeared in ${START_MS / 1000} s.\n` };
+  return ending ?? { absence: `No window has appeared in ${TIMES.launch / 1000} s.\n` };
 }
 
 /** Looks before the action. What it returns adds the outcome to the action's result. */
@@ -115,7 +110,7 @@ export async function beginObservation(
   const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
   const isLaunch = tool.effect === 'launches';
   const before =
-    mode === 'changes' && !isLaunch ? await snapshots.take(viewOf(layout, stack, stack.front), signal) : undefined;
+    mode === 'changes' && !isLaunch ? await snapshots.take(context, viewOf(layout, stack, stack.front)) : undefined;
   const watch = await ScreenWatch.begin(desktop, { layout });
 
   async function outcome(result: ToolResult): Promise<ToolResult> {
@@ -130,6 +125,7 @@ export async function beginObservation(
       return { text: `${absence}${changesText(context, before, await snapshotAfter(context, id), changed)}${unrest}` };
     if (!changed) return { text: `${absence}Nothing changed.${unrest}` };
     const shot = await looking.run(signal);
+    if (!context.call.parent) context.client.focus.follow(desktop, 'seen');
     return { text: `${absence}${textOf(shot)}${unrest}`, images: imagesOf(shot) };
   }
 

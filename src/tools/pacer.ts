@@ -5,8 +5,7 @@ import type { CheckedCall, ToolResult } from './tool.ts';
 
 /** The more exactly a step names its target, the less it depends on the screen having come to rest. */
 function settleTimesFor({ tool, effect, args }: CheckedCall): SettleTimes | undefined {
-  const isSearch =
-    args.name !== undefined || args.path !== undefined || ('near' in tool.schema.shape && 'lang' in tool.schema.shape);
+  const isSearch = args.name !== undefined || args.path !== undefined || 'fuzzy' in tool.schema.shape;
   const isWait = effect === 'reads' && 'intervalMs' in tool.schema.shape;
   if (isWait || effect === 'launches' || effect === 'writes') return undefined;
   if (isSearch) return args.window === undefined ? SETTLE.beforeSearch : undefined;

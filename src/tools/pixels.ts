@@ -2,17 +2,19 @@ import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import { describeRect, intersection, moved, type Rect, type Size, sameRect } from '../base/geometry.ts';
 import { isCaptureName } from '../desktop/captures.ts';
-import type { Scope } from '../desktop/scope.ts';
+import { resolveScope, type Scope } from '../desktop/scope.ts';
+import { waitOnScreen } from '../desktop/screen-wait.ts';
+import { withShownFrame } from '../desktop/shown-frame.ts';
+import { enlarged } from '../desktop/zoom.ts';
 import { decodePicture, type Picture, shrink, sizeOfFile, toPicture } from '../vision/picture.ts';
 import { countColour, cropPicture, differingShare } from '../vision/pixels.ts';
 import { scope, wait } from './arguments.ts';
-import { waitOnScreen } from './screen-wait.ts';
 import { type Context, type Data, defineTool } from './tool.ts';
 
 /** With the rest of the request, this stays under the 10 MiB that a message may have. */
-const LONGEST_BASELINE = 9_000_000;
+const MAX_BASELINE = 9_000_000;
 /** Covers the rounding of a 16-bit display. */
-const USUAL_TOLERANCE = 8;
+const DEFAULT_TOLERANCE = 8;
 /** JPEG moves the pixels at an edge this far. */
 const JPEG_TOLERANCE = 32;
 
@@ -22,9 +24,9 @@ const channel = z.int().min(0).max(255);
 const predicate = z.strictObject({
   kind: z.enum(['color', 'diff']),
   rgb: z.array(channel).length(3).optional().describe('color: [r, g, b]'),
-  minCount: z.int().min(0).optional().describe('color: physical pixels needed, 1 by default'),
-  baseline: z.string().min(1).max(LONGEST_BASELINE).optional().describe('diff: a capture name, or a base64 image'),
-  threshold: z.number().min(0).max(1).optional().describe('diff: share of pixels that must differ; by default, any'),
+  minCount: z.int().min(0).optional().describe('color: pixels needed'),
+  baseline: z.string().min(1).max(MAX_BASELINE).optional().describe('diff: a capture name, or a base64 image'),
+  threshold: z.number().min(0).max(1).optional().describe('diff: share that must differ'),
   tolerance: channel.optional().describe('Per channel, 8 by default'),
 });
 
@@ -34,10 +36,12 @@ type Check = (scope: Scope) => Promise<{ holds: boolean; data: Data; state: stri
 const invalid = (cause: string, nextStep: string): DaError => new DaError('INVALID_ARGUMENT', cause, nextStep);
 const describeSize = ({ width, height }: Size): string => `${width}x${height}`;
 
-function colourCheck({ rgb, minCount = 1, tolerance = USUAL_TOLERANCE }: Predicate, { desktop }: Context): Check {
+function colourCheck({ rgb, minCount = 1, tolerance = DEFAULT_TOLERANCE }: Predicate, context: Context): Check {
   if (!rgb) throw invalid('a color predicate needs rgb', 'Give it as [r, g, b].');
   return async ({ layout, area = layout.primary.area }) => {
-    const count = await desktop.withFrame(layout, area, (frame) => countColour(frame, rgb, tolerance));
+    const count = await withShownFrame(context, layout, area, context.signal, (frame) =>
+      countColour(frame, rgb, tolerance),
+    );
     return { holds: count >= minCount, data: { count }, state: `${count} pixels have that colour, not ${minCount}` };
   };
 }
@@ -74,7 +78,14 @@ function givenBaseline(file: Buffer): Baseline {
   let picture: Picture | undefined;
   return async ({ layout, area = layout.primary.area }) => {
     const size = describeSize(picture ?? (await sizeOfFile(file).catch(corrupt)));
-    const fitting = new Set([area, layout.pictureSize(area, true), layout.pictureSize(area, false)].map(describeSize));
+    const fitting = new Set(
+      [
+        area,
+        enlarged(layout.pictureSize(area, true)),
+        layout.pictureSize(area, true),
+        layout.pictureSize(area, false),
+      ].map(describeSize),
+    );
     if (!fitting.has(size))
       throw invalid(
         `the baseline is ${size}, but the scope is ${[...fitting].join(' or ')}`,
@@ -92,12 +103,12 @@ function diffCheck({ baseline: source, threshold = 0, tolerance }: Predicate, co
   const isJpeg = file?.[0] === 0xff;
   return async (where) => {
     const { area, picture } = await baseline(where);
-    const now = await context.desktop.withFrame(where.layout, area, toPicture);
+    const now = await withShownFrame(context, where.layout, area, context.signal, toPicture);
     const comparable =
       describeSize(now) === describeSize(picture)
         ? now
         : await shrink(now, { width: picture.width, height: picture.height });
-    const fraction = differingShare(comparable, picture, tolerance ?? (isJpeg ? JPEG_TOLERANCE : USUAL_TOLERANCE));
+    const fraction = differingShare(comparable, picture, tolerance ?? (isJpeg ? JPEG_TOLERANCE : DEFAULT_TOLERANCE));
     const shown = Number(fraction.toPrecision(4));
     return {
       holds: fraction > 0 && fraction >= threshold,
@@ -109,15 +120,17 @@ function diffCheck({ baseline: source, threshold = 0, tolerance }: Predicate, co
 
 export const verifyPixels = defineTool({
   name: 'da_verify_pixels',
-  description:
-    'Wait until enough pixels have a colour, or until enough differ from an earlier capture. For what has no text, such as a drawing.',
+  description: 'Wait until enough pixels have a colour, or differ from an earlier capture.',
   effect: 'reads',
   schema: z.strictObject({ predicate, ...scope, ...wait }),
   durationMs: ({ timeoutMs }) => timeoutMs,
   async run(args, context) {
     const check = (args.predicate.kind === 'color' ? colourCheck : diffCheck)(args.predicate, context);
     let lastState = '';
-    const data = await waitOnScreen(context, args, async (where) => {
+    const data = await waitOnScreen(context, args, async (watchOnly) => {
+      // The scope is found anew each time, as a window may move.
+      const where = await resolveScope(context.desktop, args);
+      watchOnly(where.window ? undefined : where.area);
       const { holds, data: measured, state } = await check(where);
       lastState = state;
       return holds ? measured : undefined;

@@ -8,10 +8,9 @@ import { aim, checkOptionalSpot, checkSpot, hitBy, optionalSpot, type Spot } fro
 import { button, clickCount, duration, image, modifiers, ref } from './arguments.ts';
 import { type Context, type Data, defineTool, type ToolResult } from './tool.ts';
 
-const MOST_POINTS = 10_000;
-const MOST_NOTCHES = 1000;
-const USUAL_DRAG_MS = 100;
-const USUAL_HOLD_MS = 30_000;
+const MAX_POINTS = 10_000;
+const DEFAULT_DRAG_MS = 100;
+const DEFAULT_HOLD_MS = 30_000;
 const HIDDEN_NOTE = 'This desktop does not tell where the pointer is.';
 
 /** Moves to the spot if there is one, then acts there. */
@@ -20,9 +19,10 @@ async function actAt(
   args: Spot & { image?: string },
   act: (pointer: Pointer) => Promise<void>,
 ): Promise<{ data: Data }> {
-  const target = await aim(context, [args], args.image);
+  const target = await aim(context, [args], args);
   const { layout, pointer, pixels } = target;
   await (pixels[0] ? moveAnd(pointer, pixels[0], context.signal, () => act(pointer)) : act(pointer));
+  context.client.focus.follow(context.desktop, 'used');
   if (pixels.length === 0 && pointer.isHidden) return { data: { note: HIDDEN_NOTE } };
   return { data: { ...layout.toShared(pixels[0] ?? (await pointer.position())), ...hitBy(target) } };
 }
@@ -34,11 +34,12 @@ async function dragThrough(
 ): Promise<ToolResult> {
   const keys = parseModifiers(args.modifiers);
   context.heldButtons.requireFree(args.button);
-  const { layout, pointer, pixels } = await aim(context, spots, args.image);
+  const { layout, pointer, pixels } = await aim(context, spots, args);
   await movePointer(pointer, pixels[0]);
   await whileHolding(context.desktop, keys, () =>
     dragAlong(pointer, pixels, args.button, args.durationMs, context.signal),
   );
+  context.client.focus.follow(context.desktop, 'used');
   return { data: { from: layout.toShared(pixels[0]), to: layout.toShared(pixels[pixels.length - 1]) } };
 }
 
@@ -47,8 +48,8 @@ export const getMousePosition = defineTool({
   description: 'Get the position of the pointer.',
   effect: 'reads',
   schema: z.strictObject({}),
-  async run(_, context) {
-    const { layout, pointer } = await aim(context, [], undefined);
+  async run(_, { desktop }) {
+    const [layout, pointer] = await Promise.all([desktop.layout(), desktop.need('pointer')]);
     const note = pointer.isHidden && { note: `${HIDDEN_NOTE} This is where the server last put it.` };
     return { data: { ...layout.toShared(await pointer.position()), ...note } };
   },
@@ -60,14 +61,13 @@ export const moveMouse = defineTool({
   effect: 'acts',
   schema: z.strictObject({ ...optionalSpot, durationMs: duration.default(0) }),
   check: (args, services) => checkSpot(args, services, true),
-  opensNothing: () => true,
   durationMs: ({ durationMs }) => durationMs,
   async run({ image: imageName, durationMs, ...spot }, context) {
-    const { layout, pointer, pixels } = await aim(context, [spot], imageName);
+    const { layout, pointer, pixels } = await aim(context, [spot], { image: imageName, presses: false });
     // A hidden pointer has no known place to glide from at first.
     const from = durationMs > 0 && (await pointer.position().catch(() => undefined));
     await (from ? glide(pointer, [from, pixels[0]], durationMs, context.signal) : movePointer(pointer, pixels[0]));
-    return { data: { ...layout.toShared(pixels[0]) } };
+    return { data: { ...layout.toShared(pixels[0]) }, isSettled: true };
   },
 });
 
@@ -103,22 +103,21 @@ export const doubleClick = defineTool({
 
 export const mouseButton = defineTool({
   name: 'da_mouse_button',
-  description: 'Press a button and keep it down, or release it, for a gesture that da_drag cannot make.',
+  description: 'Press a button and keep it down, or release it.',
   effect: 'acts',
   schema: z.strictObject({
     action: z.enum(['press', 'release']),
     button,
     ...optionalSpot,
-    holdMs: duration.default(USUAL_HOLD_MS).describe('It is released by itself after this time'),
+    holdMs: duration.default(DEFAULT_HOLD_MS).describe('Then it lets go'),
   }),
   check: checkOptionalSpot,
-  opensNothing: ({ action }) => action === 'press',
   async run(args, context) {
     const { heldButtons } = context;
     if (args.action === 'press') {
       heldButtons.requireFree(args.button);
       const { data } = await actAt(context, args, (pointer) => heldButtons.press(pointer, args.button, args.holdMs));
-      return { data: { ...data, held: args.button, forMs: args.holdMs } };
+      return { data: { ...data, held: args.button, forMs: args.holdMs }, isSettled: true };
     }
     if (!heldButtons.all.includes(args.button))
       throw new DaError(
@@ -132,7 +131,7 @@ export const mouseButton = defineTool({
   },
 });
 
-const dragging = { image, button, modifiers, durationMs: duration.default(USUAL_DRAG_MS) };
+const dragging = { image, button, modifiers, durationMs: duration.default(DEFAULT_DRAG_MS) };
 
 const coordinate = z.number().optional();
 const ends = z.strictObject({ x1: coordinate, y1: coordinate, ref1: ref, x2: coordinate, y2: coordinate, ref2: ref });
@@ -144,7 +143,7 @@ const spotsOf = ({ x1, y1, ref1, x2, y2, ref2 }: z.output<typeof ends>): Spot[] 
 
 export const drag = defineTool({
   name: 'da_drag',
-  description: 'Press at x1,y1 or ref1, move to x2,y2 or ref2, and release: to move, resize, select or drop.',
+  description: 'Drag from x1,y1 or ref1 to x2,y2 or ref2.',
   effect: 'acts',
   schema: ends.extend(dragging),
   check(args, services) {
@@ -157,37 +156,16 @@ export const drag = defineTool({
 
 export const drawPath = defineTool({
   name: 'da_draw_path',
-  description: 'Hold a button and move through points, as for drawing one stroke.',
+  description: 'Draw one stroke through points.',
   effect: 'acts',
   schema: z.strictObject({
-    points: z.array(z.array(z.number()).length(2)).min(2).max(MOST_POINTS).describe('[[x, y], …]'),
+    points: z.array(z.array(z.number()).length(2)).min(2).max(MAX_POINTS).describe('[[x, y], …]'),
     ...dragging,
   }),
   check: (args) => void parseModifiers(args.modifiers),
-  opensNothing: () => true,
   durationMs: ({ durationMs }) => durationMs,
-  run: (args, context) =>
-    dragThrough(
-      context,
-      args.points.map(([x, y]) => ({ x, y })),
-      args,
-    ),
-});
-
-const notches = z.number().min(-MOST_NOTCHES).max(MOST_NOTCHES).default(0);
-/** A fraction of a notch still scrolls. */
-const whole = (amount: number): number => Math.sign(amount) * Math.max(1, Math.round(Math.abs(amount)));
-
-export const scroll = defineTool({
-  name: 'da_scroll',
-  description:
-    'Turn the wheel over a ref, a point, or where the pointer is. dx and dy are notches of about three lines; positive is right and down.',
-  effect: 'acts',
-  schema: z.strictObject({ dx: notches, dy: notches, ...optionalSpot }),
-  check(args, services) {
-    checkOptionalSpot(args, services);
-    if (args.dx === 0 && args.dy === 0)
-      throw new DaError('INVALID_ARGUMENT', 'there is nothing to scroll by', 'Give dy or dx, such as dy: 3.');
+  async run(args, context) {
+    const spots = args.points.map(([x, y]) => ({ x, y }));
+    return { ...(await dragThrough(context, spots, args)), isSettled: true };
   },
-  run: (args, context) => actAt(context, args, (pointer) => pointer.scroll(whole(args.dx), whole(args.dy))),
 });

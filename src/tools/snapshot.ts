@@ -1,76 +1,95 @@
 import * as z from 'zod';
 import { moved } from '../base/geometry.ts';
-import { resolveScope, type ScopeArguments } from '../desktop/scope.ts';
-import { itemChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
+import { withShownFrame } from '../desktop/shown-frame.ts';
+import { entryChanges, outlineOf, outlineOfChanges, shownStates, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
-import { type View, viewOf } from '../desktop/snapshot/survey.ts';
-import { Stack } from '../desktop/windows/stack.ts';
+import { resolveView } from '../desktop/view.ts';
 import { type EncodedImage, encodeWithinBudget } from '../vision/encoding.ts';
 import { withMarks } from '../vision/marks.ts';
+import { foldText } from '../vision/match/folding.ts';
 import { toPicture } from '../vision/picture.ts';
-import { scope } from './arguments.ts';
-import { type Context, defineTool } from './tool.ts';
-
-/** With no scope, the window in front. */
-export async function resolveView({ desktop }: Context, args: ScopeArguments): Promise<View> {
-  const [{ layout, area, window }, stack] = await Promise.all([resolveScope(desktop, args), Stack.of(desktop)]);
-  return area && !window
-    ? { layout, stack, area }
-    : viewOf(layout, stack, window ? (stack.withId(window.id) ?? window) : stack.front);
-}
+import { scope, shortText } from './arguments.ts';
+import { type Context, type Data, defineTool } from './tool.ts';
 
 async function markedImage(
-  { desktop, captures }: Context,
-  { view, items }: Snapshot,
+  context: Context,
+  { view, entries }: Snapshot,
 ): Promise<{ image: EncodedImage; caption: string }> {
   const { layout, area, window } = view;
-  const picture = await desktop.withFrame(layout, area, toPicture);
+  const picture = await withShownFrame(context, layout, area, context.signal, toPicture);
   const size = layout.pictureSize(area, true);
   const scale = size.width / area.width;
-  const marks = [...items].map(([label, item]) => {
-    const { x, y, width, height } = moved(item.box, -area.x, -area.y);
+  const marks = [...entries].map(([label, { element }]) => {
+    const { x, y, width, height } = moved(element.box, -area.x, -area.y);
     return {
       label,
       box: { x: Math.round(x * scale), y: Math.round(y * scale), width: width * scale, height: height * scale },
     };
   });
   const image = await encodeWithinBudget(await withMarks(picture, size, marks), size);
-  return { image, caption: `The picture is capture ${captures.add({ area, size, layout, window }, picture)}.` };
+  return { image, caption: `The picture is capture ${context.captures.add({ area, size, layout, window }, picture)}.` };
 }
 
 function changesSince(earlier: Snapshot | undefined, now: Snapshot): string {
   if (!earlier) return `That snapshot is no longer kept, so this is all of it.\n${outlineOf(now)}`;
   const windows = windowChanges(earlier, now);
   if (!isSameScope(earlier, now)) return [...windows, outlineOf(now)].join('\n');
-  const changes = [...windows, ...itemChanges([earlier], now)];
+  const changes = [...windows, ...entryChanges([earlier], now)];
   return outlineOfChanges(now, changes.length > 0 ? changes : ['Nothing changed.']);
+}
+
+function onlyMatching(snapshot: Snapshot, find: string): Snapshot {
+  const wanted = foldText(find) || find;
+  const entries = [...snapshot.entries].filter(
+    ([, { kind, name, value = '' }]) =>
+      kind === find || [name, value].some((text) => foldText(text).includes(wanted) || text.includes(find)),
+  );
+  const note = `${entries.length} of ${snapshot.entries.size} lines match.`;
+  return { ...snapshot, entries: new Map(entries), notes: [...snapshot.notes, note] };
+}
+
+function itemsOf({ entries, view: { layout } }: Snapshot): Data[] {
+  return [...entries].map(([ref, entry]) => {
+    const { kind, name, value, element } = entry;
+    return {
+      ref,
+      kind,
+      name,
+      ...(value !== undefined && { value }),
+      states: shownStates(entry),
+      ...layout.toShared(element.point),
+    };
+  });
 }
 
 export const snapshot = defineTool({
   name: 'da_snapshot',
   description:
-    'Start here. Outlines the focused window of any program, from its accessibility tree and OCR, and names the other windows. ' +
-    'Each line is: ref, kind, "name", ="value", states, x,y. Pass a ref to da_element, da_type or a pointer tool; it follows its element. ' +
-    'Far cheaper than a screenshot.',
+    'Start here. Outlines the focused window of any program, and names the other windows. ' +
+    'Each line is: ref, kind, "name", ="value", states, x,y. Actions take a ref, which follows its element.',
   effect: 'reads',
   schema: z.strictObject({
     ...scope,
-    since: z
-      .string()
-      .max(100)
-      .optional()
-      .describe("An earlier snapshot's name: list only what is new (+), changed (~) or gone (-)"),
-    image: z.boolean().optional().describe('Add a picture with the refs drawn on it'),
+    find: shortText.optional().describe('List only lines with this text or kind'),
+    since: z.string().min(1).max(100).optional().describe("An earlier snapshot's name: list only changes"),
+    image: z.boolean().optional().describe('Add a picture with the refs'),
   }),
-  async run({ since, image, ...where }, context) {
-    const { snapshots, signal } = context;
+  async run({ since, find, image, ...where }, context) {
+    const { snapshots, client, call } = context;
     // A user who turns screenshots off means every picture.
     if (image) context.plan('da_screenshot', {});
-    const now = await snapshots.take(await resolveView(context, where), signal);
-    const text = since === undefined ? outlineOf(now) : changesSince(snapshots.reported(since), now);
-    snapshots.noteReported(now);
-    if (!image) return { text };
+    const all = await snapshots.take(context, await resolveView(context, where));
+    const narrow = (whole: Snapshot): Snapshot => (find === undefined ? whole : onlyMatching(whole, find));
+    const now = narrow(all);
+    const earlier = since === undefined ? undefined : snapshots.named(since);
+    const text = since === undefined ? outlineOf(now) : changesSince(earlier && narrow(earlier), now);
+    snapshots.report(all, find === undefined ? client : undefined);
+    // A model reads a step's outline only after the later steps have run.
+    const window = all.view.window ?? all.view.stack.front;
+    if (window && !call.parent && !all.view.stack.own.includes(window)) client.focus.see(window);
+    const details = call.isFromMcp ? undefined : { items: itemsOf(now) };
+    if (!image) return { text, details };
     const marked = await markedImage(context, now);
-    return { text: `${text}\n${marked.caption}`, images: [marked.image] };
+    return { text: `${text}\n${marked.caption}`, images: [marked.image], details };
   },
 });

@@ -1,206 +1,202 @@
 import * as z from 'zod';
-import { DaError, quote } from '../base/errors.ts';
-import { centerOf, type Point } from '../base/geometry.ts';
-import { click } from '../desktop/input/gestures.ts';
-import { movePointer } from '../desktop/input/interruption.ts';
+import { DaError } from '../base/errors.ts';
+import { centerOf } from '../base/geometry.ts';
+import { ElementHandle } from '../desktop/actions/handle.ts';
+import { type Element, has, MAX_SHOWN_LENGTH, type OcrElement } from '../desktop/elements/element.ts';
+import { pixelAt } from '../desktop/elements/from-pixels.ts';
+import { click, moveAnd } from '../desktop/input/gestures.ts';
 import type { Layout } from '../desktop/layout.ts';
-import type { Findings, Search } from '../desktop/reading/text-finder.ts';
+import { boxOf, coarseKindOf, type Match } from '../desktop/resolve/matching.ts';
+import type { Purpose } from '../desktop/resolve/ranking.ts';
+import { Search } from '../desktop/resolve/search.ts';
+import { findText as findOnScreen, whyNotGone } from '../desktop/resolve/text-search.ts';
 import { resolveScope } from '../desktop/scope.ts';
-import type { Element } from '../vision/elements.ts';
-import { KINDS } from '../vision/kinds/classify.ts';
+import { waitOnScreen } from '../desktop/screen-wait.ts';
+import { TIMES } from '../desktop/timing.ts';
 import { parseQuery } from '../vision/match/query.ts';
-import type { Match } from '../vision/match/search.ts';
-import { button, clickCount, gone, scope, shortText, wait } from './arguments.ts';
-import { waitOnScreen } from './screen-wait.ts';
-import { type Data, defineTool } from './tool.ts';
+import { button, choosing, clickCount, gone, narrowing, scope, shortText, wait } from './arguments.ts';
+import { anchorOf, searchTimeOf } from './targets.ts';
+import { type Context, type Data, defineTool } from './tool.ts';
 
-const MOST_ELEMENTS = 1000;
-const MOST_MATCHES = 20;
+const MAX_ELEMENTS = 1000;
+const MAX_MATCHES = 20;
 
-const lang = z.string().max(100).optional().describe('Tesseract codes, e.g. deu or eng+jpn');
+const lang = z.string().min(1).max(100).optional();
 
-const search = z.strictObject({
-  text: shortText,
-  fuzzy: z.boolean().optional().describe('Allow small misspellings, never another number'),
-  kind: z.enum(KINDS).optional(),
-  near: shortText.optional().describe('Other text in the same row or close by'),
-  ...scope,
-  lang,
-});
+const search = z.strictObject({ text: shortText, fuzzy: z.boolean().optional(), ...narrowing, ...scope, lang });
 
-function searchOf({ text, fuzzy, near, kind, lang: language }: z.output<typeof search>): Search {
-  return {
-    query: parseQuery(text, fuzzy),
-    near: near === undefined ? undefined : parseQuery(near, fuzzy),
-    kind,
-    lang: language,
-  };
-}
+type SearchArguments = z.output<typeof search>;
+
+const searchOf = ({ text, ...rest }: SearchArguments, purpose: Purpose): Search =>
+  new Search({ ...rest, name: text }, purpose);
+
+/** Refuses a text in which OCR could find nothing. */
+const checkText = ({ text }: SearchArguments): void => void parseQuery(text);
 
 const rounded = (confidence: number): number => Math.round(confidence * 100) / 100;
-const stateOf = ({ toggle }: Element): { checked?: boolean } => (toggle ? { checked: toggle.isChecked } : {});
+const isToggle = ({ kind }: Element): boolean => kind === 'checkbox' || kind === 'radio';
 
-function describeMatch(layout: Layout, { element, text, box, center }: Match): Data {
-  const pixel = { x: Math.floor(center.x), y: Math.floor(center.y) };
+function describeMatch(layout: Layout, match: Match): Data {
+  const { element, extent, text, shown, anchor } = match;
+  const whole = element.name || element.value || '';
   return {
     text,
-    kind: element.kind,
-    ...stateOf(element),
-    bbox: layout.rectToShared(box),
-    center: layout.toShared(pixel),
-    confidence: rounded(element.confidence),
+    ...((extent === 'words' || extent === 'joined') && { partOf: whole.slice(0, MAX_SHOWN_LENGTH) }),
+    kind: coarseKindOf(element),
+    ...(isToggle(element) && { checked: has(element, 'checked') }),
+    ...(anchor && { near: anchor.element.name || anchor.text }),
+    bbox: layout.rectToShared(boxOf(match)),
+    center: layout.toShared(shown?.point ?? element.point),
+    confidence: element.control || !shown ? 1 : rounded(shown.confidence),
   };
 }
 
 function describeMatches(layout: Layout, matches: readonly Match[]): Data {
-  const listed = matches.slice(0, MOST_MATCHES).map((match) => describeMatch(layout, match));
-  const cut = matches.length > MOST_MATCHES && {
-    note: `Cut to ${MOST_MATCHES} of ${matches.length} matches. Narrow with near, kind, window or region.`,
+  const listed = matches.slice(0, MAX_MATCHES).map((match) => describeMatch(layout, match));
+  const cut = matches.length > MAX_MATCHES && {
+    note: `Cut to ${MAX_MATCHES} of ${matches.length} matches. Narrow with near, kind, window or region.`,
   };
   return { ...listed[0], matches: listed, ...cut };
 }
 
 /** One short line, for lists in which JSON's repeated keys would triple the tokens. */
-function outline(layout: Layout, element: Element, text: string, point: Point): string {
-  const { x, y } = layout.toShared(point);
-  const state = element.toggle ? (element.toggle.isChecked ? ' checked' : ' unchecked') : '';
-  return `${element.kind}${text && ` ${JSON.stringify(text)}`}${state} at ${x},${y}`;
-}
-
-function mustHaveMatch(findings: Findings): readonly Match[] {
-  if (findings.matches.length > 0) return findings.matches;
-  throw new DaError(
-    'NOT_FOUND',
-    findings.explain(),
-    'Try one of those or fuzzy: true, scroll, or use da_wait_for_text if it is yet to appear.',
-  );
-}
-
-function chooseMatch(layout: Layout, matches: readonly Match[], index: number | undefined): Match {
-  const equals = matches.filter(({ rank }) => rank === matches[0].rank);
-  if (index === undefined ? equals.length === 1 : index < matches.length) return matches[index ?? 0];
-  const choices = (index === undefined ? equals : matches)
-    .slice(0, MOST_MATCHES)
-    .map(({ element, center }, at) => `${at}: ${outline(layout, element, element.text.slice(0, 80), center)}`)
-    .join('; ');
-  if (index !== undefined)
-    throw new DaError('NOT_FOUND', `there is no match with index ${index}, only ${choices}`, 'Use one of those.');
-  throw new DaError(
-    'AMBIGUOUS',
-    `${equals.length} places match equally well, so nothing was clicked: ${choices}`,
-    'Choose with index or near.',
-  );
+function lineOf(layout: Layout, { kind, text, toggle, box, confidence }: OcrElement): string {
+  const { x, y } = layout.toShared(centerOf(box));
+  const { width, height } = layout.rectToShared(box);
+  const state = toggle ? (toggle.isChecked ? ' checked' : ' unchecked') : '';
+  return `${kind}${text && ` ${JSON.stringify(text)}`}${state} at ${x},${y} ${width}x${height} ${rounded(confidence)}`;
 }
 
 export const ocr = defineTool({
   name: 'da_ocr',
   description:
-    'Read all text, controls and icons on the screen, in reading order, with their places. Offline and fast.',
+    'Read all text, controls and icons from the pixels, with their places. lang: Tesseract codes, such as deu.',
   effect: 'reads',
   schema: z.strictObject({ ...scope, lang }),
   async run(args, { desktop, text, signal }) {
     const where = await resolveScope(desktop, args);
     const { layout } = where;
-    const { elements: all, note: leftOut } = await text.list(where, args.lang, signal);
-    const listed = all.slice(0, MOST_ELEMENTS);
+    const { elements: all, note: leftOut } = await text.read(where, { lang: args.lang, signal });
+    const listed = all.slice(0, MAX_ELEMENTS);
     const cut =
-      all.length > listed.length && `Cut to ${MOST_ELEMENTS} of ${all.length} elements. Narrow with window or region.`;
+      all.length > listed.length && `Cut to ${MAX_ELEMENTS} of ${all.length} elements. Narrow with window or region.`;
     const note = [cut, leftOut].filter(Boolean).join(' ');
-    const elements = listed.map((element) => ({
-      kind: element.kind,
-      text: element.text,
-      ...stateOf(element),
-      confidence: rounded(element.confidence),
-      bbox: layout.rectToShared(element.box),
+    const elements = listed.map(({ kind, text: words, toggle, confidence, box }) => ({
+      kind,
+      text: words,
+      ...(toggle && { checked: toggle.isChecked }),
+      confidence: rounded(confidence),
+      bbox: layout.rectToShared(box),
     }));
-    const lines = listed.map((element, index) => {
-      const { bbox, confidence } = elements[index];
-      return `${outline(layout, element, element.text, centerOf(element.box))} ${bbox.width}x${bbox.height} ${confidence}`;
-    });
     const heading = `${listed.length} elements (kind, text, centre, size, confidence). ${note}`.trim();
+    const lines = listed.map((element) => lineOf(layout, element));
     return { data: { elements, ...(note && { note }) }, text: [heading, ...lines].join('\n') };
   },
 });
 
 export const findText = defineTool({
   name: 'da_find_text',
-  description:
-    'Locate text on the screen, or a control by its accessible name. Matches whole words, ignoring case and spacing; a whole label beats part of one. Best match first.',
+  description: 'Locate whole words on the screen, or a control by its name. Best match first. "fuzzy" allows slips.',
   effect: 'reads',
-  schema: search,
-  check: (args) => void searchOf(args),
-  seeks: () => true,
-  async run(args, { desktop, text, signal }) {
-    const wanted = searchOf(args);
-    const where = await resolveScope(desktop, args);
-    return { data: describeMatches(where.layout, mustHaveMatch(await text.find(where, wanted, signal))) };
+  schema: search.extend({ timeoutMs: choosing.timeoutMs }),
+  check: checkText,
+  durationMs: searchTimeOf,
+  async run(args, context) {
+    // As a step, it follows an action whose effect may still be on its way.
+    const timeoutMs = args.timeoutMs ?? (context.call.parent ? TIMES.target : 0);
+    const { data, miss } = await waitForMatches(context, args, { timeoutMs }, false);
+    if (data) return { data };
+    throw new DaError(
+      'NOT_FOUND',
+      miss,
+      'Try one of those or fuzzy: true, or scroll. If it is yet to appear, use da_wait_for_text.',
+    );
   },
 });
 
+async function waitForMatches(
+  context: Context,
+  args: SearchArguments,
+  times: { timeoutMs: number; intervalMs?: number },
+  isWaiting: boolean,
+): Promise<{ data?: Data; miss: string }> {
+  const wanted = searchOf(args, 'look');
+  let explain = (): string => '';
+  const data = await waitOnScreen(context, times, async (watchOnly) => {
+    try {
+      const { matches, look, explain: why } = await findOnScreen(context, wanted, { ...args, isWaiting });
+      // A window may move, so only a fixed area narrows what wakes the wait.
+      watchOnly(look.view.window ? undefined : look.view.area);
+      explain = why;
+      return matches.length > 0 ? describeMatches(look.view.layout, matches) : undefined;
+    } catch (error) {
+      if (!(error instanceof DaError && error.code === 'NOT_FOUND') || (times.timeoutMs === 0 && !isWaiting))
+        throw error;
+      explain = () => error.reason;
+      return undefined;
+    }
+  });
+  return { data, miss: data ? '' : explain() };
+}
+
 export const clickText = defineTool({
   name: 'da_click_text',
-  description:
-    'Find text as da_find_text does, and click it. If several places match equally well, it clicks none and lists them.',
+  description: 'Wait for a whole label on any display, and click it. If several match equally well, it lists them.',
   effect: 'acts',
-  schema: search.extend({
-    index: z.int().min(0).optional().describe('Which match, from 0'),
-    button,
-    count: clickCount,
-  }),
-  check: (args) => void searchOf(args),
-  seeks: () => true,
-  async run(args, { desktop, text, heldButtons, signal }) {
+  schema: search.extend({ ...choosing, button, count: clickCount }),
+  check: checkText,
+  durationMs: searchTimeOf,
+  async run(args, context) {
+    const { desktop, heldButtons, client, signal } = context;
     heldButtons.requireFree(args.button);
-    const wanted = searchOf(args);
-    const [where, pointer] = await Promise.all([resolveScope(desktop, args), desktop.need('pointer')]);
-    const { layout } = where;
-    const match = chooseMatch(layout, mustHaveMatch(await text.find(where, wanted, signal)), args.index);
-    const { toggle } = match.element;
-    // Not every label toggles its box, but the box always does. A link within the label is still clicked itself.
-    const isLabel = match.box.x - match.element.box.x < match.box.height;
-    const target =
-      toggle && toggle.box !== match.box && isLabel && args.button === 'left' && args.count === 1
-        ? centerOf(toggle.box)
-        : match.center;
-    const pixel = { x: Math.floor(target.x), y: Math.floor(target.y) };
-    signal.throwIfAborted();
-    await movePointer(pointer, pixel);
-    await click(pointer, args.button, args.count);
-    const { checked, ...clicked } = describeMatch(layout, match);
-    return { data: { ...clicked, ...layout.toShared(pixel), ...(toggle && { wasChecked: checked }) } };
+    const [layout, pointer] = await Promise.all([desktop.layout(), desktop.need('pointer')]);
+    const handle = await ElementHandle.ofName(context, searchOf(args, 'press'), { ...args, byDefault: 'everything' });
+    const onElement = await handle.point();
+    const { element, match } = handle;
+    // A click in the middle of a slider would move it.
+    const point = element.kind === 'slider' && element.labelBox ? pixelAt(centerOf(element.labelBox)) : onElement;
+    handle.announce(point);
+    await moveAnd(pointer, point, signal, () => click(pointer, args.button, args.count));
+    client.focus.follow(desktop, 'used');
+    const wasChecked = has(element, 'checked');
+    const isToggled = isToggle(element) && args.button === 'left' && args.count === 1;
+    const hasFlipped = (now: Element): boolean => has(now, 'checked') === (element.kind === 'radio' || !wasChecked);
+    const verdict = isToggled && (await handle.becomes(hasFlipped));
+    if (isToggled && verdict === false) throw handle.didNot('change');
+    const { checked: _, ...hit } = match ? describeMatch(layout, match) : ({} as Data);
+    const state = {
+      ...(isToggle(element) && { wasChecked }),
+      ...(verdict === true && { checked: has(handle.element, 'checked') }),
+    };
+    return { data: { ...hit, ...anchorOf(handle), ...layout.toShared(point), ...state, confirmed: verdict === true } };
   },
 });
 
 export const waitForText = defineTool({
   name: 'da_wait_for_text',
-  description: 'Wait until text appears, or is gone. Returns as soon as it does, so use it in place of sleeping.',
+  description: 'Wait until text appears, or is gone.',
   effect: 'reads',
   schema: search.extend({ gone, ...wait }),
-  check: (args) => void searchOf(args),
+  check: checkText,
   durationMs: ({ timeoutMs }) => timeoutMs,
   async run(args, context) {
-    // A toolbar's "Open" icon must not end a wait for the word.
-    const wanted = { ...searchOf(args), isShownOnly: args.kind === undefined };
-    let explain = (): string => `${quote(args.text)} is still on screen`;
-    const data = await waitOnScreen(
-      context,
-      args,
-      async (where): Promise<Data | undefined> => {
-        const findings = await context.text.find(where, wanted, context.signal);
-        if (args.gone) return findings.matches.length === 0 ? { gone: true } : undefined;
-        explain = findings.explain;
-        return findings.matches.length > 0 ? describeMatches(where.layout, findings.matches) : undefined;
-      },
-      (error) => {
-        explain = () => error.reason;
-        return args.gone ? { gone: true } : undefined;
-      },
-    );
+    const { data, miss } = args.gone
+      ? await waitUntilGone(context, args)
+      : await waitForMatches(context, args, args, true);
     if (data) return { data };
-    throw new DaError(
-      'TIMEOUT',
-      `after ${args.timeoutMs} ms, ${explain()}`,
-      'Look with da_screenshot, or wait longer.',
-    );
+    throw new DaError('TIMEOUT', `after ${args.timeoutMs} ms, ${miss}`, 'Look with da_snapshot, or wait longer.');
   },
 });
+
+async function waitUntilGone(
+  context: Context,
+  args: SearchArguments & { timeoutMs: number; intervalMs?: number },
+): Promise<{ data?: Data; miss: string }> {
+  const wanted = searchOf(args, 'look');
+  let miss = '';
+  const data = await waitOnScreen(context, args, async () => {
+    miss = (await whyNotGone(context, wanted, { ...args, isWaiting: true })) ?? '';
+    return miss === '' ? { gone: true } : undefined;
+  });
+  return { data, miss };
+}

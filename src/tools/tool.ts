@@ -6,11 +6,13 @@ import type { Secrets } from '../base/secrets.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Captures } from '../desktop/captures.ts';
 import type { Client } from '../desktop/client.ts';
+import type { DesktopContext } from '../desktop/context.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { HeldButtons } from '../desktop/input/held-buttons.ts';
-import type { TextFinder } from '../desktop/reading/text-finder.ts';
+import type { Refs } from '../desktop/snapshot/refs.ts';
 import type { Snapshots } from '../desktop/snapshot/snapshots.ts';
 import type { Target } from '../desktop/target.ts';
+import type { TextReader } from '../desktop/text-reader.ts';
 import type { EncodedImage } from '../vision/encoding.ts';
 import { observe } from './arguments.ts';
 
@@ -24,7 +26,8 @@ export interface Services {
   readonly log: Log;
   readonly desktop: Desktop;
   readonly captures: Captures;
-  readonly text: TextFinder;
+  readonly text: TextReader;
+  readonly refs: Refs;
   readonly snapshots: Snapshots;
   readonly heldButtons: HeldButtons;
   readonly secrets: Secrets;
@@ -66,13 +69,8 @@ export interface Step extends CheckedCall {
   run(signal: AbortSignal): Promise<ToolResult>;
 }
 
-export interface Context extends Services {
-  /** Aborts on cancellation, at the deadline and at shutdown. */
-  readonly signal: AbortSignal;
+export interface Context extends Services, DesktopContext {
   readonly call: Call;
-  readonly client: Client;
-  /** Tells traces, recordings and the live view what the call is about to act on. */
-  noteTarget(target: Target): void;
   /** Prepares a call of another tool, which then runs within this one's turn. */
   plan(name: string, args: unknown): Step;
 }
@@ -108,10 +106,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   isOffered?(settings: Settings): boolean;
   /** Refuses what the schema cannot, so that a batch finds it before any step runs. */
   check?(args: z.output<Schema>, services: Services & { readonly client: Client }): void;
-  /** Whether it searches the screen for its target, and does nothing if that is `NOT_FOUND`. */
-  seeks?(args: z.output<Schema>): boolean;
-  /** Whether it is sure to open or close no window or menu, so that the next step of a batch need not wait. */
-  opensNothing?(args: z.output<Schema>): boolean;
+  opensNothing?(): boolean;
   /** The time that the arguments ask for, which is added to the call's deadline. */
   durationMs?(args: z.output<Schema>, plan: Context['plan']): number;
   run(args: z.output<Schema>, context: Context): Promise<ToolResult>;

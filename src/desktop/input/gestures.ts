@@ -8,7 +8,7 @@ import type { Key } from './keys.ts';
 
 const STEP_MS = 8;
 /** Toolkits begin a drag only after several moves with the button down. */
-const FEWEST_STEPS = 8;
+const MIN_STEPS = 8;
 /** A drop target answers the drag's last move before it accepts a release. */
 const DROP_MS = 40;
 
@@ -50,7 +50,8 @@ export function stopsAlong(path: readonly Point[], steps: number): Point[] {
   const lengths = path.slice(1).map((to, index) => Math.hypot(to.x - path[index].x, to.y - path[index].y));
   const total = lengths.reduce((sum, length) => sum + length, 0) || 1;
   return lengths.flatMap((length, index) => {
-    const [from, to] = [path[index], path[index + 1]];
+    const from = path[index];
+    const to = path[index + 1];
     const count = Math.max(1, Math.ceil((steps * length) / total));
     return Array.from({ length: count }, (_, step) => ({
       x: Math.round(from.x + ((to.x - from.x) * (step + 1)) / count),
@@ -65,13 +66,13 @@ export async function glide(
   durationMs: number,
   signal: AbortSignal,
 ): Promise<void> {
-  const stops = stopsAlong(path, Math.max(FEWEST_STEPS, durationMs / STEP_MS));
+  const stops = stopsAlong(path, Math.max(MIN_STEPS, durationMs / STEP_MS));
   const person = new PointerWatch({ pointer });
   const began = performance.now();
   let looked = 0;
   for (const [index, stop] of stops.entries()) {
     await pause(began + (durationMs * (index + 1)) / stops.length - performance.now(), signal);
-    // A dense path has many stops between two of a person's moves.
+    // A dense path has many stops within a millisecond, and looking for a person at each would slow it down.
     const isTimeToLook = performance.now() - looked >= STEP_MS / 2;
     if (isTimeToLook)
       await person

@@ -4,18 +4,18 @@ import type { Point } from '../../base/geometry.ts';
 import type { Engine, Pointer, WindowInfo, Windows } from '../engine.ts';
 
 /** A desk that shakes moves the pointer less than this. */
-const LEAST_MOVE = 8;
+const MIN_MOVE = 8;
 const POLL_MS = 40;
 const GOALS_KEPT = 8;
 
-function interruptedBy(cause: string): DaError {
+export function interruptedBy(cause: string): DaError {
   return new DaError('INTERRUPTED', cause, 'Someone may be using the desktop. Look at it before you go on.');
 }
 
 /** Adds how far an action got to its interruption. */
 export function withProgress(error: unknown, progress: string): unknown {
   return error instanceof DaError && error.code === 'INTERRUPTED'
-    ? new DaError(error.code, `${error.reason} ${progress}`, error.nextStep)
+    ? new DaError(error.code, `${error.reason} ${progress}`, error.nextStep, { hasActed: true })
     : error;
 }
 
@@ -27,7 +27,7 @@ export function movePointer(pointer: Pointer, to: Point): Promise<void> {
   return pointer.move(to);
 }
 
-/** Knows where the pointer should be. Where the system hides it, nothing is noticed. */
+/** Notices when the pointer is not where this server left it. It notices nothing where the system hides the pointer. */
 export class PointerWatch {
   readonly #pointer: Pointer | undefined;
   #last: Point | undefined;
@@ -46,7 +46,7 @@ export class PointerWatch {
     if (!this.#last || !this.#pointer) return this.accept();
     const now = await this.#pointer.position();
     const expected = [this.#last, ...(recentGoals.get(this.#pointer) ?? [])];
-    if (expected.every(({ x, y }) => Math.hypot(now.x - x, now.y - y) >= LEAST_MOVE))
+    if (expected.every(({ x, y }) => Math.hypot(now.x - x, now.y - y) >= MIN_MOVE))
       throw interruptedBy('the mouse was moved');
   }
 
@@ -59,7 +59,7 @@ export class PointerWatch {
   }
 }
 
-/** Gives a check that fails once another program than the target's has the focus. */
+/** Gives a check that fails once another window than the target has the focus, even one of the same program. */
 export function focusCheck(windows: Windows | undefined, target: WindowInfo | undefined): () => Promise<void> {
   let holder: number | undefined;
   return async () => {
@@ -68,12 +68,10 @@ export function focusCheck(windows: Windows | undefined, target: WindowInfo | un
     if (now !== undefined && now === holder) return;
     const all = await windows.list();
     const focused = all.find(({ isFocused }) => isFocused);
-    const isSameProgram =
-      focused && (focused.id === target.id || (target.pid !== undefined && focused.pid === target.pid));
-    // A program's own list of completions may have the focus, and is no window.
-    const isLost = focused ? !isSameProgram : !all.some(({ id }) => id === target.id);
+    // A program's own list of completions may have the focus, and it is not a window.
+    const isLost = focused ? focused.id !== target.id : !all.some(({ id }) => id === target.id);
     if (isLost)
       throw interruptedBy(focused ? `${quote(focused.title)} took the focus` : `${quote(target.title)} closed`);
-    holder = now;
+    holder = focused && now;
   };
 }

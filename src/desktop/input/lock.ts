@@ -3,7 +3,7 @@ import { tryLock } from '../../base/lock.ts';
 
 const RETRY_MS = 4;
 /** After holding the lock back to back for this long, a server leaves a gap in which a waiting one gets it. */
-const LONGEST_STREAK_MS = 500;
+const MAX_STREAK_MS = 500;
 
 /** Keeps the input of this user's other servers on the same desktop out of an action. */
 export class InputLock {
@@ -12,7 +12,7 @@ export class InputLock {
 
   async run<T>(desktopId: string, signal: AbortSignal, action: () => Promise<T>): Promise<T> {
     const isBackToBack = performance.now() - this.#released < 2 * RETRY_MS;
-    const owesTurn = isBackToBack && this.#released - this.#streakBegan > LONGEST_STREAK_MS;
+    const owesTurn = isBackToBack && this.#released - this.#streakBegan > MAX_STREAK_MS;
     if (owesTurn) await pause(2 * RETRY_MS, signal);
     if (owesTurn || !isBackToBack) this.#streakBegan = performance.now();
     for (;;) {

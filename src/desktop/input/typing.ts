@@ -2,6 +2,7 @@ import { pause } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import type { Desktop } from '../desktop.ts';
 import type { WindowInfo } from '../engine.ts';
+import { TIMES } from '../timing.ts';
 import { focusCheck, PointerWatch, withProgress } from './interruption.ts';
 
 /** A call that is cancelled or interrupted stops between pieces. */
@@ -26,26 +27,44 @@ export interface Typing {
   /** The window that has the focus, if that is known. */
   readonly target?: WindowInfo;
   readonly delayMs?: number;
+  /** Not one character of a secret may go astray, so the focus is checked before each. */
+  readonly isSecret?: boolean;
+}
+
+/** A line end may open a dialog, so it ends its piece, and the focus is checked before any more is typed. */
+function piecesOf(characters: readonly string[], length: number): string[][] {
+  const pieces: string[][] = [];
+  for (const character of characters) {
+    const last = pieces.at(-1);
+    if (last && last.length < length && last.at(-1) !== '\n') last.push(character);
+    else pieces.push([character]);
+  }
+  return pieces;
 }
 
 export async function typeCharacters(
   desktop: Desktop,
   characters: readonly string[],
-  { signal, target, delayMs = 0 }: Typing,
+  { signal, target, delayMs = 0, isSecret }: Typing,
 ): Promise<void> {
   const [engine, keyboard] = await Promise.all([desktop.engine(), desktop.need('keyboard')]);
-  const length = delayMs > 0 ? 1 : PIECE_LENGTH;
-  const [person, checkFocus] = [new PointerWatch(engine), focusCheck(engine.windows, target)];
-  async function* pieces(): AsyncGenerator<string> {
-    if (characters.length > length) await person.accept();
-    for (let at = 0; at < characters.length; at += length) {
-      await pause(at === 0 ? 0 : delayMs, signal);
-      if (at > 0)
-        await Promise.all([person.check(), checkFocus()]).catch((error) =>
-          Promise.reject(withProgress(error, `after ${at} of ${characters.length} characters`)),
-        );
-      yield characters.slice(at, at + length).join('');
+  const pieces = piecesOf(characters, delayMs > 0 || isSecret ? 1 : PIECE_LENGTH);
+  const person = new PointerWatch(engine);
+  const checkFocus = focusCheck(engine.windows, target);
+  async function* checkedPieces(): AsyncGenerator<string> {
+    if (pieces.length > 1) await person.accept();
+    let typed = 0;
+    for (const [index, piece] of pieces.entries()) {
+      try {
+        await pause(index === 0 ? 0 : delayMs, signal);
+        if (characters[typed - 1] === '\n') await engine.windows?.caughtUp?.(TIMES.busyProgram);
+        if (index > 0) await Promise.all([person.check(), checkFocus()]);
+      } catch (error) {
+        throw withProgress(error, `after ${typed} of ${characters.length} characters`);
+      }
+      yield piece.join('');
+      typed += piece.length;
     }
   }
-  return keyboard.type(pieces());
+  return keyboard.type(checkedPieces());
 }

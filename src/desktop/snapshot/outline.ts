@@ -1,30 +1,47 @@
 // A snapshot as text: one short line for each thing.
 import { quote } from '../../base/errors.ts';
 import { describeRect } from '../../base/geometry.ts';
+import { MAX_SHOWN_LENGTH } from '../elements/element.ts';
 import type { WindowInfo } from '../engine.ts';
 import type { Layout } from '../layout.ts';
-import { type Item, LONGEST_SHOWN } from './item.ts';
+import type { Entry } from './entries.ts';
 import type { Snapshot } from './snapshots.ts';
 
-const MOST_BYTES = 24_000;
-const MOST_WINDOWS = 12;
-/** More than this many gone or moved things are only counted. */
-const MOST_MINOR = 8;
+const MAX_BYTES = 24_000;
+const MAX_WINDOWS = 12;
+/** More gone or moved things than this are only counted. */
+const MAX_MINOR_CHANGES = 8;
+/** A thing that has shifted by no more pixels than this has not moved. */
+const JITTER = 4;
+const OCR_HEADING = 'Seen only by ocr:';
 
-function content({ kind, name, value, states }: Item): string {
-  const told = states.filter((state) => state !== 'multiline');
-  return [kind, name && quote(name, LONGEST_SHOWN), value && `=${quote(value, LONGEST_SHOWN)}`, ...told]
-    .filter(Boolean)
-    .join(' ');
+export const shownStates = ({ states }: Pick<Entry, 'states'>): Entry['states'] =>
+  states.filter((state) => state !== 'multiline');
+
+function content(entry: Entry): string {
+  const { kind, name, value } = entry;
+  const words =
+    kind === 'row'
+      ? [name, JSON.stringify(value)]
+      : [
+          name && quote(name, MAX_SHOWN_LENGTH),
+          value && `=${quote(value, kind === 'cell' ? 2 * MAX_SHOWN_LENGTH : MAX_SHOWN_LENGTH)}`,
+        ];
+  return [kind, ...words, ...shownStates(entry)].filter(Boolean).join(' ');
 }
 
-function place(layout: Layout, { kind, point, box }: Item): string {
-  const [{ x, y }, { width, height }] = [layout.toShared(point), layout.rectToShared(box)];
-  return `${x},${y}${kind === 'canvas' || kind === 'slider' ? ` ${width}x${height}` : ''}`;
+/** The cells of a sheet are reached by their addresses, so its rows need no place. */
+function place(layout: Layout, { kind, element }: Entry): string {
+  const { x, y } = layout.toShared(element.point);
+  const { width, height } = layout.rectToShared(element.box);
+  return kind === 'row' ? '' : `${x},${y}${kind === 'canvas' || kind === 'slider' ? ` ${width}x${height}` : ''}`;
 }
 
-export const lineOf = (layout: Layout, ref: string, item: Item): string =>
-  `${ref} ${content(item)} ${place(layout, item)}`;
+/** A line outside the section for OCR carries that mark itself. */
+function lineOf(layout: Layout, ref: string, entry: Entry, isUnderOcrHeading = false): string {
+  const isMarked = entry.element.source === 'ocr' && !isUnderOcrHeading;
+  return [ref, content(entry), isMarked && 'ocr', place(layout, entry)].filter(Boolean).join(' ');
+}
 
 function windowLine({ layout, stack }: Snapshot['view'], window: WindowInfo, withPlace: boolean): string {
   const marks = [window.isFocused && 'focused', !window.isVisible && 'hidden', stack.own.includes(window) && 'yours'];
@@ -32,11 +49,9 @@ function windowLine({ layout, stack }: Snapshot['view'], window: WindowInfo, wit
   return [window.id, quote(window.title), ...marks, where].filter(Boolean).join(' ');
 }
 
-const programWindows = ({ view }: Snapshot): WindowInfo[] => view.stack.windows.filter(({ isShell }) => !isShell);
-
 function windowsLine(label: string, { view }: Snapshot, windows: readonly WindowInfo[]): string[] {
-  const more = windows.length > MOST_WINDOWS ? ` and ${windows.length - MOST_WINDOWS} more` : '';
-  const named = windows.slice(0, MOST_WINDOWS).map((window) => windowLine(view, window, false));
+  const more = windows.length > MAX_WINDOWS ? ` and ${windows.length - MAX_WINDOWS} more` : '';
+  const named = windows.slice(0, MAX_WINDOWS).map((window) => windowLine(view, window, false));
   return windows.length > 0 ? [`${label}: ${named.join(', ')}${more}`] : [];
 }
 
@@ -51,36 +66,37 @@ function bounded(lines: readonly string[]): string {
   let bytes = 0;
   const kept = lines.filter((line) => {
     bytes += Buffer.byteLength(line) + 1;
-    return bytes <= MOST_BYTES;
+    return bytes <= MAX_BYTES;
   });
-  const cut = kept.length < lines.length ? [`Cut: ${lines.length - kept.length} more lines. Narrow with region.`] : [];
+  const cut =
+    kept.length < lines.length ? [`Cut: ${lines.length - kept.length} more lines. Narrow with find or region.`] : [];
   return [...kept, ...cut].join('\n');
 }
 
 export function outlineOf(snapshot: Snapshot): string {
-  const { view, items, notes } = snapshot;
-  const lines = [
-    heading(snapshot),
-    ...windowsLine(
-      'Other windows',
-      snapshot,
-      programWindows(snapshot).filter(({ id }) => id !== view.window?.id),
-    ),
-    ...notes,
-  ];
-  let current = view.window?.id;
-  for (const [ref, item] of items) {
-    if (!view.window && item.window?.id !== current)
-      lines.push(item.window ? `In ${windowLine(view, item.window, true)}:` : 'In no window:');
-    current = item.window?.id;
-    lines.push(lineOf(view.layout, ref, item));
+  const { view, entries, notes } = snapshot;
+  const others = view.stack.programWindows.filter(({ id }) => id !== view.window?.id);
+  const lines = [heading(snapshot), ...windowsLine('Other windows', snapshot, others), ...notes];
+  let windowId = view.window?.id;
+  let isUnderOcrHeading = false;
+  for (const [ref, entry] of entries) {
+    const { window, control } = entry.element;
+    if (!view.window && window?.id !== windowId) {
+      lines.push(window ? `In ${windowLine(view, window, true)}:` : 'In no window:');
+      windowId = window?.id;
+      isUnderOcrHeading = false;
+    }
+    if (!control && !isUnderOcrHeading) lines.push(OCR_HEADING);
+    isUnderOcrHeading = !control;
+    lines.push(lineOf(view.layout, ref, entry, isUnderOcrHeading));
   }
   return bounded(lines);
 }
 
 /** Lines on the windows that opened, closed, or changed their title or focus. */
 export function windowChanges(earlier: Snapshot, now: Snapshot): string[] {
-  const [before, after] = [programWindows(earlier), programWindows(now)];
+  const before = earlier.view.stack.programWindows;
+  const after = now.view.stack.programWindows;
   const was = (window: WindowInfo): WindowInfo | undefined => before.find(({ id }) => id === window.id);
   const differs = (window: WindowInfo, old = was(window)): boolean =>
     !!old &&
@@ -106,24 +122,26 @@ export function windowChanges(earlier: Snapshot, now: Snapshot): string[] {
 }
 
 /** Lines on what differs from any of the earlier snapshots, which have the same scope. */
-export function itemChanges(earlier: readonly Snapshot[], { view: { layout }, items }: Snapshot): string[] {
-  const [changed, shifted] = [[] as string[], [] as string[]];
-  for (const [ref, item] of items) {
-    const olds = earlier.map((snapshot) => snapshot.items.get(ref));
-    // How OCR spells or classes one and the same text depends on a caret or a hover.
-    const told = (one: Item): string => (one.sighting ? one.states.join() : content(one));
-    const distance = (old: Item): number => Math.hypot(old.point.x - item.point.x, old.point.y - item.point.y);
-    if (olds.includes(undefined)) changed.push(`+ ${lineOf(layout, ref, item)}`);
-    else if (olds.some((old) => old && told(old) !== told(item))) changed.push(`~ ${lineOf(layout, ref, item)}`);
-    else if (olds.some((old) => old && distance(old) > 4)) shifted.push(`~ ${lineOf(layout, ref, item)}`);
+export function entryChanges(earlier: readonly Snapshot[], { view: { layout }, entries }: Snapshot): string[] {
+  const changed: string[] = [];
+  const shifted: string[] = [];
+  // How OCR spells or classes one and the same text depends on a caret or a hover.
+  const gist = (entry: Entry): string => (entry.element.control ? content(entry) : `${entry.value} ${entry.states}`);
+  for (const [ref, entry] of entries) {
+    const olds = earlier.map((snapshot) => snapshot.entries.get(ref));
+    const { x, y } = entry.element.point;
+    const hasMoved = ({ element: { point } }: Entry): boolean => Math.hypot(point.x - x, point.y - y) > JITTER;
+    if (olds.includes(undefined)) changed.push(`+ ${lineOf(layout, ref, entry)}`);
+    else if (olds.some((old) => old && gist(old) !== gist(entry))) changed.push(`~ ${lineOf(layout, ref, entry)}`);
+    else if (olds.some((old) => old && hasMoved(old))) shifted.push(`~ ${lineOf(layout, ref, entry)}`);
   }
-  const gone = [...new Map(earlier.flatMap((snapshot) => [...snapshot.items]))].filter(([ref]) => !items.has(ref));
+  const gone = [...new Map(earlier.flatMap((snapshot) => [...snapshot.entries]))].filter(([ref]) => !entries.has(ref));
   return [
-    ...(gone.length > MOST_MINOR
+    ...(gone.length > MAX_MINOR_CHANGES
       ? [`- ${gone.length} gone: ${asRanges(gone.map(([ref]) => ref))}`]
       : gone.map(([ref, { kind, name }]) => `- ${ref} ${kind}${name && ` ${quote(name, 40)}`}`)),
     ...changed,
-    ...(shifted.length > MOST_MINOR ? [`~ ${shifted.length} others moved; their refs still hold`] : shifted),
+    ...(shifted.length > MAX_MINOR_CHANGES ? [`~ ${shifted.length} others moved; their refs still hold`] : shifted),
   ];
 }
 

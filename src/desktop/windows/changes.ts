@@ -2,11 +2,8 @@
 import { DaError, quote } from '../../base/errors.ts';
 import { type Rect, sameRect } from '../../base/geometry.ts';
 import type { WindowChange, WindowInfo, Windows } from '../engine.ts';
+import { TIMES } from '../timing.ts';
 import { waitUntil } from '../waiting.ts';
-
-const TIMEOUT_MS = 2000;
-/** A window that has not reached its place by now has limits of its own. */
-const PLACING_MS = 400;
 
 const unsupported = (what: string): DaError =>
   new DaError('UNSUPPORTED', `this desktop has no way to ${what} a window`, "Use the window's own frame or its keys.");
@@ -49,20 +46,20 @@ export async function changeWindow(
       windows,
       target.id,
       (_, all) => all.some(({ id, pid }) => pid === target.pid && !known.has(id)),
-      TIMEOUT_MS,
+      TIMES.windowChange,
       signal,
     );
-  const now = await windowWhen(windows, target.id, OUTCOMES[change], TIMEOUT_MS, signal);
+  const now = await windowWhen(windows, target.id, OUTCOMES[change], TIMES.windowChange, signal);
   if (now && !OUTCOMES[change](now))
     throw new DaError(
       'TIMEOUT',
       `${quote(target.title)} did not ${change}`,
       'It may not allow that. Close any dialog that blocks it.',
     );
-  // Its size follows its state.
+  // The new size comes a moment after the new state.
   const isResized = change !== 'minimize' && now?.isMaximized !== target.isMaximized;
   return isResized
-    ? windowWhen(windows, target.id, ({ area }) => !sameRect(area, target.area), PLACING_MS, signal)
+    ? windowWhen(windows, target.id, ({ area }) => !sameRect(area, target.area), TIMES.windowArrival, signal)
     : now;
 }
 
@@ -79,6 +76,6 @@ export async function placeWindow(
   await windows.place(target.id, wanted);
   const isThere = ({ area }: WindowInfo): boolean =>
     (['x', 'y', 'width', 'height'] as const).every((side) => Math.abs(area[side] - wanted[side]) <= 1);
-  const window = await windowWhen(windows, target.id, isThere, PLACING_MS, signal);
+  const window = await windowWhen(windows, target.id, isThere, TIMES.windowArrival, signal);
   return { window, isAsAsked: window !== undefined && isThere(window) };
 }

@@ -16,7 +16,6 @@ export const tauriClick = pageTool({
   description: "Scroll to an element of the app's page and click it.",
   effect: 'acts',
   schema: z.strictObject(selection),
-  seeks: () => true,
   async run(args, { desktop, signal }) {
     const { index, tag, text } = await (await desktop.need('webview')).click(args, signal);
     return { data: { clicked: tag, index, text } };
@@ -35,7 +34,6 @@ export const tauriType = pageTool({
     ...type.schema.pick({ text: true, secret: true }).shape,
     clear: z.boolean().default(false).describe('Empty the field first'),
   }),
-  seeks: () => true,
   // Text that cannot be typed must not cost the field its content.
   check: (args, services) => type.check?.(typing(args), services),
   durationMs: (args, plan) => type.durationMs?.(typing(args), plan) ?? 0,

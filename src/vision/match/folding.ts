@@ -1,10 +1,12 @@
 // Reduces text to what OCR can be trusted with, so that a query and a reading can be compared.
+import { LRUCache } from 'lru-cache';
 
 /** Small marks that OCR drops, adds or mistakes for one another. Inside a number they count. */
-const LIGHT_MARK = /[\s.,:;'"`´‘’“”„«»‹›…·•_()[\]{}!?¿¡~^°\p{Pd}−]/u;
+const LIGHT_MARK = /[\s。、，：；！？（）「」.,:;'"`´‘’“”„«»‹›…·•_()[\]{}!?¿¡~^°\p{Pd}−]/u;
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}]/u;
 /** Scripts without spaces, in which a word may start anywhere. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー]/u;
+const BRACKETED_AMOUNT = /^\(\p{Sc}?\d[\d, ]*[.,]\d+\)/u;
 const LOOKALIKES: Record<string, string> = {
   l: 'i',
   '1': 'i',
@@ -17,6 +19,10 @@ const LOOKALIKES: Record<string, string> = {
   æ: 'ae',
   œ: 'oe',
   '×': 'x',
+  ё: 'e',
+  一: 'ー',
+  // These Cyrillic letters are drawn as Latin ones are, at least as capitals.
+  ...Object.fromEntries([...'аеорсхувкмнт'].map((letter, at) => [letter, 'aeopcxybkmht'[at]])),
 };
 
 export interface Glyph {
@@ -38,8 +44,13 @@ const isDigit = (character: string | undefined): boolean =>
 /** The form that a light mark keeps in a number, such as its decimal point or its sign. */
 function numericMark(characters: readonly string[], index: number): string | undefined {
   const [before, mark, after] = [characters[index - 1], characters[index], characters[index + 1]];
-  if (!isDigit(after)) return undefined;
   const isDash = /[\p{Pd}−]/u.test(mark);
+  const startsWord = before === undefined || /[\s(]/.test(before);
+  // An amount is negative with a sign before its currency or after its digits, and in brackets.
+  if (isDash && startsWord && /\p{Sc}/u.test(after ?? '') && isDigit(characters[index + 2])) return '-';
+  if (isDash && isDigit(before) && after === undefined) return '-';
+  if (mark === '(' && BRACKETED_AMOUNT.test(characters.slice(index, index + 24).join(''))) return '(';
+  if (!isDigit(after)) return undefined;
   if (isDigit(before)) return isDash ? '-' : mark === ':' ? ':' : mark === '.' || mark === ',' ? '.' : undefined;
   if (before !== undefined && !/[\s($€£]/.test(before)) return undefined;
   return isDash ? '-' : mark === '.' ? '.' : undefined;
@@ -69,9 +80,11 @@ export function fold(characters: readonly string[]): Glyph[] {
       .toLowerCase();
     const isAccented = /\p{sc=Latin}\p{M}/u.test(character.normalize('NFD'));
     // A dash or a colon between numbers parts them, as in a date; a point or a sign belongs to its number.
+    const isSignedCurrency =
+      /\p{Sc}/u.test(character) && lastKept === index - 1 && /[-(]/.test(glyphs.at(-1)?.unit ?? '');
     const joins: boolean = mark
-      ? mark === '.' || !isDigit(characters[index - 1])
-      : WORD_CHARACTER.test(character) && !UNSPACED.test(character);
+      ? mark === '.' || !isDigit(characters[index - 1]) || index === characters.length - 1
+      : isSignedCurrency || (WORD_CHARACTER.test(character) && !UNSPACED.test(character));
     const units = mark ?? [...plain].map((part) => LOOKALIKES[part] ?? part).join('');
     const startsHump = /^\p{Lu}\p{Ll}/u.test(character + (characters[index + 1] ?? ''));
     for (let at = 0; at < units.length; at++)
@@ -83,6 +96,17 @@ export function fold(characters: readonly string[]): Glyph[] {
 }
 
 export const unitsOf = (glyphs: readonly Glyph[]): string => glyphs.map(({ unit }) => unit).join('');
+
+const MAX_CACHED_TEXTS = 10_000;
+const MAX_CACHED_LENGTH = 400;
+const foldedTexts = new LRUCache<string, string>({ max: MAX_CACHED_TEXTS });
+
+/** The text without case, spacing and the differences that OCR cannot see. */
+export function foldText(text: string): string {
+  const folded = foldedTexts.get(text) ?? unitsOf(fold([...text.normalize('NFC')]));
+  if (text.length <= MAX_CACHED_LENGTH) foldedTexts.set(text, folded);
+  return folded;
+}
 
 export const numbersIn = (text: string): string =>
   text

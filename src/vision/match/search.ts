@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { centerOf, contains, type Point, type Rect, union } from '../../base/geometry.ts';
 import type { Element } from '../elements.ts';
-import { numbersIn } from './folding.ts';
+import { foldText, numbersIn } from './folding.ts';
 import { boxesOf, type Passage, passageOf, passagesOf, sequelsOf } from './passages.ts';
 import type { Query } from './query.ts';
 
@@ -12,13 +12,21 @@ export interface Match {
   readonly box: Rect;
   /** A point on the matched words, which the middle of a wrapped phrase's box may not be. */
   readonly center: Point;
+  /** It is all of its element, or of several that follow each other. */
+  readonly isWhole: boolean;
+  /** How many letters differ from the query. */
+  readonly edits: number;
+  /** All the text of those elements, and the stretch of it that matched. */
+  readonly line: string;
+  readonly start: number;
+  readonly end: number;
   /** Lower is better, and equal ranks match equally well. */
   readonly rank: number;
 }
 
-const MOST_JOINED = 8;
+const MAX_JOINED = 8;
 /** Ranks: a whole element, then several whole ones, then a part; each edit outweighs them all. */
-const [WHOLE, JOINED, PART, EDIT] = [0, 1, 2, 3];
+const RANK = { whole: 0, joined: 1, part: 2, edit: 3 };
 
 interface Span {
   readonly start: number;
@@ -41,11 +49,28 @@ function spanAt(passage: Passage, start: number, query: Query): Span | undefined
   for (let end = start + folded.length - allowedEdits; allowedEdits > 0 && end <= longest; end++) {
     if (!isBoundary(passage, end)) continue;
     const edits = editsBetween(folded, passage.folded.slice(start, end));
-    if (edits <= (best?.edits ?? allowedEdits) && numbersIn(textIn(passage, start, end)) === query.numbers)
+    if (edits <= (best?.edits ?? allowedEdits) && isSameWords(textIn(passage, start, end), query))
       best = { start, end, edits };
   }
   return best;
 }
+
+/** A word that begins differently, or has more than one slip, is another word, as Export is to Import. */
+function isSameWords(text: string, query: Query): boolean {
+  if (numbersIn(text) !== query.numbers) return false;
+  const [read, wanted] = [text, query.text].map((words) => words.split(/\s+/).map(foldText).filter(Boolean));
+  // OCR also adds and drops spaces, and then the words cannot be paired.
+  const pairs =
+    read.length === wanted.length ? read.map((word, at) => [word, wanted[at]]) : [[read.join(''), query.folded]];
+  return pairs.every(
+    ([a, b]) =>
+      a === b ||
+      (editsBetween(a, b) === 1 && a[0] === b[0] && !a.startsWith(b) && !b.startsWith(a)) ||
+      isSplitLetter(a, b),
+  );
+}
+
+const isSplitLetter = (a: string, b: string): boolean => a.replaceAll('rn', 'm') === b.replaceAll('rn', 'm');
 
 /** Two letters that changed places are one slip, not two. */
 function editsBetween(a: string, b: string): number {
@@ -65,12 +90,18 @@ function matchesIn(passage: Passage, elements: readonly Element[], query: Query)
     if (!span || places[glyphs[span.end - 1].index].element !== elements.length - 1) continue;
     const boxes = boxesOf(passage, glyphs[start].index, glyphs[span.end - 1].index);
     const isWhole = start === 0 && span.end === glyphs.length;
+    const offsetOf = (index: number): number => passage.characters.slice(0, index).join('').length;
     matches.push({
+      isWhole,
+      edits: span.edits,
+      line: passage.characters.join(''),
+      start: offsetOf(glyphs[start].index),
+      end: offsetOf(glyphs[span.end - 1].index + 1),
       element: elements[0],
       text: isWhole ? passage.characters.join('') : textIn(passage, start, span.end),
       box: union(boxes),
       center: centerOf(boxes.reduce((a, b) => (b.width > a.width ? b : a))),
-      rank: span.edits * EDIT + (!isWhole ? PART : elements.length > 1 ? JOINED : WHOLE),
+      rank: span.edits * RANK.edit + (!isWhole ? RANK.part : elements.length > 1 ? RANK.joined : RANK.whole),
     });
   }
   return matches;
@@ -100,7 +131,7 @@ function matchesFrom(
   query: Query,
 ): Match[] {
   const matches = matchesIn(passage, chain, query);
-  if (chain.length === MOST_JOINED || !breaksOff(passage, query)) return matches;
+  if (chain.length === MAX_JOINED || !breaksOff(passage, query)) return matches;
   const further = sequelsOf(chain[chain.length - 1], all).flatMap((sequel) =>
     sequel.readings.slice(0, chain.length > 2 ? 1 : undefined).flatMap((words) => {
       const longer = [...readings, words];
@@ -136,12 +167,7 @@ export function unlikeness(folded: string, query: Query): number {
   return least / length;
 }
 
-export function nearestElements(elements: readonly Element[], query: Query, count: number): Element[] {
-  const scored = elements.flatMap((element) => {
-    const folded = passagesOf(element)[0]?.folded;
-    // Among texts that hold something like the query, the shorter is the nearer.
-    return folded ? [{ element, score: unlikeness(folded, query) + folded.length / 1000 }] : [];
-  });
-  const byText = new Map(scored.sort((a, b) => a.score - b.score).map(({ element }) => [element.text, element]));
-  return [...byText.values()].slice(0, count);
+/** Whether the whole of a text is the query, give or take the slips that the query allows. */
+export function matchText(text: string, query: Query): boolean {
+  return editsBetween(foldText(text), query.folded) <= query.allowedEdits && isSameWords(text, query);
 }

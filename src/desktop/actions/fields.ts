@@ -1,0 +1,31 @@
+// What setting and typing need to know about text fields.
+import type { DesktopContext } from '../context.ts';
+import type { Element } from '../elements/element.ts';
+import type { EditingChords } from '../engine.ts';
+import type { ElementHandle } from './handle.ts';
+
+/** Ctrl+A is not among them, because in Tk it goes to the start of the line. */
+const HOME_AND_END: EditingChords = {
+  toLineEnd: ['End'],
+  toTextEnd: ['Ctrl+End'],
+  selectLine: ['End', 'Shift+Home'],
+  selectText: ['Ctrl+End', 'Ctrl+Shift+Home'],
+};
+/** In heights of the field. Letters are about half as wide as a field's text is high. */
+const MIN_LETTER_WIDTH = 0.45;
+
+export async function editingChords({ desktop }: DesktopContext): Promise<EditingChords> {
+  return (await desktop.need('keyboard')).editingChords ?? HOME_AND_END;
+}
+
+/** Whether the text that OCR reads in a field is long enough to fill it, so that more may be hidden. */
+export function isFull({ box, value = '', states }: Element): boolean {
+  return states.includes('multiline') || (value.length + 3) * MIN_LETTER_WIDTH * box.height >= box.width;
+}
+
+/** The ways in which OCR reads a field when it looks closely, the likeliest first. */
+export async function readField({ element, survey, context }: ElementHandle): Promise<string[]> {
+  const closer =
+    survey && element.ocr?.field && (await context.text.readField(survey.view, element.ocr, context.signal));
+  return [...(closer ?? []), element.value ?? ''];
+}

@@ -1,0 +1,116 @@
+// Divides the texts between repeated controls among them, where only their places tell what belongs together.
+import type { Rect } from '../../base/geometry.ts';
+
+export type Axis = 'x' | 'y';
+
+export interface Share<Thing> {
+  /** The texts of its row or card. */
+  readonly own: Thing[];
+  /** The texts that may be its own or its neighbour's. */
+  readonly doubtful: Thing[];
+}
+
+interface Placed {
+  readonly box: Rect;
+}
+
+/** Things that lie side by side across the axis. */
+interface Line<Thing> {
+  readonly start: number;
+  end: number;
+  readonly members: Thing[];
+}
+
+/** A gap that is this share of the widest between two twins parts their cards. */
+const BOUNDARY_SHARE = 0.8;
+/** Gaps that differ by less than this factor, or by a few pixels of letter shapes, show no boundary. */
+const MIN_GAP_CONTRAST = 1.25;
+const MIN_GAP_DIFFERENCE = 5;
+/** How far a card may reach beyond a control that has no twin along the axis, in heights of that control. */
+const LONE_REACH = 12;
+
+const startOf = ({ box }: Placed, axis: Axis): number => box[axis];
+const endOf = ({ box }: Placed, axis: Axis): number => box[axis] + (axis === 'x' ? box.width : box.height);
+
+function linesOf<Thing extends Placed>(things: readonly Thing[], axis: Axis): Line<Thing>[] {
+  const lines: Line<Thing>[] = [];
+  for (const thing of things.toSorted((a, b) => startOf(a, axis) - startOf(b, axis))) {
+    const last = lines.at(-1);
+    if (last && startOf(thing, axis) < last.end - 2) {
+      last.members.push(thing);
+      last.end = Math.max(last.end, endOf(thing, axis));
+    } else lines.push({ start: startOf(thing, axis), end: endOf(thing, axis), members: [thing] });
+  }
+  return lines;
+}
+
+/** The gaps from `from` through the lines to `to`, so one more than there are lines. */
+function gapsOf<Thing>(from: number, lines: readonly Line<Thing>[], to: number): number[] {
+  return [...lines.map(({ start }) => start), to].map((start, at) => start - (lines[at - 1]?.end ?? from));
+}
+
+const membersOf = <Thing>(lines: readonly Line<Thing>[]): Thing[] => lines.flatMap(({ members }) => members);
+
+/**
+ * Gives each of the twins, which are in order along the axis, its share of the other things. The widest gap between two
+ * twins is where one card ends. Cards usually end with their controls, so what follows a twin needs more proof.
+ */
+export function divideAmong<Thing extends Placed>(
+  twins: readonly Placed[],
+  others: readonly Thing[],
+  axis: Axis,
+): Share<Thing>[] {
+  const starts = twins.map((twin) => startOf(twin, axis));
+  const ends = twins.map((twin) => endOf(twin, axis));
+  const { height } = twins[0].box;
+  const reach =
+    twins.length > 1 ? Math.max(...starts.slice(1).map((start, at) => start - starts[at])) : LONE_REACH * height;
+  // Stretch 0 lies before the first twin, and the last stretch after the last.
+  const stretches: Line<Thing>[][] = [[], ...twins.map(() => [])];
+  let next = 0;
+  for (const line of linesOf(others, axis)) {
+    while (next < twins.length && starts[next] < line.start) next++;
+    const isInReach = line.end > starts[0] - reach && line.start < ends[twins.length - 1] + reach;
+    if (isInReach) stretches[next].push(line);
+  }
+  const inner = stretches.slice(1, -1);
+  const gaps = inner.map((lines, at) => gapsOf(ends[at], lines, starts[at + 1]));
+  const boundaries = gaps.map((each) => {
+    const widest = Math.max(...each);
+    const narrowest = Math.max(Math.min(...each), 1);
+    const isClear = widest >= MIN_GAP_CONTRAST * narrowest && widest - narrowest >= MIN_GAP_DIFFERENCE;
+    return isClear ? BOUNDARY_SHARE * widest : undefined;
+  });
+  const cardLength = Math.min(...inner.map(({ length }) => length));
+  const clearBoundaries = boundaries.filter((boundary) => boundary !== undefined);
+  const outerBoundary = clearBoundaries.length > 0 ? Math.min(...clearBoundaries) : Infinity;
+  const countWithin = (outward: readonly number[], boundary: number): number =>
+    [...outward.slice(0, -1), Infinity].findIndex((gap) => gap >= boundary);
+
+  const leading = stretches[0];
+  const trailing = stretches[twins.length];
+  const leadingCount = countWithin(gapsOf(-Infinity, leading, starts[0]).reverse(), outerBoundary);
+  const trailingGaps = gapsOf(ends[twins.length - 1], trailing, Infinity);
+  const trailingCount = countWithin(trailingGaps, outerBoundary);
+  const mayFollow = trailingCount > 0;
+  const shares = twins.map((): Share<Thing> => ({ own: [], doubtful: [] }));
+  const giveFollowing = (at: number, lines: readonly Line<Thing>[], firstGap: number): void => {
+    const isProven = mayFollow && (leadingCount === 0 || (outerBoundary < Infinity && firstGap < height));
+    if (isProven) shares[at].own.push(...membersOf(lines));
+    else if (mayFollow) for (const share of shares.slice(at, at + 2)) share.doubtful.push(...membersOf(lines));
+  };
+
+  for (const [at, lines] of inner.entries()) {
+    const boundary = boundaries[at];
+    if (boundary !== undefined) {
+      giveFollowing(at, lines.slice(0, countWithin(gaps[at], boundary)), gaps[at][0]);
+      shares[at + 1].own.push(...membersOf(lines.slice(lines.length - countWithin(gaps[at].toReversed(), boundary))));
+    } else if (!mayFollow) shares[at + 1].own.push(...membersOf(lines.slice(lines.length - cardLength)));
+    else giveFollowing(at, leadingCount === 0 ? lines.slice(0, cardLength) : lines, Infinity);
+  }
+  const firstLines = leading.slice(leading.length - Math.min(leadingCount, cardLength));
+  const isLeadingSure = outerBoundary < Infinity || !mayFollow;
+  shares[0][isLeadingSure ? 'own' : 'doubtful'].push(...membersOf(firstLines));
+  giveFollowing(twins.length - 1, trailing.slice(0, Math.min(trailingCount, cardLength)), trailingGaps[0]);
+  return shares;
+}

@@ -1,0 +1,36 @@
+import { LRUCache } from 'lru-cache';
+import type { WindowInfo } from './window-info.ts';
+
+const MAX_REMEMBERED_WINDOWS = 256;
+
+interface WindowList {
+  readonly windows: readonly WindowInfo[];
+  readonly own: readonly WindowInfo[];
+  readonly time: number;
+}
+
+/** What is remembered of a desktop between calls. */
+export class History {
+  /** The last list of windows that any call took. It may be out of date, so nothing is aimed by it. */
+  lastList: WindowList | undefined;
+  readonly #windows = new LRUCache<number, WindowInfo>({ max: MAX_REMEMBERED_WINDOWS });
+  #lastInput = -Infinity;
+
+  get msSinceInput(): number {
+    return performance.now() - this.#lastInput;
+  }
+
+  /** Every window that has been seen lately, whether or not it is still open. */
+  get seenWindows(): WindowInfo[] {
+    return [...this.#windows.values()];
+  }
+
+  noteInput(): void {
+    this.#lastInput = performance.now();
+  }
+
+  noteWindows(list: WindowList): void {
+    this.lastList = list;
+    for (const window of list.windows) this.#windows.set(window.id, window);
+  }
+}

@@ -1,0 +1,68 @@
+import { DaError } from '../../base/errors.ts';
+import type { Point } from '../../base/geometry.ts';
+import { type Element, identityOf } from '../elements/element.ts';
+import { looksAlike, type RowContext, twinKey } from '../elements/rows.ts';
+import type { Survey } from '../elements/survey.ts';
+import type { Locator } from '../target.ts';
+import type { View } from '../view.ts';
+
+/** An element as it was seen, with all that is needed to find it again and to be sure that it is the same. */
+export interface Reference {
+  readonly element: Element;
+  readonly row: RowContext;
+  /** Where it was seen. */
+  readonly view: View;
+  /** How a script would name it. */
+  readonly locator?: Locator;
+}
+
+const SAME_PLACE = 4;
+
+export function stale(cause: string, nextStep = 'Take a new da_snapshot.'): DaError {
+  return new DaError('STALE', cause, nextStep);
+}
+
+export function referenceTo(element: Element, { rows, view }: Survey): Reference {
+  const twins = rows.twinsOf(element);
+  const near = rows.anchorOf(element)?.name;
+  const index = near === undefined && twins.length > 1 ? twins.indexOf(element) : undefined;
+  const locator = element.name === '' ? undefined : { name: element.name, kind: element.kind, near, index };
+  return { element, row: rows.contextOf(element), view, locator };
+}
+
+export function isInRow(element: Element, { texts }: RowContext, { rows }: Survey): boolean {
+  if (texts.length === 0) return true;
+  const now = new Set(rows.textsOf(element));
+  return texts.every((text) => now.has(text));
+}
+
+function isUnmoved(now: Element, then: Element): boolean {
+  const inWindow = ({ point, window }: Element): Point => ({
+    x: point.x - (window?.area.x ?? 0),
+    y: point.y - (window?.area.y ?? 0),
+  });
+  return Math.hypot(inWindow(now).x - inWindow(then).x, inWindow(now).y - inWindow(then).y) <= SAME_PLACE;
+}
+
+/** The same element in a later look, if that is beyond doubt. `alike` are those of the look that have its twin key. */
+export function follow(
+  { element: then, row }: Reference,
+  survey: Survey,
+  alike = survey.elements.filter((element) => twinKey(element) === twinKey(then)),
+): Element | undefined {
+  const { control } = then;
+  if (control) {
+    const isSame = (element: Element): boolean =>
+      element.window?.id === then.window?.id &&
+      !!element.control &&
+      identityOf(element.control) === identityOf(control);
+    const same = survey.elements.find(isSame);
+    if (same && isInRow(same, row, survey)) return same;
+  }
+  const inRow = alike.filter((element) => looksAlike(element, then) && isInRow(element, row, survey));
+  if (row.isUnique && inRow.length === 1) return inRow[0];
+  if (control) return undefined;
+  const isAlone =
+    inRow.length === 1 && (!row.hasTwins || row.texts.length > 0) && (alike.length === 1 || row.texts.length > 0);
+  return isAlone ? inRow[0] : inRow.find((element) => isUnmoved(element, then));
+}

@@ -1,0 +1,23 @@
+import { Stack } from '../desktop/windows/stack.ts';
+import type { Hook, HookServices } from './hook.ts';
+
+/** Each of these shows a client which window has the focus. */
+const OVERVIEWS = ['da_screenshot', 'da_ocr'];
+
+/** Keeps track of what no single tool knows: when input was last sent, and what a client has launched or seen. */
+export function activityHooks({ desktop }: HookServices): Hook[] {
+  return [
+    {
+      async before({ checked, client }) {
+        if (checked?.effect !== 'launches' || !(await client.focus.expected())) return;
+        client.focus.noteLaunch((await Stack.of(desktop, { withPopups: false })).windows);
+      },
+      after({ checked, client, parent, targets }, outcome) {
+        if (!checked) return;
+        const hasFailed = outcome instanceof Error;
+        if (checked.effect !== 'reads' && (!hasFailed || targets.length > 0)) desktop.history.noteInput();
+        if (!hasFailed && !parent && OVERVIEWS.includes(checked.tool.name)) client.focus.follow(desktop, 'seen');
+      },
+    },
+  ];
+}

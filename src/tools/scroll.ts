@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { DaError } from '../base/errors.ts';
+import { copyOf } from '../base/frame.ts';
+import { contains, intersection } from '../base/geometry.ts';
+import { hasScrolled } from '../desktop/actions/scrolled.ts';
+import { movePointer } from '../desktop/input/interruption.ts';
+import { waitOnScreen } from '../desktop/screen-wait.ts';
+import { TIMES } from '../desktop/timing.ts';
+import { aim, checkOptionalSpot, hitBy, optionalSpot } from './aiming.ts';
+import { defineTool } from './tool.ts';
+
+const MAX_NOTCHES = 1000;
+const POLL_MS = 50;
+
+const notches = z.number().min(-MAX_NOTCHES).max(MAX_NOTCHES).default(0);
+/** A fraction of a notch still scrolls. */
+const whole = (amount: number): number => Math.sign(amount) * Math.max(1, Math.round(Math.abs(amount)));
+
+export const scroll = defineTool({
+  name: 'da_scroll',
+  description:
+    'Turn the wheel by notches of about three lines; positive is right and down. Says whether anything moved.',
+  effect: 'acts',
+  schema: z.strictObject({ dx: notches, dy: notches, ...optionalSpot }),
+  check(args, services) {
+    checkOptionalSpot(args, services);
+    if (args.dx === 0 && args.dy === 0)
+      throw new DaError('INVALID_ARGUMENT', 'there is nothing to scroll by', 'Give dy or dx, such as dy: 3.');
+  },
+  async run(args, context) {
+    const { desktop, call } = context;
+    const target = await aim(context, [args], { image: args.image, presses: false });
+    const { layout, pointer, pixels } = target;
+    if (pixels[0]) await movePointer(pointer, pixels[0]);
+    const point = pixels[0] ?? (pointer.isHidden ? undefined : await pointer.position());
+    const window = call.targets[0]?.window?.area;
+    const display = layout.displays.find(({ area }) => point && contains(area, point)) ?? layout.primary;
+    const area = (window && point && contains(window, point) && intersection(window, display.area)) || display.area;
+    const before = await desktop.withFrame(layout, area, copyOf);
+    await pointer.scroll(whole(args.dx), whole(args.dy));
+    await (await desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
+    const moved = await waitOnScreen(context, { timeoutMs: TIMES.scrollReaction, intervalMs: POLL_MS }, () =>
+      desktop.withFrame(layout, area, (now) => hasScrolled(before, now, args.dy !== 0) || undefined),
+    );
+    const outcome = moved ? { moved } : { moved: false, note: 'It is at the end, or nothing there scrolls.' };
+    return { data: { ...(point && layout.toShared(point)), ...hitBy(target), ...outcome } };
+  },
+});
