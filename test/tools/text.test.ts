@@ -35,23 +35,23 @@ test('equal matches are not guessed among, and index, kind or near choose', asyn
   const { desktop, agent } = await start();
   const before = desktop.pointer();
   expect((await agent.try('da_click_text', { text: 'Delete' })).text).toMatch(
-    /^AMBIGUOUS: 4 places.*0: label.*3: button.*index or near/,
+    /^AMBIGUOUS: 3 places.*0: button "Delete" near "Ingrid Larsen".*index or near/,
   );
   expect(desktop.pointer()).toEqual(before);
   const rowOf = async (choice) =>
     Math.floor(((await agent.call('da_click_text', { text: 'Delete', ...choice })).data.y - 200) / 36);
-  expect(await rowOf({ index: 3 })).toBe(2);
+  expect(await rowOf({ index: 2 })).toBe(2);
   expect(await rowOf({ kind: 'label' })).toBeLessThan(0);
   for (const row of [0, 1, 2]) expect(await rowOf({ near: ROWS[row] })).toBe(row);
-  expect((await agent.try('da_click_text', { text: 'Delete', index: 4 })).text).toMatch(/^NOT_FOUND/);
+  expect((await agent.try('da_click_text', { text: 'Delete', index: 4, timeoutMs: 0 })).text).toMatch(/^NOT_FOUND/);
 });
 
 test("a row without the button does not get its neighbour's", async () => {
   const { agent } = await start();
-  expect((await agent.try('da_click_text', { text: 'Delete', kind: 'button', near: ROWS[3] })).text).toMatch(
-    /^NOT_FOUND.*only in other rows/,
-  );
-  expect((await agent.try('da_click_text', { text: 'Delete', near: 'Nobody Known' })).text).toMatch(
+  expect(
+    (await agent.try('da_click_text', { text: 'Delete', kind: 'button', near: ROWS[3], timeoutMs: 0 })).text,
+  ).toMatch(/^NOT_FOUND.*only in other rows/);
+  expect((await agent.try('da_click_text', { text: 'Delete', near: 'Nobody Known', timeoutMs: 0 })).text).toMatch(
     /^NOT_FOUND: "Nobody Known", given as near/,
   );
 });
