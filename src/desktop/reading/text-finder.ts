@@ -1,0 +1,1 @@
+export { TextReader as TextFinder } from '../text-reader.ts';
