@@ -8,7 +8,7 @@ import type { Control } from './accessibility.ts';
 import type { Desktop } from './desktop.ts';
 import type { WindowInfo } from './engine.ts';
 import type { Layout } from './layout.ts';
-import type { TextFinder } from './reading/text-finder.ts';
+import type { TextReader } from './text-reader.ts';
 
 /** The edges of letters reach a little beyond the boxes that OCR gives. */
 const TEXT_MARGIN = 3;
@@ -19,7 +19,7 @@ const MAX_LINE_HEIGHTS = 4;
 
 interface Sources {
   readonly desktop: Desktop;
-  readonly text: TextFinder;
+  readonly text: TextReader;
   readonly secrets: Secrets;
 }
 

@@ -79,6 +79,8 @@ test('a small region is enlarged, and clicked exactly from there', async () => {
   expect(size).toEqual([400, 160]);
   await agent.call('da_click', { x: box.x + box.width / 2, y: box.y + box.height / 2, image: nameOf(zoom) });
   expect(desktop.pointer()).toEqual([235, 115]);
+  const predicate = { kind: 'diff', baseline: zoom.image.bytes.toString('base64') };
+  expect((await agent.try('da_verify_pixels', { predicate, region, timeoutMs: 0 })).text).toMatch(/^TIMEOUT/);
 });
 
 test('a colour is counted in physical pixels once it appears', async () => {
