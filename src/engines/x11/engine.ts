@@ -65,7 +65,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     pointer:
       xtest &&
       createPointer(x, xtest, backlog, {
-        beforeMove: (to) => Promise.all([unlocked(), person.uncover(to)]),
+        beforeMove: (to) => Promise.all([unlocked(), person.uncover(to), keyboard?.readModifiers()]),
         beforePress: (position) => Promise.all([grabs.requirePointer(position), keyboard?.requireNoOtherModifiers()]),
       }),
     keyboard: keyboard && guardKeyboard(keyboard, grabs),

@@ -24,6 +24,7 @@ const ALL_MODIFIERS = 0xff;
 /** The last three have these bits by convention. */
 const CHORD_MODIFIERS = { shift: 0b1, ctrl: 0b100, alt: 0b1000, meta: 0b100_0000, altgr: 0b1000_0000 };
 const IDLE_LIMIT_MS = 2000;
+const MODIFIERS_FRESH_MS = 5;
 const GROUPS = [0, 1, 2, 3];
 
 const firstOf = (strokes: ReadonlyMap<number, Stroke>, keysyms: readonly number[]): Stroke | undefined =>
@@ -39,6 +40,7 @@ export class X11Keyboard implements Keyboard {
   #down: readonly number[] = [];
   /** The modifiers that `hold` has down. */
   #heldMask = 0;
+  #others = { mask: 0, until: 0 };
 
   constructor(
     x: Connection,
@@ -56,10 +58,18 @@ export class X11Keyboard implements Keyboard {
     this.#inputMethods = inputMethods;
   }
 
+  /** Reads which modifiers others hold. A move does so along with its own checks, which saves its click a round trip. */
+  async readModifiers(): Promise<number> {
+    const ownMask = this.#heldMask;
+    const mask = modifiersOf(await this.#state()) & ~ownMask;
+    this.#others = { mask, until: performance.now() + MODIFIERS_FRESH_MS };
+    return mask;
+  }
+
   /** Refuses a click or a scroll to which a modifier that someone else holds would be added. */
   async requireNoOtherModifiers(): Promise<void> {
-    const ownMask = this.#heldMask;
-    this.#refuseOthers(await this.#state(), ownMask);
+    const { mask, until } = this.#others;
+    refuseModifiers(mask === 0 && performance.now() < until ? mask : await this.readModifiers());
   }
 
   async hold(keys: readonly Key[]): Promise<Release> {
@@ -125,7 +135,7 @@ export class X11Keyboard implements Keyboard {
       wanted.flatMap((keysyms) => find(keysyms) ?? []).flatMap(({ keycode, modifiers }) => [...modifiers, keycode]);
     const ownMask = keymap.maskOf(keycodesOf());
     // Modifiers alone change nothing, and pressing one is the way to free it when it is stuck.
-    if (!keys.every(isModifier)) this.#refuseOthers(state, ownMask);
+    if (!keys.every(isModifier)) refuseModifiers(modifiersOf(state) & ~ownMask);
     await spares.lend(missing);
     this.#setDown([...new Set(keycodesOf())]);
     this.#heldMask = ownMask;
@@ -204,17 +214,6 @@ export class X11Keyboard implements Keyboard {
     return this.#x.ask((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback));
   }
 
-  #refuseOthers(state: XkbState, ownMask: number): void {
-    const others = modifiersOf(state) & ~ownMask;
-    const held = Object.entries(CHORD_MODIFIERS).flatMap(([name, bit]) => (others & bit ? name : []));
-    if (held.length === 0) return;
-    throw new DaError(
-      'INTERRUPTED',
-      `someone is holding ${held.join('+')}, which would change this input, so it was not sent`,
-      `Try again in a moment. If the key is stuck, da_key with "${held.join('+')}" frees it.`,
-    );
-  }
-
   /** They are not pressed again: the person may have let go by then, and the key would stick. */
   async #releaseHeldModifiers(keymap: Keymap): Promise<void> {
     const bits = await this.#x.ask<Buffer>((callback) => this.#x.client.QueryKeymap(callback));
@@ -239,6 +238,17 @@ export class X11Keyboard implements Keyboard {
   #send(type: number, keycode: number): void {
     this.#xtest.FakeInput(type, keycode, 0, 0, 0, 0);
   }
+}
+
+/** Lifting another's modifier could open a menu, and pressing it again could leave it stuck, so the input is refused. */
+function refuseModifiers(mask: number): void {
+  const held = Object.entries(CHORD_MODIFIERS).flatMap(([name, bit]) => (mask & bit ? name : []));
+  if (held.length === 0) return;
+  throw new DaError(
+    'INTERRUPTED',
+    `someone is holding ${held.join('+')}, which would change this input, so it was not sent`,
+    `Try again in a moment. If the key is stuck, da_key with "${held.join('+')}" frees it.`,
+  );
 }
 
 function noSpareKeys(): DaError {
