@@ -1,6 +1,7 @@
 import { DaError } from '../../base/errors.ts';
 import { guarded } from '../../base/guarded.ts';
 import type { Engine } from '../../desktop/engine.ts';
+import { guardedKeyboard } from '../../desktop/input/guarded-keyboard.ts';
 import { linuxAccessibility } from '../linux/accessibility.ts';
 import { InputMethods } from '../linux/input-method.ts';
 import { linuxPrograms } from '../linux/programs.ts';
@@ -11,7 +12,7 @@ import { X11Clipboard } from './clipboard.ts';
 import { Connection } from './connection.ts';
 import { watchDamage } from './damage.ts';
 import { Grabs } from './grabs.ts';
-import { guardAccessibility, guardKeyboard, guardWindows } from './guards.ts';
+import { guardAccessibility, guardWindows } from './guards.ts';
 import { X11Keyboard } from './keyboard.ts';
 import { ManagerBacklog } from './manager-backlog.ts';
 import { monitorReader, openRandr } from './monitors.ts';
@@ -68,7 +69,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
         beforeMove: (to) => Promise.all([unlocked(), person.uncover(to), keyboard?.readModifiers()]),
         beforePress: (position) => Promise.all([grabs.requirePointer(position), keyboard?.requireNoOtherModifiers()]),
       }),
-    keyboard: keyboard && guardKeyboard(keyboard, grabs),
+    keyboard: keyboard && guardedKeyboard(keyboard, (keys) => grabs.requireKeyboard(keys)),
     windows: guardWindows(windows, grabs, person),
     person,
     hasManager: () => windows.hasManager(),

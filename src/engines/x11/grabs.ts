@@ -115,7 +115,7 @@ export class Grabs {
     const name = holder.pid === undefined ? undefined : nameOf(holder.pid);
     throw new DaError(
       'PERMISSION_DENIED',
-      `another program${name ? ` (${quote(name)})` : ''} holds the keyboard for a menu, a launcher or a prompt, so this input was not sent`,
+      `another program${name ? ` (${quote(name)})` : ''} holds the keyboard for a menu, a launcher or a prompt, so input was refused`,
       'If you opened it, click in it or close it with Escape. Otherwise leave it to the user.',
     );
   }

@@ -69,6 +69,7 @@ export async function describeWindow(
     app,
     title,
     area: clickable && isOverlay(clickable) ? clickable : withMargins(inner, margins),
+    clientArea: inner,
     titleBarHeight: Math.max(0, margins[2]),
     ownerId,
     isModal: states.has('MODAL'),

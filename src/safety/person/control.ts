@@ -37,6 +37,11 @@ export class ServerControl {
     return pause && new DaError('PAUSED', pause.cause, pause.nextStep, { hasActed });
   }
 
+  requireRunning(hasActed = false): void {
+    const refusal = this.refusal(hasActed);
+    if (refusal) throw refusal;
+  }
+
   /** Pauses all of the user's servers, as `da-mcp stop` does. */
   stopAll(): void {
     try {
@@ -66,8 +71,7 @@ export class ServerControl {
 
   /** Throws `PAUSED`, or else aborts the call should a pause begin before `dismiss`. */
   admit(action: Call): void {
-    const refusal = this.refusal();
-    if (refusal) throw refusal;
+    this.requireRunning();
     this.#actions.add(action);
     this.#poll ??= setInterval(() => this.#enforce(), POLL_MS).unref();
   }

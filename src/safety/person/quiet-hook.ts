@@ -2,11 +2,10 @@
 
 import { pause } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
-import { guarded } from '../../base/guarded.ts';
-import type { Engine } from '../../desktop/engine.ts';
 import type { Person } from '../../desktop/person.ts';
 import type { Hook, HookServices } from '../../server/hook.ts';
 import type { Call } from '../../tools/tool.ts';
+import { guardInput } from './input-guard.ts';
 
 /** The quiet after a single key or click, such as the one that approves a call in the client. */
 const QUIET_MS = 400;
@@ -49,40 +48,22 @@ interface Turn {
 export function quietHook({ desktop }: Pick<HookServices, 'desktop'>): Hook {
   let turn: Turn | undefined;
 
-  /** The check stands before each piece of input, so an action that has sent all of its input is never failed. */
-  function guard(engine: Engine, person: Person): Engine {
-    async function requireQuiet(progress = ''): Promise<void> {
-      const current = turn;
-      const idleMs = (await person.idleMs?.()) ?? Number.POSITIVE_INFINITY;
-      if (!current) return;
-      const { began, hasActed } = current;
-      if (idleMs < performance.now() - began + CLOCK_SLACK_MS)
-        throw new DaError('INTERRUPTED', `the user began to type or point${progress}`, NEXT_STEP, { hasActed });
-      current.hasActed = true;
-    }
-    async function* whileQuiet(pieces: AsyncIterable<string>): AsyncGenerator<string> {
-      let typed = 0;
-      for await (const piece of pieces) {
-        if (typed > 0) await requireQuiet(` after ${typed} characters`);
-        yield piece;
-        typed += [...piece].length;
-      }
-    }
-    const check = (): Promise<void> => requireQuiet();
-    const { pointer, keyboard, windows, accessibility } = engine;
-    return {
-      ...engine,
-      pointer: pointer && guarded(pointer, { move: check, press: check, click: check, scroll: check }),
-      keyboard:
-        keyboard &&
-        guarded(keyboard, { hold: check, type: check }, { type: (pieces) => keyboard.type(whileQuiet(pieces)) }),
-      windows: windows && guarded(windows, { activate: check, place: check, change: check }),
-      accessibility: accessibility && guarded(accessibility, { perform: check, setValue: check }),
-    };
+  /** It stands before each piece of input, so an action that has sent all of its input is never failed. */
+  async function requireQuiet(person: Person): Promise<void> {
+    const current = turn;
+    const idleMs = (await person.idleMs?.()) ?? Number.POSITIVE_INFINITY;
+    if (!current) return;
+    const { began, hasActed } = current;
+    if (idleMs < performance.now() - began + CLOCK_SLACK_MS)
+      throw new DaError('INTERRUPTED', 'the user began to type or point', NEXT_STEP, { hasActed });
+    current.hasActed = true;
   }
 
   return {
-    wrapEngine: (engine) => (engine.person?.idleMs && !engine.privateDesktop ? guard(engine, engine.person) : engine),
+    wrapEngine(engine) {
+      const { person, privateDesktop } = engine;
+      return person?.idleMs && !privateDesktop ? guardInput(engine, () => requireQuiet(person)) : engine;
+    },
     async before(call, signal) {
       if (!disturbs(call) || (call.parent && turn)) return;
       const { person, privateDesktop } = await desktop.engine();

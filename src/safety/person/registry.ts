@@ -2,7 +2,7 @@
 
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { controlFolder } from '../../base/control-folder.ts';
 import { systemCodeOf } from '../../base/errors.ts';
@@ -76,6 +76,7 @@ export class Registration {
   readonly #path: string;
   #record: ServerRecord = { pid: process.pid, version: VERSION, startedAt: Date.now(), calls: [] };
   #timer: NodeJS.Timeout | undefined;
+  #hasPruned = false;
   #isClosed = false;
 
   constructor(folder = controlFolder()) {
@@ -100,7 +101,10 @@ export class Registration {
     this.#timer = undefined;
     if (this.#isClosed) return;
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      // A folder that was there already may hold the entries of killed servers, which would pile up.
+      const isNew = mkdirSync(this.#folder, { recursive: true, mode: 0o700 }) !== undefined;
+      if (!isNew && !this.#hasPruned) runningServers(dirname(this.#folder));
+      this.#hasPruned = true;
       writeFileSync(`${this.#path}.new`, JSON.stringify(this.#record), { mode: 0o600 });
       renameSync(`${this.#path}.new`, this.#path);
     } catch {

@@ -1,10 +1,11 @@
 import { DaError, messageOf } from '../../base/errors.ts';
 import { guarded } from '../../base/guarded.ts';
-import type { Programs } from '../../desktop/engine.ts';
+import type { Engine, Programs } from '../../desktop/engine.ts';
 import { STOP_HOTKEY } from '../../desktop/person.ts';
 import type { Hook, HookServices } from '../../server/hook.ts';
 import type { Call } from '../../tools/tool.ts';
 import { controlOf } from './control.ts';
+import { guardInput } from './input-guard.ts';
 import { LAUNCHED_MARK } from './resuming.ts';
 
 const MAX_LISTED_CLIENTS = 8;
@@ -17,6 +18,14 @@ function isAction({ checked }: Call): boolean {
   return effect !== 'reads' || (tool.writingArguments ?? []).some((name) => args[name] !== undefined);
 }
 
+function withLaunchesMarked(engine: Engine): Engine {
+  const { programs } = engine;
+  if (!programs) return engine;
+  const launch: Programs['launch'] = (command, options) =>
+    programs.launch({ ...command, env: { ...command.env, [LAUNCHED_MARK]: '1' } }, options);
+  return { ...engine, programs: guarded(programs, {}, { launch }) };
+}
+
 /** Refuses and aborts actions while the server is paused, listens for the hotkey, and keeps `status` informed. */
 export function stopHook(services: HookServices): Hook {
   const control = controlOf(services);
@@ -24,23 +33,21 @@ export function stopHook(services: HookServices): Hook {
   return {
     wrapEngine(engine) {
       registration.update({ desktop: engine.id, isPrivate: engine.privateDesktop !== undefined });
+      const marked = withLaunchesMarked(engine);
+      // On a private desktop, the live view sends the person's own input through the engine during a pause.
+      if (engine.privateDesktop) return marked;
       // The engine stops listening when it closes.
-      if (!engine.privateDesktop)
-        engine.person
-          ?.watchHotkey?.(STOP_HOTKEY, () => control.stopAll())
-          .catch((error) => services.log('warn', `${STOP_HOTKEY} will not stop this server: ${messageOf(error)}`));
-      const { programs } = engine;
-      if (!programs) return engine;
-      const launch: Programs['launch'] = (command, options) =>
-        programs.launch({ ...command, env: { ...command.env, [LAUNCHED_MARK]: '1' } }, options);
-      return { ...engine, programs: guarded(programs, {}, { launch }) };
+      engine.person
+        ?.watchHotkey?.(STOP_HOTKEY, () => control.stopAll())
+        .catch((error) => services.log('warn', `${STOP_HOTKEY} will not stop this server: ${messageOf(error)}`));
+      // A tool that is slow to notice that it was aborted still sends nothing more.
+      return guardInput(marked, () => control.requireRunning(true));
     },
     admit(call) {
       if (isAction(call)) control.admit(call);
     },
     before(call) {
-      const refusal = isAction(call) && control.refusal();
-      if (refusal) throw refusal;
+      if (isAction(call)) control.requireRunning();
     },
     after(call, outcome) {
       control.dismiss(call);
