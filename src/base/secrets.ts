@@ -42,11 +42,15 @@ function hasWords(title: string, words: string): boolean {
   return new RegExp(String.raw`(?<![\p{L}\p{N}]-?)${literal}(?![.-]?[\p{L}\p{N}])`, 'u').test(fold(title));
 }
 
-/** A field into which a secret was typed. */
+interface PlacedWindow {
+  readonly id: number;
+  readonly title: string;
+  readonly area: Rect;
+}
+
+/** A field into which a secret was typed, and its window, as they were then. */
 export interface TypedField {
-  readonly windowId: number;
-  /** Where the window and the field were then. */
-  readonly windowArea: Rect;
+  readonly window: PlacedWindow;
   readonly box: Rect;
 }
 
@@ -79,10 +83,10 @@ export class Secrets {
     return this.#typedFields;
   }
 
-  /** Where in this window secrets were typed, as it lies now. */
-  typedBoxesIn({ id, area }: { readonly id: number; readonly area: Rect }): Rect[] {
-    return this.#typedFields.flatMap(({ windowId, windowArea, box }) =>
-      windowId === id ? moved(box, area.x - windowArea.x, area.y - windowArea.y) : [],
+  /** The fields of this window into which secrets were typed, placed as the window lies now. */
+  typedFieldsIn({ id, area }: PlacedWindow): TypedField[] {
+    return this.#typedFields.flatMap(({ window, box }) =>
+      window.id === id ? { window, box: moved(box, area.x - window.area.x, area.y - window.area.y) } : [],
     );
   }
 

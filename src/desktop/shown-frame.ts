@@ -13,7 +13,7 @@ import type { TextReader } from './text-reader.ts';
 /** The edges of letters reach a little beyond the boxes that OCR gives. */
 const TEXT_MARGIN = 3;
 /** Text that OCR is this sure of is what the field really holds. */
-const MIN_SURE_CONFIDENCE = 0.9;
+const MIN_SURE_CONFIDENCE = 0.75;
 /** A control up to this many times as high as a word in it has one line. */
 const MAX_LINE_HEIGHTS = 4;
 
@@ -55,7 +55,7 @@ function controlsWithSecrets({ controls }: WindowInView, words: readonly Rect[],
 
 /** A field that took a secret stays blank until its window's tree, or else OCR, shows that it holds something else. */
 function typedFields({ window, controls }: WindowInView, elements: readonly Element[], secrets: Secrets): Rect[] {
-  return secrets.typedBoxesIn(window).flatMap((field) => {
+  return secrets.typedFieldsIn(window).flatMap(({ box: field, window: { title } }) => {
     const control = controls.findLast(({ shown }) => shown && contains(shown, centerOf(field)));
     const isToldByTree =
       control && control.role !== 'canvas' && (control.role !== 'input' || control.value !== undefined);
@@ -64,7 +64,9 @@ function typedFields({ window, controls }: WindowInView, elements: readonly Elem
       confidence >= MIN_SURE_CONFIDENCE &&
       !hasSecret(secrets, text) &&
       !secrets.all.some(({ value }) => value.includes(text));
-    return isToldByTree || (texts.length > 0 && texts.every(isOtherText)) ? [] : field;
+    // Where OCR finds no text at all, only a new title says that the field has gone.
+    const hasGone = texts.length > 0 ? texts.every(isOtherText) : window.title !== title;
+    return isToldByTree || hasGone ? [] : field;
   });
 }
 

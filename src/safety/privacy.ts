@@ -4,6 +4,7 @@ import type { Secrets } from '../base/secrets.ts';
 import { offLimits } from '../desktop/off-limits.ts';
 import type { Hook, HookServices } from '../server/hook.ts';
 import type { Call } from '../tools/tool.ts';
+import { typedFieldsHook } from './privacy/typed-fields.ts';
 
 /** The arguments whose text goes into a program. */
 const ENTERED_TEXT: Partial<Record<string, string>> = { da_type: 'text', da_element: 'value', da_clipboard: 'text' };
@@ -24,19 +25,16 @@ function secretsHook(secrets: Secrets): Hook {
   return {
     wrapEngine: async (engine) => (await import('./privacy/trees.ts')).maskingSecrets(engine, secrets),
     admit: (call) => refusePlaceholder(call, secrets),
-    onTarget({ checked }, { window, box }) {
-      if (checked?.args.secret !== undefined && window && box)
-        secrets.noteTypedField({ windowId: window.id, windowArea: window.area, box });
-    },
   };
 }
 
-export function privacyHooks({ settings, secrets }: HookServices): Hook[] {
+export function privacyHooks(services: HookServices): Hook[] {
+  const { settings, secrets } = services;
   const apps: Hook = {
     wrapEngine: async (engine) => (await import('./privacy/guarded-engine.ts')).guardEngine(engine, settings),
     onTarget(_, { window }) {
       if (window?.isDenied) throw offLimits();
     },
   };
-  return secrets.isEmpty ? [apps] : [apps, secretsHook(secrets)];
+  return secrets.isEmpty ? [apps] : [apps, secretsHook(secrets), typedFieldsHook(services)];
 }

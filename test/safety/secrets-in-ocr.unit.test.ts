@@ -14,7 +14,7 @@ function elementOf(spec) {
 
 function read(secret, specs, wasTyped = false) {
   const secrets = new Secrets({ DA_MCP_SECRET_X: secret });
-  if (wasTyped) secrets.noteTypedField({ windowId: 1, windowArea: box, box });
+  if (wasTyped) secrets.noteTypedField({ window: { id: 1, title: '', area: box }, box });
   return maskElements(specs.map(elementOf), secrets).map(({ text, readings }) => {
     expect(readings[0].map((word) => word.text).join(' ')).toBe(text);
     return text.replaceAll('[secret X]', '#');

@@ -52,6 +52,20 @@ test('a field that cuts a secret short is hidden until it holds something else',
   await expect.poll(async () => showsAnything(await agent.call('da_screenshot'), field)).toBe(true);
 });
 
+test('without a tree, the place where a secret appeared is hidden although it shows too little to be known', async () => {
+  const { desktop, agent } = await startBoth({}, env);
+  const shop = await openWindow(desktop, 'Shop', 'Pay');
+  shop.run('field.set_max_length(4)');
+  await agent.call('da_wait_for_text', { text: 'Reveal' });
+  await agent.call('da_type', { window: 'Pay', secret: 'CARD' });
+  await expect.poll(shop.input).toContain('text 4539');
+  expect((await agent.call('da_ocr')).text).not.toContain('4539');
+  const digits = { left: 112, top: 133, width: 28, height: 8 };
+  expect(await showsAnything(await agent.call('da_screenshot'), digits)).toBe(false);
+  shop.run('field.set_max_length(0); field.set_text("Thank you")');
+  await expect.poll(async () => showsAnything(await agent.call('da_screenshot'), digits)).toBe(true);
+});
+
 test("no child has a secret or the client's variables", async () => {
   const { agent } = await startBoth({ windowManager: false }, { ...env, ELECTRON_RUN_AS_NODE: '1', KEPT: 'yes' });
   const script = 'echo "$KEPT,$ELECTRON_RUN_AS_NODE,$DA_MCP_SECRET_CARD"';

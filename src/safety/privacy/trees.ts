@@ -23,8 +23,8 @@ function maskText(text: string, secrets: Secrets): string {
 function splitSecrets(parts: readonly Part[], window: WindowInfo, secrets: Secrets): Map<Part, string> {
   const fields = parts.filter(isField);
   const values = fields.map(({ value = '' }) => (value.length < MAX_PREVIEW_LENGTH - 1 ? lettersOf(value) : ''));
-  const typedBoxes = secrets.typedBoxesIn(window);
-  const wasTypedIn = fields.map(({ area }) => area && typedBoxes.some((box) => contains(area, centerOf(box))));
+  const typed = secrets.typedFieldsIn(window);
+  const wasTypedIn = fields.map(({ area }) => area && typed.some(({ box }) => contains(area, centerOf(box))));
   const found = new Map<Part, string>();
   for (const { name, value } of secrets.all) {
     const letters = lettersOf(value);
