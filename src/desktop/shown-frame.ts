@@ -43,6 +43,15 @@ async function windowsInView(desktop: Desktop, area: Rect): Promise<WindowInView
   return (await Promise.all(views)).flat();
 }
 
+/** A field of one line is blanked whole, as OCR may have missed a part of what it holds. */
+function wordsWithSecrets({ text, readings: [words = []], box: line, field }: Element, secrets: Secrets): Rect[] {
+  if (!hasSecret(secrets, text)) return [];
+  if (field && field.type !== 'multiline') return [line];
+  return words.flatMap(({ text: word, box }) =>
+    hasSecret(secrets, word) ? grown({ ...box, y: line.y, height: line.height }, TEXT_MARGIN) : [],
+  );
+}
+
 /** A page or an editor is not blanked whole where OCR has found the secret's words in it. */
 function controlsWithSecrets({ controls }: WindowInView, words: readonly Rect[], secrets: Secrets): Rect[] {
   return controls.flatMap(({ name, value, shown, role }) => {
@@ -83,11 +92,7 @@ export async function withShownFrame<T>(
   const displays = layout.displays.map((display) => display.area).filter((display) => intersection(display, area));
   const whole = await desktop.withFrame(layout, union([area, ...displays]), copyOf);
   const [elements, windows] = await Promise.all([text.readFrame(whole, signal), windowsInView(desktop, area)]);
-  const words = elements.flatMap(({ readings: [likeliest = []], box: line }) =>
-    likeliest.flatMap(({ text: word, box }) =>
-      hasSecret(secrets, word) ? grown({ ...box, y: line.y, height: line.height }, TEXT_MARGIN) : [],
-    ),
-  );
+  const words = elements.flatMap((element) => wordsWithSecrets(element, secrets));
   const inWindows = windows.flatMap((view) => {
     const { title, area: place, titleBarHeight = 0 } = view.window;
     const titleBar = hasSecret(secrets, title) ? [{ ...place, height: titleBarHeight }] : [];

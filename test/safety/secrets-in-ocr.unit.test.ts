@@ -32,6 +32,7 @@ test.for([
   ['Tr0ub4dor&3-horse', ['Field TrOubsdor6zField', 'PW=Tr0ub4dor&3-hovse;x'], ['Field #', 'PW=#;x']],
   ['sk_live_51Hx9aQ2eZvKYlo2', ['Key sk live 51Hx', 'Save'], ['Key #', 'Save']],
   ['correct horse battery staple', ['<correct horse>', 'Field'], ['#', 'Field']],
+  ['482913', ['code 492913 ok'], ['code # ok']],
   ['5081', ['PIN SO81'], ['PIN #']],
   ['anna@example.com', ['To: arna@exarnple.com'], ['To: #']],
 ])('with the secret %j, %j reads as %j', ([secret, specs, expected]) => {
@@ -68,4 +69,12 @@ test('no four characters of a secret get through two slips', async () => {
     }),
     { seed: 3, numRuns: 30 },
   );
+});
+
+test("a field's label and the text of its lines are masked with the lines themselves", () => {
+  const field = { type: 'multiline', frame: box, label: { text: 'Key TrOub4dor&3', box } };
+  const area = { kind: 'input', text: 'Dear Al\nTrOub4dov&3', box, readings: [], field };
+  const elements = [area, elementOf('Dear Al'), elementOf('TrOub4dov&3')];
+  const [masked] = maskElements(elements, new Secrets({ DA_MCP_SECRET_X: 'Tr0ub4dor&3' }));
+  expect([masked.text, masked.field.label.text]).toEqual(['Dear Al\n[secret X]', 'Key [secret X]']);
 });

@@ -163,9 +163,10 @@ export class MisreadSecret {
     );
   }
 
-  /** Digits are read well, and one number resembles another by chance far more often than words do. */
+  /** Digits are read well, and part of a number resembles another by chance far more often than words do. */
   #slipsInPiece(length: number): number {
-    return slipsIn(/^[\d\s-]+$/.test(this.#secret.value) ? length - CHARACTERS_PER_SLIP : length);
+    const isPartOfNumber = /^[\d\s-]+$/.test(this.#secret.value) && length < this.#letters.length;
+    return slipsIn(isPartOfNumber ? length - CHARACTERS_PER_SLIP : length);
   }
 
   #span(start: number, end: number): Span {

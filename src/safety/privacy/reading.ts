@@ -1,5 +1,5 @@
 // Masks secrets in OCR's text before anything searches or cuts it, so that no query can spell one out.
-import { centerOf, contains, union } from '../../base/geometry.ts';
+import { centerOf, contains, sameRect, union } from '../../base/geometry.ts';
 import { guarded } from '../../base/guarded.ts';
 import { MisreadSecret } from '../../base/secrets/misread.ts';
 import type { Span } from '../../base/secrets/secret.ts';
@@ -37,9 +37,26 @@ function replaced(element: Element, name: string): Element {
 /** The keys of a keypad or the links to pages may spell a secret in order, and are not it. */
 const isKey = ({ kind, text }: Element): boolean => text.length === 1 && kind !== 'input';
 
+const findMisread = (text: string, secrets: Secrets): Span[] =>
+  secrets.all.flatMap((secret) => new MisreadSecret(secret).find(text));
+
+const maskMisread = (text: string, secrets: Secrets): string =>
+  maskAcross([text], (whole) => findMisread(whole, secrets))[0];
+
+/** A field repeats its label and, if it has several lines, their text. */
+function withMaskedRepeats(element: Element, masked: ReadonlyMap<Element, Element>, secrets: Secrets): Element {
+  const { field, readings, box } = element;
+  if (!field) return element;
+  const label = field.label && { ...field.label, text: maskMisread(field.label.text, secrets) };
+  if (readings.length > 0) return { ...element, field: { ...field, label } };
+  let { text } = element;
+  for (const [line, hidden] of masked)
+    if (contains(box, centerOf(line.box))) text = text.replaceAll(line.text, () => hidden.text);
+  return { ...element, text: maskMisread(text, secrets), field: { ...field, label } };
+}
+
 export function maskElements(elements: readonly Element[], secrets: Secrets): Element[] {
-  const sought = secrets.all.map((secret) => ({ name: secret.name, secret: new MisreadSecret(secret) }));
-  const find = (text: string): Span[] => sought.flatMap(({ secret }) => secret.find(text));
+  const find = (text: string): Span[] => findMisread(text, secrets);
   const texts = elements.filter((element) => element.readings.length > 0 && !isKey(element));
   const words = maskAcross(
     texts.flatMap(({ readings }) => readings[0].map(({ text }) => text)),
@@ -59,10 +76,12 @@ export function maskElements(elements: readonly Element[], secrets: Secrets): El
     secrets.typedFields.some((field) => contains(field.box, centerOf(box)));
   const fields = texts.filter((element) => element.kind === 'input' || wasTypedIn(element));
   const values = fields.map(({ text }) => text);
-  for (const { name, secret } of sought)
-    for (const place of fieldsHolding(values, (text, first) => secret.fills(text, wasTypedIn(fields[first]))))
-      masked.set(fields[place], replaced(fields[place], name));
-  return elements.map((element) => masked.get(element) ?? element);
+  for (const secret of secrets.all) {
+    const misread = new MisreadSecret(secret);
+    for (const place of fieldsHolding(values, (text, first) => misread.fills(text, wasTypedIn(fields[first]))))
+      masked.set(fields[place], replaced(fields[place], secret.name));
+  }
+  return elements.map((element) => withMaskedRepeats(masked.get(element) ?? element, masked, secrets));
 }
 
 /** A reader whose elements have placeholders in place of the secrets. */
@@ -85,7 +104,12 @@ export function hidingSecrets(reader: ScreenReader, secrets: Secrets): ScreenRea
             }
             return [...masked];
           }
-          return use(guarded(reading, {}, { elements }));
+          async function readField(field: Element): Promise<string[]> {
+            const now = elements().find(({ box }) => sameRect(box, field.box));
+            if (now && secrets.placeholdersIn(now.text).length > 0) return [now.text];
+            return (await reading.readField(field)).map((text) => maskMisread(text, secrets));
+          }
+          return use(guarded(reading, {}, { elements, readField }));
         }),
     },
   );
