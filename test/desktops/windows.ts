@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { nodeFor } from '../../scripts/build/binary.ts';
 import { Agent, binaryFor } from './client.ts';
+import { addMissingLibraries } from './forwarding-dll.ts';
 import { ProcessGroup, until } from './processes.ts';
 import { X11Desktop } from './x11.ts';
 
@@ -13,7 +14,12 @@ export const IS_WINE = process.platform !== 'win32';
 const PREFIX = resolve('build/wine-prefix');
 /** Node gives its children sockets, on which Wine's reads and writes get stuck. */
 const THROUGH_PIPES = 'exec 3<&0; exec wine "$@" < <(cat <&3 2>/dev/null) > >(cat) 2> >(cat >&2)';
+const DEBIAN_LOADER = '/usr/lib/wine/wine64';
 const WINE_SETTINGS = { WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe=' };
+
+/** All that a client on version 1 of the MCP SDK passes on to a server on Windows. */
+const SDK_VARIABLES =
+  'APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE';
 
 export interface Outcome {
   readonly status: number;
@@ -49,8 +55,21 @@ async function makePrefix(display: X11Desktop): Promise<void> {
   // Its links lead to the whole disk, and tools that walk the project would follow them.
   rmSync(join(WINEPREFIX, 'dosdevices'), { recursive: true });
   execFileSync('find', [WINEPREFIX, '-type', 'l', '-delete']);
-  if (existsSync(PREFIX)) rmSync(WINEPREFIX, { recursive: true });
-  else renameSync(WINEPREFIX, PREFIX);
+  try {
+    renameSync(WINEPREFIX, PREFIX);
+  } catch {
+    // Another worker has finished its own first.
+    rmSync(WINEPREFIX, { recursive: true });
+  }
+}
+
+/**
+ * Without its preloader, Wine cannot keep Linux's randomly placed heap off the fixed page that every Windows process
+ * needs. About one process in 8,000 then dies as it starts, which Node reports as `spawn UNKNOWN`.
+ */
+function requirePreloader(): void {
+  if (existsSync(DEBIAN_LOADER) && !existsSync(`${DEBIAN_LOADER}-preloader`))
+    throw new Error('Wine starts programs unreliably without its preloader. Install wine64-preloader.');
 }
 
 export class WindowsDesktop {
@@ -62,11 +81,13 @@ export class WindowsDesktop {
   static async start(width = 1280, height = 720): Promise<WindowsDesktop> {
     const desktop = new WindowsDesktop();
     if (!IS_WINE) return desktop;
+    requirePreloader();
     const display = await X11Desktop.start({ width, height });
     desktop.#display = display;
     Object.assign(display.env, WINE_SETTINGS, { WINEPREFIX: join(desktop.folder, 'prefix') });
     if (!existsSync(PREFIX)) await makePrefix(display);
     display.run('cp', '-a', PREFIX, display.env.WINEPREFIX);
+    addMissingLibraries(display.env.WINEPREFIX);
     // A program that stays keeps Wine's services and its desktop up, which would otherwise inherit the pipes of a test's program.
     desktop.open(['clock']);
     const clock = await until(
@@ -82,21 +103,17 @@ export class WindowsDesktop {
     return this.#display?.env ?? (process.env as Record<string, string>);
   }
 
-  #command(argv: readonly string[], env: Record<string, string>): { argv: string[]; env: Record<string, string> } {
-    if (!IS_WINE) return { argv: [...argv], env: { ...this.#env, ...env } };
-    const order = Buffer.from(JSON.stringify({ argv, env })).toString('base64');
-    return {
-      argv: [
-        'bash',
-        '-c',
-        THROUGH_PIPES,
-        'bash',
-        this.node,
-        windowsPath(join(import.meta.dirname, 'wine-relay.cjs')),
-        order,
-      ],
-      env: this.#env,
-    };
+  /** `only` names the variables that the program inherits; by default it gets all. */
+  #command(argv: readonly string[], env: Record<string, string>, only?: string[]) {
+    const order = Buffer.from(JSON.stringify({ argv, env, only })).toString('base64');
+    const relay = [this.node, windowsPath(join(import.meta.dirname, 'wine-relay.cjs')), order];
+    if (IS_WINE) return { argv: ['bash', '-c', THROUGH_PIPES, 'bash', ...relay], env: this.#env };
+    return { argv: only ? relay : [...argv], env: { ...this.#env, ...env } };
+  }
+
+  /** Under Wine, what comes from the X server is a real device's input, so this plays the person. */
+  xdotool(...args: string[]): string {
+    return this.#display?.run('xdotool', ...args) ?? '';
   }
 
   open(argv: readonly string[]): void {
@@ -109,7 +126,7 @@ export class WindowsDesktop {
   }
 
   startAgent(env: Record<string, string> = {}, exe = EXE): Promise<Agent> {
-    return Agent.start(this.#command([windowsPath(exe)], env));
+    return Agent.start(this.#command([windowsPath(exe)], env, SDK_VARIABLES.split(' ')));
   }
 
   async stop(): Promise<void> {
