@@ -10,9 +10,11 @@ test('doctor tries everything without disturbing anything, and lists the clients
   const [terminal, pointer] = [await openTerminal(desktop), desktop.pointer()];
   desktop.run(BINARY, 'install', 'cursor');
   const { ok, checks, clients } = JSON.parse(desktop.run(BINARY, 'doctor', '--json'));
-  expect(checks.map(({ name, status }) => `${name} ${status}`)).toEqual(
-    ['display', 'permissions', 'capture', 'input', 'windows', 'accessibility', 'ocr'].map((name) => `${name} ok`),
-  );
+  expect(checks.map(({ name, status }) => `${name} ${status}`)).toEqual([
+    ...['display', 'permissions', 'capture', 'input', 'windows', 'accessibility', 'ocr'].map((name) => `${name} ok`),
+    expect.stringMatching(/^stop hotkey/),
+    'own-window guard warning',
+  ]);
   expect([ok, clients, terminal.received(), desktop.pointer()]).toMatchObject([
     true,
     [{ id: 'cursor', isSetUp: true }],

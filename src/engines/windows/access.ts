@@ -1,7 +1,7 @@
 // In these cases Windows hands out black pictures or drops input without an error, so they are looked for first.
 import { DaError } from '../../base/errors.ts';
 import { Win } from './constants.ts';
-import { integrityLevel, programName } from './processes.ts';
+import { integrityLevel, pidOf, programName } from './processes.ts';
 import { fromWide } from './structs.ts';
 import { type Handle, outValue, type Win32 } from './win32.ts';
 
@@ -10,9 +10,7 @@ const SESSION_INFO = { infoClass: 25, stateOffset: 12, flagsOffset: 16, length: 
 
 const denied = (cause: string, nextStep: string): DaError => new DaError('PERMISSION_DENIED', cause, nextStep);
 
-export const ownerOf = (api: Win32, window: Handle): number =>
-  Number(outValue((out) => api.GetWindowThreadProcessId(window, out)));
-
+/** Refuses a capture or input that Windows would spoil without saying so. */
 export class Access {
   readonly session: number;
   readonly #api: Win32;
@@ -47,7 +45,7 @@ export class Access {
   checkInput(window: Handle): void {
     this.checkDesktop();
     if (!window) return;
-    const pid = ownerOf(this.#api, window);
+    const pid = pidOf(this.#api, window);
     // A token that cannot be opened is another user's or the system's.
     if (pid === 0 || (integrityLevel(this.#api, pid) ?? Infinity) <= this.#level) return;
     throw denied(
@@ -63,12 +61,13 @@ export class Access {
     );
     if (!address) return {};
     const info = api.view(address, SESSION_INFO.length);
-    const [state, flags] = [info.readInt32LE(SESSION_INFO.stateOffset), info.readInt32LE(SESSION_INFO.flagsOffset)];
+    const state = info.readInt32LE(SESSION_INFO.stateOffset);
+    const flags = info.readInt32LE(SESSION_INFO.flagsOffset);
     api.WTSFreeMemory(address);
     return { isLocked: flags === SESSION_INFO.lockedFlag, isDisconnected: state === Win.WTSDisconnected };
   }
 
-  /** Empty where it may not be opened. */
+  /** The name of the desktop that takes input, or nothing for a secure one, which may not be opened. */
   #inputDesktop(): string {
     const name = Buffer.alloc(256);
     const desktop = this.#api.OpenInputDesktop(0, 0, Win.DESKTOP_READOBJECTS);

@@ -2,36 +2,32 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parse } from '../../../node_modules/cross-spawn/src/parse.js';
-import { DaError, messageOf, quote } from '../../base/errors.ts';
+import { DaError, quote } from '../../base/errors.ts';
 import type { Command, Launched, LaunchOptions } from '../../desktop/engine.ts';
 import { OUTPUT_TAIL_BYTES, outcomeOf } from '../../desktop/launching.ts';
-import { joinCommandLine } from './command-line.ts';
+import { batchCommandLine, joinCommandLine } from './command-line.ts';
 import { Win } from './constants.ts';
-import { environmentBlock } from './environment.ts';
+import { createChild, createDetached, type ProcessRequest } from './create-process.ts';
+import { variableOf } from './environment.ts';
 import { waitForExit } from './shell.ts';
-import { STRUCTS, Struct, toWide } from './structs.ts';
+import { Struct } from './structs.ts';
 import type { Handle, Win32 } from './win32.ts';
 
-const LONGEST_COMMAND_LINE = 32_766;
+const MAX_COMMAND_LINE = 32_766;
 /** From the Windows SDK's winerror.h; MinGW's lacks it. */
 const ERROR_ELEVATION_REQUIRED = 740;
 const SHARE_ALL = Win.FILE_SHARE_READ | Win.FILE_SHARE_WRITE | Win.FILE_SHARE_DELETE;
 
-function commandLineOf({ argv: [program, ...args], cwd, env }: Command): string {
-  try {
-    const parsed = parse(program, args, { cwd, env });
-    const isForCmd = parsed.options.windowsVerbatimArguments;
-    return isForCmd
-      ? [joinCommandLine([parsed.command]), ...parsed.args].join(' ')
-      : joinCommandLine([parsed.executableFile ?? program, ...parsed.args]);
-  } catch (error) {
-    throw new DaError(
-      'INVALID_ARGUMENT',
-      `${quote(program)} cannot be run safely (${messageOf(error)})`,
-      'Change that argument, or start the program that the script runs.',
-    );
-  }
+function commandLineOf({ argv, env }: Command): string {
+  const line = /\.(bat|cmd)$/i.test(argv[0])
+    ? batchCommandLine(join(variableOf(env, 'SystemRoot') ?? 'C:\\Windows', 'System32', 'cmd.exe'), argv)
+    : joinCommandLine(argv);
+  if (line.length <= MAX_COMMAND_LINE) return line;
+  throw new DaError(
+    'INPUT_TOO_LARGE',
+    `the command line is longer than ${MAX_COMMAND_LINE} characters`,
+    'Pass fewer or shorter arguments.',
+  );
 }
 
 function startFailure(program: string, error: number): DaError {
@@ -68,76 +64,49 @@ export class Children {
   async launch(command: Command, { watchMs, outlivesServer, signal }: LaunchOptions): Promise<Launched> {
     const api = this.#api;
     const file = join(tmpdir(), `da-mcp-output-${randomUUID()}`);
+    const commandLine = commandLineOf(command);
     const fd = openSync(file, 'wx+');
     try {
-      const started = this.#create(command, file, outlivesServer);
-      const handle = started.handle('hProcess');
+      const { created, isDetached } = this.#create(command, commandLine, file, outlivesServer);
+      const handle = created.handle('hProcess');
       if (!outlivesServer) api.AssignProcessToJobObject(this.#tiedJob(), handle);
-      api.ResumeThread(started.handle('hThread'));
-      api.CloseHandle(started.handle('hThread'));
+      api.ResumeThread(created.handle('hThread'));
+      api.CloseHandle(created.handle('hThread'));
       const end = performance.now() + watchMs;
       const exitCode = await waitForExit(api, handle, () => performance.now() < end && !signal.aborted);
       api.CloseHandle(handle);
-      const pid = started.int('dwProcessId');
-      return exitCode === undefined ? { pid } : outcomeOf(pid, exitCode, ...tailOf(fd));
+      const pid = created.int('dwProcessId');
+      if (exitCode !== undefined) return outcomeOf(pid, exitCode, ...tailOf(fd));
+      return { pid, ...(outlivesServer && !isDetached && { detached: false }) };
     } finally {
       closeSync(fd);
     }
   }
 
-  #create(command: Command, outputFile: string, outlivesServer: boolean): Struct<'PROCESS_INFORMATION'> {
+  #create(
+    { argv, cwd, env }: Command,
+    commandLine: string,
+    outputFile: string,
+    outlivesServer: boolean,
+  ): { created: Struct<'PROCESS_INFORMATION'>; isDetached: boolean } {
     const api = this.#api;
-    const inherited = new Struct('SECURITY_ATTRIBUTES', {
-      nLength: STRUCTS.SECURITY_ATTRIBUTES.size,
-      bInheritHandle: 1,
-    }).bytes;
-    const open = (name: string, rights: number, flags: number): bigint =>
-      BigInt(api.CreateFileW(name, rights, SHARE_ALL, inherited, Win.OPEN_EXISTING, flags, 0));
-    const [input, output] = [
-      open('NUL', Win.GENERIC_READ, 0),
-      open(outputFile, Win.FILE_APPEND_DATA | Win.SYNCHRONIZE, Win.FILE_FLAG_DELETE_ON_CLOSE),
-    ];
+    const open = (name: string, rights: number, flags: number): Handle =>
+      api.CreateFileW(name, rights, SHARE_ALL, null, Win.OPEN_EXISTING, flags, 0);
+    const input = open('NUL', Win.GENERIC_READ, 0);
+    const output = open(outputFile, Win.FILE_APPEND_DATA | Win.SYNCHRONIZE, Win.FILE_FLAG_DELETE_ON_CLOSE);
     try {
-      const line = commandLineOf(command);
-      if (line.length > LONGEST_COMMAND_LINE)
-        throw new DaError(
-          'INPUT_TOO_LARGE',
-          `the command line is longer than ${LONGEST_COMMAND_LINE} characters`,
-          'Pass fewer or shorter arguments.',
-        );
-      const startup = new Struct('STARTUPINFOW', {
-        cb: STRUCTS.STARTUPINFOW.size,
-        dwFlags: Win.STARTF_USESTDHANDLES,
-        hStdInput: input,
-        hStdOutput: output,
-        hStdError: output,
-      });
-      const started = new Struct('PROCESS_INFORMATION');
-      const usual =
-        Win.CREATE_NO_WINDOW | Win.CREATE_NEW_PROCESS_GROUP | Win.CREATE_UNICODE_ENVIRONMENT | Win.CREATE_SUSPENDED;
-      const create = (flags: number): number =>
-        api.CreateProcessW(
-          null,
-          toWide(line),
-          null,
-          null,
-          1,
-          flags,
-          environmentBlock(command.env),
-          command.cwd,
-          startup.bytes,
-          started.bytes,
-        );
-      // A client may have put the server in a job that ends with it, and may forbid leaving that job.
-      if ((outlivesServer && create(usual | Win.CREATE_BREAKAWAY_FROM_JOB)) || create(usual)) return started;
-      throw startFailure(command.argv[0], api.GetLastError());
+      const request: ProcessRequest = { commandLine, cwd, env, stdio: [input, output] };
+      const detached = outlivesServer ? createDetached(api, request) : undefined;
+      const created = detached ?? createChild(api, request);
+      if ('error' in created) throw startFailure(argv[0], created.error);
+      return { created, isDetached: detached !== undefined };
     } finally {
       api.CloseHandle(input);
       api.CloseHandle(output);
     }
   }
 
-  /** Its programs end when its one handle closes, with the server. */
+  /** The job whose programs end with the server, which holds its only handle. */
   #tiedJob(): Handle {
     if (this.#job) return this.#job;
     this.#job = this.#api.CreateJobObjectW(null, null);

@@ -4,7 +4,7 @@ import type { Point } from '../../base/geometry.ts';
 import type { Button, Pointer } from '../../desktop/engine.ts';
 import type { Access } from './access.ts';
 import { Win } from './constants.ts';
-import { mouseEvent, sendInput } from './input.ts';
+import { type Input, mouseEvent } from './input.ts';
 import { packedPoint, Struct } from './structs.ts';
 import type { Win32 } from './win32.ts';
 
@@ -23,7 +23,7 @@ const ABSOLUTE_MOVE = Win.MOUSEEVENTF_MOVE | Win.MOUSEEVENTF_ABSOLUTE | Win.MOUS
 export const toSteps = (pixel: number, origin: number, length: number): number =>
   Math.floor(((pixel - origin + 0.5) * 65_536) / length);
 
-export function createPointer(api: Win32, access: Access): Pointer {
+export function createPointer(api: Win32, access: Access, input: Input): Pointer {
   function position(): Point {
     const point = new Struct('POINT');
     if (!api.GetCursorPos(point.bytes)) access.checkDesktop();
@@ -43,7 +43,7 @@ export function createPointer(api: Win32, access: Access): Pointer {
       const hasArrived = (): boolean =>
         Object.entries(position()).every(([axis, value]) => value === to[axis as keyof Point]);
       access.checkDesktop();
-      sendInput(api, [mouseEvent(ABSOLUTE_MOVE, 0, dx, dy)]);
+      input.send([mouseEvent(ABSOLUTE_MOVE, 0, dx, dy)]);
       // Between monitors of different scales, an absolute move can end a few pixels off.
       // Under Wine, late echoes of earlier moves can also pull it back.
       for (const end = performance.now() + ARRIVAL_MS; performance.now() < end; await sleep(2))
@@ -60,14 +60,14 @@ export function createPointer(api: Win32, access: Access): Pointer {
       checkTarget();
       // The events name physical buttons, whose meanings a left-handed user has swapped.
       const [down, up, data] = EVENTS[(api.GetSystemMetrics(Win.SM_SWAPBUTTON) && SWAPPED[button]) || button];
-      sendInput(api, [mouseEvent(down, data)]);
-      return async () => sendInput(api, [mouseEvent(up, data)]);
+      input.sendAlone([mouseEvent(down, data)]);
+      return async () => input.send([mouseEvent(up, data)]);
     },
     async scroll(dx, dy) {
       checkTarget();
       const turn = (flag: number, notches: number): Buffer[] =>
         Array(Math.abs(notches)).fill(mouseEvent(flag, Math.sign(notches) * Win.WHEEL_DELTA));
-      sendInput(api, [...turn(Win.MOUSEEVENTF_WHEEL, -dy), ...turn(Win.MOUSEEVENTF_HWHEEL, dx)]);
+      input.sendAlone([...turn(Win.MOUSEEVENTF_WHEEL, -dy), ...turn(Win.MOUSEEVENTF_HWHEEL, dx)]);
     },
   };
 }

@@ -3,7 +3,7 @@ import { Win } from './constants.ts';
 import { fromWide, STRUCTS, Struct } from './structs.ts';
 import { type Handle, outValue, type Win32 } from './win32.ts';
 
-const LONGEST_PATH = 1024;
+const MAX_PATH_LENGTH = 1024;
 
 function withProcess<T>(api: Win32, pid: number, use: (process: Handle) => T): T | undefined {
   const handle = api.OpenProcess(Win.PROCESS_QUERY_LIMITED_INFORMATION, 0, pid);
@@ -15,9 +15,13 @@ function withProcess<T>(api: Win32, pid: number, use: (process: Handle) => T): T
   }
 }
 
+export const pidOf = (api: Win32, window: Handle): number =>
+  Number(outValue((out) => api.GetWindowThreadProcessId(window, out)));
+
+/** The name of a process's executable without its extension, or nothing where Windows will not say. */
 export function programName(api: Win32, pid: number): string {
-  const name = Buffer.alloc(2 * LONGEST_PATH);
-  withProcess(api, pid, (handle) => api.QueryFullProcessImageNameW(handle, 0, name, Uint32Array.of(LONGEST_PATH)));
+  const name = Buffer.alloc(2 * MAX_PATH_LENGTH);
+  withProcess(api, pid, (handle) => api.QueryFullProcessImageNameW(handle, 0, name, Uint32Array.of(MAX_PATH_LENGTH)));
   return path.parse(fromWide(name)).name;
 }
 
@@ -36,6 +40,7 @@ export function integrityLevel(api: Win32, pid: number): number | undefined {
   });
 }
 
+/** This process's parent, that one's parent, and so on. */
 export function ancestorPids(api: Win32): number[] {
   const parents = new Map<number, number>();
   const snapshot = api.CreateToolhelp32Snapshot(Win.TH32CS_SNAPPROCESS, 0);
@@ -51,7 +56,8 @@ export function ancestorPids(api: Win32): number[] {
   const pids = [process.pid];
   for (let pid = parents.get(process.pid); pid && !pids.includes(pid); pid = parents.get(pid)) {
     // A parent that has ended may have left its number to a later process.
-    const [started, childStarted] = [startOf(pid), startOf(pids[pids.length - 1])];
+    const started = startOf(pid);
+    const childStarted = startOf(pids[pids.length - 1]);
     if (!started || !childStarted || started > childStarted) break;
     pids.push(pid);
   }

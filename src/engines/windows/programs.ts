@@ -1,88 +1,104 @@
 import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
-import which from 'which';
+import { resolve } from 'node:path';
+import { isSea } from 'node:sea';
 import { DaError, quote } from '../../base/errors.ts';
-import type { Command, Launched, Programs } from '../../desktop/engine.ts';
+import type { Command, Launched, LaunchOptions, Programs } from '../../desktop/engine.ts';
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import { Children } from './children.ts';
-import { Handles, Win } from './constants.ts';
-import { withEnvironment } from './environment.ts';
-import { ancestorPids } from './processes.ts';
-import { shellExecute } from './shell.ts';
-import { fromWide } from './structs.ts';
+import { SHELL_OPEN_COMMAND } from './command-line.ts';
+import { Win } from './constants.ts';
+import { shellPid } from './create-process.ts';
+import { completeEnvironment, withEnvironment } from './environment.ts';
+import { findApp, findExecutable, findRegisteredApp, findShortcut } from './find-program.ts';
+import { ancestorPids, pidOf, programName } from './processes.ts';
+import { type Opened, openWithShell } from './shell.ts';
+import { windowsOfClass } from './surfaces.ts';
 import type { Win32 } from './win32.ts';
 
-const APP_PATHS = 'Software\\Microsoft\\Windows\\CurrentVersion\\App Paths';
 const RUNNABLE = /\.(exe|com|bat|cmd)$/i;
+/** The shell answers at once, unless it is asking the user something about the file. */
+const OPEN_TIMEOUT_MS = 20_000;
 
-const variable = (env: NodeJS.ProcessEnv, name: string): string | undefined =>
-  Object.entries(env).findLast(([key]) => key.toUpperCase() === name)?.[1];
-
-/** The program that is registered under a name, as the Run dialog finds it. */
-function registeredApp(api: Win32, name: string): string | undefined {
-  const key = `${APP_PATHS}\\${name.replace(/(\.exe)?$/i, '.exe')}`;
-  const value = Buffer.alloc(4096);
-  const isFound = [Handles.HKEY_CURRENT_USER, Handles.HKEY_LOCAL_MACHINE].some(
-    (root) => api.RegGetValueW(root, key, null, Win.RRF_RT_REG_SZ, null, value, Uint32Array.of(value.length)) === 0,
+/**
+ * The server's ancestors, each followed by the terminal that shows it. Windows Terminal is no ancestor of a shell that
+ * was opened from Start, but it owns that shell's pseudo console window.
+ */
+function ancestorsAndTerminals(api: Win32): number[] {
+  const terminals = new Map(
+    windowsOfClass(api, 'PseudoConsoleWindow').map((id) => [
+      pidOf(api, id),
+      pidOf(api, api.GetWindow(id, Win.GW_OWNER)),
+    ]),
   );
-  return isFound ? fromWide(value).replaceAll('"', '') : undefined;
+  const pids = [process.pid, ...ancestorPids(api)].flatMap((pid) => [pid, terminals.get(pid) ?? 0]);
+  return [...new Set(pids)].filter((pid) => pid !== 0 && pid !== process.pid);
 }
 
-async function startMenuShortcut(name: string): Promise<string | undefined> {
-  for (const root of [process.env.APPDATA, process.env.ProgramData]) {
-    const menu = join(root ?? '', 'Microsoft\\Windows\\Start Menu\\Programs');
-    const files = await readdir(menu, { recursive: true }).catch(() => []);
-    const found = files.find((file) => basename(file).toLowerCase() === `${name.toLowerCase()}.lnk`);
-    if (found) return join(menu, found);
+export class WindowsPrograms implements Programs {
+  readonly #api: Win32;
+  readonly #children: Children;
+  readonly #ancestors: readonly number[];
+
+  constructor(api: Win32) {
+    this.#api = api;
+    this.#children = new Children(api);
+    this.#ancestors = ancestorsAndTerminals(api);
   }
-  return undefined;
-}
 
-function open(api: Win32, file: string, { cwd, env }: Command): Launched {
-  const opened = withEnvironment(api, env, () => shellExecute(api, { file, cwd }));
-  if ('error' in opened) {
+  /** It is read anew each time, so that a program installed a moment ago is on PATH. */
+  get environment(): NodeJS.ProcessEnv {
+    return completeEnvironment(this.#api, process.env);
+  }
+
+  ancestors(): readonly number[] {
+    return this.#ancestors;
+  }
+
+  namesOf(pid: number): readonly string[] {
+    return [programName(this.#api, pid)].filter(Boolean);
+  }
+
+  async launch(command: Command, options: LaunchOptions): Promise<Launched> {
+    const [name, ...args] = command.argv;
+    const file = isUrl(name) ? name : await this.#find(name, command);
+    if (!file) throw programNotFound(name);
+    if (!isUrl(file) && RUNNABLE.test(file))
+      return this.#children.launch({ ...command, argv: [file, ...args] }, options);
+    // The shell would hand them to whatever the file's type names, which may be a script host.
+    if (args.length > 0) throw takesNoArguments(name);
+    const opened = await this.#open(file, command, options);
+    // What opens a file may hold the user's other documents too, so it is never tied to the server.
+    if ('pid' in opened) return { ...opened, ...(!options.outlivesServer && { detached: true }) };
     throw new DaError(
       'NOT_FOUND',
       `Windows could not open ${quote(file)} (error ${opened.error})`,
       'Put the program that should open it first in argv.',
     );
   }
-  if (!opened.process) return { pid: null };
-  const pid = api.GetProcessId(opened.process);
-  api.CloseHandle(opened.process);
-  return { pid };
-}
 
-export function windowsPrograms(api: Win32): Programs {
-  const ancestors = ancestorPids(api);
-  const children = new Children(api);
-  return {
-    environment: { ...process.env },
-    ancestors: () => ancestors,
-    async launch(command, options) {
-      const {
-        argv: [name, ...args],
-        cwd,
-        env,
-      } = command;
-      const path = resolve(cwd, name);
-      const isPath = /[\\/]/.test(name) || existsSync(path);
-      const found = isUrl(name)
-        ? null
-        : await which(isPath ? path : name, {
-            path: variable(env, 'PATH'),
-            pathExt: variable(env, 'PATHEXT'),
-            nothrow: true,
-          });
-      const program = found && RUNNABLE.test(found) ? resolve(found) : isPath ? undefined : registeredApp(api, name);
-      if (program) return children.launch({ ...command, argv: [program, ...args] }, options);
+  async #find(name: string, { cwd, env }: Command): Promise<string | undefined> {
+    const api = this.#api;
+    const path = resolve(cwd, name);
+    if (existsSync(path)) return findExecutable(api, path, cwd, env) ?? path;
+    const executable = findExecutable(api, name, cwd, env);
+    if (/[\\/]/.test(name) || (executable && RUNNABLE.test(executable))) return executable;
+    return findRegisteredApp(api, name) ?? executable ?? (await findShortcut(name, env)) ?? findApp(api, name);
+  }
 
-      const file = isUrl(name) ? name : existsSync(path) ? path : (found ?? (await startMenuShortcut(name)));
-      if (!file) throw programNotFound(name);
-      // The shell would hand them to whatever the file's type names, which may be a script host.
-      if (args.length > 0) throw takesNoArguments(name);
-      return open(api, file, command);
-    },
-  };
+  /** What the shell starts is a child of its caller. So that it outlives the server, a detached copy of this exe calls. */
+  async #open(file: string, command: Command, options: LaunchOptions): Promise<Opened> {
+    const api = this.#api;
+    if (!isSea() || !shellPid(api))
+      return withEnvironment(api, command.env, () => openWithShell(api, file, command.cwd));
+    const { output = '', exitCode } = await this.#children.launch(
+      { ...command, argv: [process.execPath, SHELL_OPEN_COMMAND, '--', file] },
+      { ...options, outlivesServer: true, watchMs: OPEN_TIMEOUT_MS },
+    );
+    const answer = /^\{"(?:pid|error)":\w+\}/m.exec(output);
+    if (answer) return JSON.parse(answer[0]);
+    if (exitCode !== undefined) throw new Error(`The helper that opens files ended with code ${exitCode}: ${output}`);
+    throw new DaError('TIMEOUT', `Windows has not opened ${quote(file)} yet`, 'Look for a dialog about it.', {
+      hasActed: true,
+    });
+  }
 }

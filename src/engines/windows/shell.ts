@@ -6,7 +6,10 @@ import { type Handle, outValue, type Win32 } from './win32.ts';
 
 const EXIT_POLL_MS = 15;
 
-export interface ShellOrder {
+/** There is no pid where a running program took the file over. */
+export type Opened = { pid: number | null } | { error: number };
+
+export interface ShellRequest {
   readonly file: string;
   readonly args?: readonly string[];
   readonly cwd?: string;
@@ -17,7 +20,7 @@ export interface ShellOrder {
 /** Opens something as Explorer would. There is no process where a running program took it over. */
 export function shellExecute(
   api: Win32,
-  { file, args = [], cwd = process.cwd(), isElevated }: ShellOrder,
+  { file, args = [], cwd = process.cwd(), isElevated }: ShellRequest,
 ): { process: Handle } | { error: number } {
   api.CoInitializeEx(null, Win.COINIT_APARTMENTTHREADED);
   const texts = ['runas', file, joinCommandLine(args), cwd].map(toWide);
@@ -35,6 +38,16 @@ export function shellExecute(
   // Windows had only their addresses, so this is what has kept them from being collected.
   texts.length = 0;
   return result;
+}
+
+/** Opens a file, a URL or an app with whatever the user has chosen for it. */
+export function openWithShell(api: Win32, file: string, cwd: string): Opened {
+  const opened = shellExecute(api, { file, cwd });
+  if ('error' in opened) return opened;
+  if (!opened.process) return { pid: null };
+  const pid = api.GetProcessId(opened.process);
+  api.CloseHandle(opened.process);
+  return { pid };
 }
 
 /** The exit code, or undefined if `keepWaiting` says no first. */

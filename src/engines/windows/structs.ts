@@ -14,15 +14,44 @@ export const STRUCTS = {
     'mi.dy': 12,
     'mi.mouseData': 16,
     'mi.dwFlags': 20,
+    'mi.dwExtraInfo': 32,
     'ki.wVk': 8,
     'ki.wScan': 10,
     'ki.dwFlags': 12,
+    'ki.dwExtraInfo': 24,
   },
+  MSG: { size: 48 },
+  WNDCLASSW: { size: 72, lpfnWndProc: 8, hbrBackground: 48, lpszClassName: 64 },
+  GUITHREADINFO: { size: 72, cbSize: 0, flags: 4, hwndFocus: 16 },
+  LASTINPUTINFO: { size: 8, cbSize: 0, dwTime: 4 },
+  INPUT_MESSAGE_SOURCE: { size: 8, originId: 4 },
+  RAWINPUTDEVICE: { size: 16, usUsagePage: 0, usUsage: 2, dwFlags: 4, hwndTarget: 8 },
+  RAWINPUTHEADER: { size: 24 },
+  RAWINPUT: {
+    size: 48,
+    'header.dwType': 0,
+    'header.hDevice': 8,
+    'data.mouse.usButtonFlags': 28,
+    'data.mouse.lLastX': 36,
+    'data.mouse.lLastY': 40,
+    'data.mouse.ulExtraInformation': 44,
+    'data.keyboard.Flags': 26,
+    'data.keyboard.VKey': 30,
+    'data.keyboard.ExtraInformation': 36,
+  },
+  NOTIFYICONDATAW: { size: 976, cbSize: 0, hWnd: 8, uID: 16, uFlags: 20, uCallbackMessage: 24, hIcon: 32, szTip: 40 },
   VARIANT: { size: 24, vt: 0, llVal: 8 },
   SAFEARRAY: { size: 32, pvData: 16, 'rgsabound[0].cElements': 24 },
   PROCESSENTRY32W: { size: 568, dwSize: 0, th32ProcessID: 8, th32ParentProcessID: 32 },
-  SECURITY_ATTRIBUTES: { size: 24, nLength: 0, bInheritHandle: 16 },
-  STARTUPINFOW: { size: 104, cb: 0, dwFlags: 60, hStdInput: 80, hStdOutput: 88, hStdError: 96 },
+  STARTUPINFOEXW: {
+    size: 112,
+    'StartupInfo.cb': 0,
+    'StartupInfo.dwFlags': 60,
+    'StartupInfo.hStdInput': 80,
+    'StartupInfo.hStdOutput': 88,
+    'StartupInfo.hStdError': 96,
+    lpAttributeList: 104,
+  },
   PROCESS_INFORMATION: { size: 24, hProcess: 0, hThread: 8, dwProcessId: 16 },
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION: { size: 144, 'BasicLimitInformation.LimitFlags': 16 },
   SHELLEXECUTEINFOW: {
@@ -60,6 +89,10 @@ export class Struct<Name extends StructName> {
     return this.bytes.readInt32LE(this.#offsets[field]);
   }
 
+  short(field: Field<Name>): number {
+    return this.bytes.readUInt16LE(this.#offsets[field]);
+  }
+
   /** Handles of the kernel and of windows have 32 significant bits. */
   handle(field: Field<Name>): number {
     return this.int(field);
@@ -81,11 +114,11 @@ export const packedPoint = ({ x, y }: Point): bigint => new Struct('POINT', { x,
 export const toWide = (text: string): Buffer => Buffer.from(`${text}\0`, 'utf16le');
 export const fromWide = (bytes: Buffer): string => bytes.toString('utf16le').split('\0', 1)[0];
 
-const LONGEST_TEXT = 512;
+const MAX_TEXT_LENGTH = 512;
 
 /** Calls a function that writes a window's title or class. */
 export function textOf(read: (memory: Buffer, length: number) => void): string {
-  const memory = Buffer.alloc(2 * LONGEST_TEXT);
-  read(memory, LONGEST_TEXT);
+  const memory = Buffer.alloc(2 * MAX_TEXT_LENGTH);
+  read(memory, MAX_TEXT_LENGTH);
   return fromWide(memory);
 }

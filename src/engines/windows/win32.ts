@@ -45,20 +45,26 @@ type Flat<Library = Libraries[keyof Libraries]> = (
   ? All
   : never;
 type Functions = { readonly [Name in keyof Flat]: Declared<Flat[Name]> };
-type Aside<Call> = Call extends (...args: infer List) => infer Result ? (...args: List) => Promise<Result> : never;
+type Pooled<Call> = Call extends (...args: infer List) => infer Result ? (...args: List) => Promise<Result> : never;
+
+export type WindowProcedure = (window: Handle, message: number, first: Handle, second: Handle) => Handle;
 
 export interface Method {
-  here(...args: unknown[]): number;
-  aside(...args: unknown[]): Promise<number>;
+  sync(...args: unknown[]): number;
+  pooled(...args: unknown[]): Promise<number>;
 }
 
 export type Win32 = Functions & {
   /** The same functions on a thread of Node's pool, for calls that wait for another program. */
-  readonly aside: { readonly [Name in keyof Functions]: Aside<Functions[Name]> };
+  readonly pooled: { readonly [Name in keyof Functions]: Pooled<Functions[Name]> };
   /** The entry in a COM object's table. Its parameters start with the object. */
   methodOf(object: bigint, slot: number, parameters: string): Method;
   /** Collects the first argument of each call that an enumerating function makes to its callback. */
   collect(enumerate: (callback: Handle) => void): Handle[];
+  /** Makes a window procedure of a function. It runs only while this thread is inside a call that delivers messages. */
+  windowProcedure(handle: WindowProcedure): { readonly address: bigint; release(): void };
+  /** Reads the wide string at an address, up to its NUL. */
+  textAt(address: bigint): string;
   /** Memory that Windows owns, without a copy. */
   view(address: bigint, length: number): Buffer;
   addressOf(bytes: Buffer): bigint;
@@ -75,7 +81,7 @@ const typesOf = (prototype: string): string[] =>
 /** Windows has only the addresses of a running call's buffers, so this keeps them from being collected. */
 const argumentsInUse = new Set<unknown[]>();
 
-function asideOf(native: NativeFunction): Method['aside'] {
+function onThreadPool(native: NativeFunction): Method['pooled'] {
   const call = promisify(native.async);
   return (...args) => {
     argumentsInUse.add(args);
@@ -90,8 +96,8 @@ function methodFinder(): Win32['methodOf'] {
     const key = `${address} ${parameters}`;
     let method = known.get(key);
     if (!method) {
-      const here: NativeFunction = koffi.decode(address, koffi.proto('int', typesOf(`handle,${parameters}`)));
-      method = { here, aside: asideOf(here) };
+      const sync: NativeFunction = koffi.decode(address, koffi.proto('int', typesOf(`handle,${parameters}`)));
+      method = { sync, pooled: onThreadPool(sync) };
       known.set(key, method);
     }
     return method;
@@ -119,13 +125,19 @@ export function loadWin32(): Win32 {
   );
   return {
     ...Object.fromEntries(functions),
-    aside: Object.fromEntries(functions.map(([name, native]) => [name, asideOf(native)])),
+    pooled: Object.fromEntries(functions.map(([name, native]) => [name, onThreadPool(native)])),
     methodOf: methodFinder(),
     collect(enumerate: (pointer: Handle) => void) {
       collected = [];
       enumerate(callback);
       return collected;
     },
+    windowProcedure(handle: WindowProcedure) {
+      const type = koffi.pointer(koffi.proto('intptr_t', ['intptr_t', 'uint', 'intptr_t', 'intptr_t']));
+      const address = koffi.register(handle, type);
+      return { address, release: () => koffi.unregister(address) };
+    },
+    textAt: (address: bigint) => koffi.decode(address, 'char16_t', -1),
     view: (address: bigint, length: number) => Buffer.from(koffi.view(address, length)),
     addressOf: (bytes: Buffer) => koffi.address(bytes),
   } as Win32;

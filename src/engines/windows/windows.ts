@@ -1,42 +1,26 @@
 import type { Windows } from '../../desktop/engine.ts';
-import { type Access, ownerOf } from './access.ts';
+import type { Access } from './access.ts';
 import { Win } from './constants.ts';
-import { mouseEvent, sendInput } from './input.ts';
-import { programName } from './processes.ts';
-import { boundsOf, frameOf, openPopups, surfacesOf } from './surfaces.ts';
+import { type Input, mouseEvent } from './input.ts';
+import { pidOf } from './processes.ts';
+import { boundsOf, frameOf, openPopups } from './surfaces.ts';
 import type { Win32 } from './win32.ts';
+import { WindowList } from './window-list.ts';
 
 const SHOW_COMMANDS = { minimize: Win.SW_MINIMIZE, maximize: Win.SW_MAXIMIZE, restore: Win.SW_RESTORE };
 
-export function createWindows(api: Win32, access: Access): Windows {
+export function createWindows(api: Win32, access: Access, input: Input): Windows {
+  const list = new WindowList(api);
   return {
-    async list() {
-      const front = Number(api.GetForegroundWindow());
-      return surfacesOf(api)
-        .filter(({ role }) => role !== 'popup')
-        .map(({ id, role, title, area }) => {
-          const pid = ownerOf(api, id);
-          return {
-            id,
-            pid,
-            app: programName(api, pid),
-            title,
-            area,
-            isVisible: !api.IsIconic(id),
-            isFocused: id === front,
-            isMaximized: api.IsZoomed(id) !== 0,
-            isShell: role === 'shell',
-          };
-        });
-    },
-    popups: async () => openPopups(api).map(({ id, area }) => ({ pid: ownerOf(api, id), area })),
+    list: async () => list.read(),
+    popups: async () => openPopups(api).map(({ id, area }) => ({ pid: pidOf(api, id), area })),
     focused: async () => Number(api.GetForegroundWindow()) || undefined,
     async activate(id) {
       access.checkInput(id);
       if (api.IsIconic(id)) api.ShowWindowAsync(id, Win.SW_RESTORE);
       if (api.IsHungAppWindow(id)) return;
       // The foreground lock yields to the program that sent the last input, and to one that shares the input of the front one.
-      sendInput(api, [mouseEvent(0)]);
+      input.send([mouseEvent(0)]);
       const front = api.GetForegroundWindow();
       const threads = [api.GetCurrentThreadId(), api.GetWindowThreadProcessId(front, null)] as const;
       const isShared = !api.IsHungAppWindow(front) && api.AttachThreadInput(...threads, 1);
@@ -47,7 +31,8 @@ export function createWindows(api: Win32, access: Access): Windows {
     // These only post their requests, so a program that hangs cannot hold them up.
     async place(id, { x, y, width, height }) {
       access.checkInput(id);
-      const [bounds, frame] = [boundsOf(api, id), frameOf(api, id)];
+      const bounds = boundsOf(api, id);
+      const frame = frameOf(api, id);
       api.SetWindowPos(
         id,
         0,

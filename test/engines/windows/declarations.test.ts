@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import manifest from '../../../package.json' with { type: 'json' };
 import { Acc } from '../../../src/engines/windows/accessibility/constants.ts';
 import { Ole } from '../../../src/engines/windows/com/constants.ts';
-import { guid } from '../../../src/engines/windows/com/conversation.ts';
 import { GUIDS, INTERFACES } from '../../../src/engines/windows/com/interfaces.ts';
+import { guid } from '../../../src/engines/windows/com/scope.ts';
 import { Handles, Win } from '../../../src/engines/windows/constants.ts';
 import { toSteps } from '../../../src/engines/windows/pointer.ts';
 import { PROTOTYPES } from '../../../src/engines/windows/prototypes.ts';
@@ -14,7 +14,7 @@ import { STRUCTS } from '../../../src/engines/windows/structs.ts';
 import { EXE } from '../../desktops/windows.ts';
 import { compile } from './native/compiler.ts';
 
-const HEADERS = ['windows', 'tlhelp32', 'shellscalingapi', 'dwmapi', 'wtsapi32', 'stddef'];
+const HEADERS = ['windows', 'tlhelp32', 'shellscalingapi', 'dwmapi', 'wtsapi32', 'userenv', 'stddef'];
 const WIDTHS = {
   void: 0,
   short: 2,
@@ -71,7 +71,7 @@ test('structures, constants, functions and COM interfaces are as the Windows hea
   ];
   const handles = Object.entries(Handles).map(([name, value]) => `if ((INT_PTR)${name} != ${value}) wrong();`);
   const includes = HEADERS.map((name) => `#include <${name}.h>`).join('\n');
-  const source = `#define _WIN32_WINNT 0x0A00\n#define CINTERFACE\n${includes}\n${GUID_CONSTANTS}\n#include <automation.h>\n${SHAPE}
+  const source = `#define _WIN32_WINNT 0x0A00\n#define CINTERFACE\n${includes}\n${GUID_CONSTANTS}\n#include <automation.h>\n#include <shlobj.h>\n${SHAPE}
     ${claims.map((claim) => `static_assert(${claim}, "${claim}");`).join('\n')}
     void wrong() __attribute__((error("a handle is wrong"))); void check() { ${handles.join('\n')} }`;
   await expect(compile('g++', ['-std=c++17', '-O1', '-S', '-o-', '-xc++', '-'], source)).resolves.toBeUndefined();

@@ -1,6 +1,6 @@
 // What UI Automation's patterns do with an element.
 import type { ControlAction } from '../../../desktop/accessibility.ts';
-import { type Conversation, guid, type Ref } from '../com/conversation.ts';
+import { type ComScope, guid, type Ref } from '../com/scope.ts';
 import type { Value } from '../com/variants.ts';
 import { Acc } from './constants.ts';
 import { type Facts, hasWorked, mayHavePressed } from './source.ts';
@@ -13,11 +13,11 @@ type Pattern =
 const BLOCKING_TOOLKITS: readonly Value[] = ['Win32', 'WinForm', 'Qt'];
 
 export class Actions {
-  readonly #com: Conversation;
+  readonly #com: ComScope;
   readonly #node: Node;
   readonly #facts: Facts;
 
-  constructor(com: Conversation, node: Node, facts: Facts) {
+  constructor(com: ComScope, node: Node, facts: Facts) {
     this.#com = com;
     this.#node = node;
     this.#facts = facts;
@@ -90,7 +90,7 @@ export class Actions {
     const list = await this.#pattern('Selection');
     const all =
       list && (await com.object('IUIAutomationElementArray', (out) => com.call(list, 'GetCurrentSelection', out)));
-    const first = all && (await com.object('IUIAutomationElement', (out) => com.callHere(all, 'GetElement', 0, out)));
+    const first = all && (await com.object('IUIAutomationElement', (out) => com.callSync(all, 'GetElement', 0, out)));
     return first && this.#current(Acc.UIA_NamePropertyId, first);
   }
 

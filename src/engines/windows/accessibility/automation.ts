@@ -1,14 +1,14 @@
 // UI Automation. A cache request brings a whole tree in one call to its program, and reading the cache waits for nobody.
 import type { Point } from '../../../base/geometry.ts';
 import { Ole } from '../com/constants.ts';
-import { type Conversation, guid, type Ref } from '../com/conversation.ts';
+import { type ComScope, guid, type Ref } from '../com/scope.ts';
 import { takeValue } from '../com/variants.ts';
-import { ANSWER_MS } from '../messages.ts';
+import { ANSWER_TIMEOUT_MS } from '../messages.ts';
 import { packedPoint, STRUCTS } from '../structs.ts';
 import { Actions, type Node } from './automation-actions.ts';
 import { CACHED, factsOf, type Properties } from './automation-facts.ts';
 import { Acc } from './constants.ts';
-import { DEEPEST } from './controls.ts';
+import { MAX_DEPTH } from './controls.ts';
 import type { Element, Source } from './source.ts';
 
 type Automation = Ref<'IUIAutomation2'>;
@@ -30,7 +30,7 @@ const SUBTREE = Acc.TreeScope_Element | Acc.TreeScope_Children | Acc.TreeScope_D
 const TRANSACTION_MS = 4000;
 
 async function conditionOf(
-  com: Conversation,
+  com: ComScope,
   automation: Automation,
   [property, value]: Test,
   also?: Condition,
@@ -45,7 +45,7 @@ async function conditionOf(
 }
 
 async function requestFor(
-  com: Conversation,
+  com: ComScope,
   automation: Automation,
   scope: number,
   filter: Condition | undefined,
@@ -63,11 +63,11 @@ async function requestFor(
   return statuses.every((status) => status === Ole.S_OK) ? request : undefined;
 }
 
-function cachedProperties(com: Conversation, node: Node): Properties {
+function cachedProperties(com: ComScope, node: Node): Properties {
   const out = Buffer.alloc(STRUCTS.VARIANT.size);
   const withoutDefault = 1;
   const entries = Object.entries(CACHED).map(([name, property]) => {
-    const status = com.callHere(node, 'GetCachedPropertyValueEx', property, withoutDefault, out.fill(0));
+    const status = com.callSync(node, 'GetCachedPropertyValueEx', property, withoutDefault, out.fill(0));
     return [name, status < 0 ? undefined : takeValue(com.api, out)];
   });
   return Object.fromEntries(entries);
@@ -84,18 +84,18 @@ class AutomationSource implements Source {
     return 'UI Automation answers';
   }
 
-  async root(com: Conversation, window: number): Promise<Element | undefined> {
+  async root(com: ComScope, window: number): Promise<Element | undefined> {
     const node = await this.#nodeOf(com, window, this.#parts.wholeTree);
     return node && this.#element(com, node);
   }
 
-  async pathTo(com: Conversation, window: number, key: string): Promise<Element[]> {
+  async pathTo(com: ComScope, window: number, key: string): Promise<Element[]> {
     const root = await this.#nodeOf(com, window, this.#parts.oneElement);
     const test: Test = [Acc.UIA_RuntimeIdPropertyId, key.split('.').map(Number)];
     return this.#pathFrom(com, window, root && (await this.#find(com, root, test)));
   }
 
-  async keysAt(com: Conversation, window: number, point: Point): Promise<string[]> {
+  async keysAt(com: ComScope, window: number, point: Point): Promise<string[]> {
     const { automation, oneElement } = this.#parts;
     const hit = await com.object('IUIAutomationElement', (out) =>
       com.call(automation, 'ElementFromPointBuildCache', packedPoint(point), oneElement.address, out),
@@ -104,13 +104,13 @@ class AutomationSource implements Source {
     return path[0]?.window === window ? path.map(({ key }) => key) : [];
   }
 
-  #nodeOf(com: Conversation, window: number, request: Request): Promise<Node | undefined> {
+  #nodeOf(com: ComScope, window: number, request: Request): Promise<Node | undefined> {
     return com.object('IUIAutomationElement', (out) =>
       com.call(this.#parts.automation, 'ElementFromHandleBuildCache', window, request.address, out),
     );
   }
 
-  async #find(com: Conversation, within: Node, test: Test, also?: Condition): Promise<Node | undefined> {
+  async #find(com: ComScope, within: Node, test: Test, also?: Condition): Promise<Node | undefined> {
     const { automation, oneElement } = this.#parts;
     const condition = await conditionOf(com, automation, test, also);
     return (
@@ -122,10 +122,10 @@ class AutomationSource implements Source {
   }
 
   /** From the window, or from the desktop if the node is elsewhere. */
-  async #pathFrom(com: Conversation, window: number, last: Node | undefined): Promise<Element[]> {
+  async #pathFrom(com: ComScope, window: number, last: Node | undefined): Promise<Element[]> {
     const { walker, oneElement } = this.#parts;
     const path: Element[] = [];
-    for (let node = last; node && path.length <= DEEPEST; ) {
+    for (let node = last; node && path.length <= MAX_DEPTH; ) {
       path.unshift(this.#element(com, node));
       if (path[0].window === window) break;
       const { address } = node;
@@ -136,16 +136,16 @@ class AutomationSource implements Source {
     return path;
   }
 
-  async *#children(com: Conversation, node: Node): AsyncIterable<Element> {
-    const all = await com.object('IUIAutomationElementArray', (out) => com.callHere(node, 'GetCachedChildren', out));
-    const count = all ? await com.integer((out) => com.callHere(all, 'get_Length', out)) : 0;
+  async *#children(com: ComScope, node: Node): AsyncIterable<Element> {
+    const all = await com.object('IUIAutomationElementArray', (out) => com.callSync(node, 'GetCachedChildren', out));
+    const count = all ? await com.integer((out) => com.callSync(all, 'get_Length', out)) : 0;
     for (let index = 0; all && index < count; index++) {
-      const child = await com.object('IUIAutomationElement', (out) => com.callHere(all, 'GetElement', index, out));
+      const child = await com.object('IUIAutomationElement', (out) => com.callSync(all, 'GetElement', index, out));
       if (child) yield this.#element(com, child);
     }
   }
 
-  async #option(com: Conversation, list: Node, name: string): Promise<Node | undefined> {
+  async #option(com: ComScope, list: Node, name: string): Promise<Node | undefined> {
     const isOption = await conditionOf(com, this.#parts.automation, [
       Acc.UIA_IsSelectionItemPatternAvailablePropertyId,
       true,
@@ -153,7 +153,7 @@ class AutomationSource implements Source {
     return isOption && this.#find(com, list, [Acc.UIA_NamePropertyId, name], isOption);
   }
 
-  #element(com: Conversation, node: Node): Element {
+  #element(com: ComScope, node: Node): Element {
     const properties = cachedProperties(com, node);
     const facts = factsOf(com.api, properties);
     const actions = new Actions(com, node, facts);
@@ -169,14 +169,14 @@ class AutomationSource implements Source {
   }
 }
 
-/** Undefined where it is missing or incomplete, as under Wine. It lasts as long as the conversation. */
-export async function connectAutomation(com: Conversation): Promise<Source | undefined> {
+/** Undefined where it is missing or incomplete, as under Wine. It lasts as long as the scope. */
+export async function connectAutomation(com: ComScope): Promise<Source | undefined> {
   const [kind, iid] = [guid('CLSID_CUIAutomation8'), guid('IID_IUIAutomation2')];
   const automation = await com.object('IUIAutomation2', (out) =>
-    com.api.aside.CoCreateInstance(kind, 0, Ole.CLSCTX_INPROC_SERVER, iid, out),
+    com.api.pooled.CoCreateInstance(kind, 0, Ole.CLSCTX_INPROC_SERVER, iid, out),
   );
   if (!automation) return undefined;
-  await com.call(automation, 'put_ConnectionTimeout', ANSWER_MS);
+  await com.call(automation, 'put_ConnectionTimeout', ANSWER_TIMEOUT_MS);
   await com.call(automation, 'put_TransactionTimeout', TRANSACTION_MS);
   const walker = await com.object('IUIAutomationTreeWalker', (out) =>
     com.call(automation, 'get_ControlViewWalker', out),

@@ -4,9 +4,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { centerOf, contains, intersection, type Rect } from '../../../base/geometry.ts';
 import {
   type Control,
-  LONGEST_PREVIEW,
-  LONGEST_VALUE,
-  MOST_CONTROLS,
+  MAX_CONTROLS,
+  MAX_PREVIEW_LENGTH,
+  MAX_VALUE_LENGTH,
   type Role,
   type Tree,
 } from '../../../desktop/accessibility.ts';
@@ -17,7 +17,7 @@ const REUSED: readonly Facts['role'][] = ['item', 'cell', 'menu-item', 'tab'];
 const WITH_VALUE: readonly Role[] = ['input', 'select', 'slider', 'progress', 'cell'];
 const PASSIVE: readonly Facts['role'][] = ['label', 'icon', 'group'];
 const ELEMENTS_PER_TURN = 100;
-export const DEEPEST = 200;
+export const MAX_DEPTH = 200;
 
 export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
 export const idOf = ({ key, role, name }: Facts): string => (REUSED.includes(role) ? `${key}#${digest(name)}` : key);
@@ -58,7 +58,7 @@ async function controlOf(element: Element, role: Role, outer: Surroundings, long
   return {
     id: idOf(element),
     role,
-    name: element.name.slice(0, LONGEST_PREVIEW),
+    name: element.name.slice(0, MAX_PREVIEW_LENGTH),
     // Programs end their lines with CR LF, and rich text fields with CR alone.
     value: value?.replace(/\r\n?/g, '\n').slice(0, longestValue),
     states: element.states,
@@ -72,7 +72,7 @@ async function controlOf(element: Element, role: Role, outer: Surroundings, long
 export async function controlAt(path: readonly Element[], place: Place): Promise<Control | undefined> {
   const element = path[path.length - 1];
   const outer = path.slice(1, -1).reduce((around, each) => inside(each, around), insideRoot(path[0], place));
-  return element.role === 'ignored' ? undefined : controlOf(element, element.role, outer, LONGEST_VALUE);
+  return element.role === 'ignored' ? undefined : controlOf(element, element.role, outer, MAX_VALUE_LENGTH);
 }
 
 const addsNothing = ({ role, name, scrolls }: Facts): boolean =>
@@ -102,7 +102,7 @@ export class Gathering {
 
   async #addChildren(parent: Element, outer: Surroundings, depth: number): Promise<void> {
     for await (const element of parent.children()) {
-      this.#isCut ||= this.#seen.size >= MOST_CONTROLS || depth > DEEPEST;
+      this.#isCut ||= this.#seen.size >= MAX_CONTROLS || depth > MAX_DEPTH;
       if (this.#isCut) return;
       if (++this.#visits % ELEMENTS_PER_TURN === 0) await nextTurn();
       const { role, window, key } = element;
@@ -111,7 +111,7 @@ export class Gathering {
       const id = idOf(element);
       if (key && !this.#seen.has(id) && shownPart(element, outer) && !addsNothing(element)) {
         this.#seen.add(id);
-        const control = await controlOf(element, role, outer, LONGEST_PREVIEW);
+        const control = await controlOf(element, role, outer, MAX_PREVIEW_LENGTH);
         (control.isInPopup ? this.#inPopups : this.#inWindow).push(control);
       }
       if (role !== 'password') await this.#addChildren(element, inside(element, outer), depth + 1);

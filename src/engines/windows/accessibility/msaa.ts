@@ -4,7 +4,7 @@ import { DaError } from '../../../base/errors.ts';
 import type { Rect } from '../../../base/geometry.ts';
 import type { ControlAction, State } from '../../../desktop/accessibility.ts';
 import { Ole } from '../com/constants.ts';
-import { type Conversation, guid, type Ref } from '../com/conversation.ts';
+import { type ComScope, guid, type Ref } from '../com/scope.ts';
 import { takeValue, variantOf } from '../com/variants.ts';
 import { packedPoint, STRUCTS } from '../structs.ts';
 import { boundsOf } from '../surfaces.ts';
@@ -74,18 +74,18 @@ function windowsDownTo(api: Win32, window: number): number[] {
   return parent && parent !== Number(api.GetDesktopWindow()) ? [...windowsDownTo(api, parent), window] : [window];
 }
 
-const clientOf = (com: Conversation, window: number): Promise<Ref<'IAccessible'> | undefined> =>
+const clientOf = (com: ComScope, window: number): Promise<Ref<'IAccessible'> | undefined> =>
   com.object('IAccessible', (out) =>
-    com.wait(() => com.api.aside.AccessibleObjectFromWindow(window, Acc.OBJID_CLIENT, guid('IID_IAccessible'), out)),
+    com.wait(() => com.api.pooled.AccessibleObjectFromWindow(window, Acc.OBJID_CLIENT, guid('IID_IAccessible'), out)),
   );
 
-const numberOf = async (com: Conversation, part: Part, method: 'get_accRole' | 'get_accState'): Promise<number> =>
+const numberOf = async (com: ComScope, part: Part, method: 'get_accRole' | 'get_accState'): Promise<number> =>
   Number(await com.value((out) => com.call(part.object, method, which(part), out))) || 0;
 
-const textOf = (com: Conversation, part: Part, method: 'get_accName' | 'get_accValue'): Promise<string> =>
+const textOf = (com: ComScope, part: Part, method: 'get_accName' | 'get_accValue'): Promise<string> =>
   com.text((out) => com.call(part.object, method, which(part), out));
 
-async function locationOf(com: Conversation, part: Part): Promise<Rect> {
+async function locationOf(com: ComScope, part: Part): Promise<Rect> {
   const numbers = await com.receive((out) =>
     com.call(part.object, 'accLocation', out, out.subarray(4), out.subarray(8), out.subarray(12), which(part)),
   );
@@ -93,13 +93,13 @@ async function locationOf(com: Conversation, part: Part): Promise<Rect> {
   return { x, y, width, height };
 }
 
-async function* partsOf(com: Conversation, { object, child }: Part): AsyncIterable<Part> {
+async function* partsOf(com: ComScope, { object, child }: Part): AsyncIterable<Part> {
   const count = child === Acc.CHILDID_SELF ? await com.integer((out) => com.call(object, 'get_accChildCount', out)) : 0;
   const { size } = STRUCTS.VARIANT;
   for (let first = 0; first < count; first += CHILDREN_AT_ONCE) {
     const wanted = Math.min(CHILDREN_AT_ONCE, count - first);
     const variants = await com.receive(
-      (out) => com.wait(() => com.api.aside.AccessibleChildren(object.address, first, wanted, out, Buffer.alloc(4))),
+      (out) => com.wait(() => com.api.pooled.AccessibleChildren(object.address, first, wanted, out, Buffer.alloc(4))),
       wanted * size,
     );
     const values = Array.from({ length: wanted }, (_, at) => takeValue(com.api, variants.subarray(at * size)));
@@ -114,7 +114,7 @@ async function* partsOf(com: Conversation, { object, child }: Part): AsyncIterab
   }
 }
 
-async function perform(com: Conversation, part: Part, action: ControlAction): Promise<boolean> {
+async function perform(com: ComScope, part: Part, action: ControlAction): Promise<boolean> {
   if (action === 'scrollIntoView') return false;
   if (action === 'press')
     return mayHavePressed(await com.act(() => com.call(part.object, 'accDoDefaultAction', which(part))));
@@ -124,7 +124,7 @@ async function perform(com: Conversation, part: Part, action: ControlAction): Pr
 
 /** `keyFor` is given what tells the part from its siblings. `window` is 0 for a part that is no window. */
 async function elementOf(
-  com: Conversation,
+  com: ComScope,
   part: Part,
   window: number,
   keyFor: (traits: string) => string,
@@ -177,15 +177,15 @@ function childrenOf(api: Win32, window: number): number[] {
 }
 
 /** Saves asking a plain window for children that are only its windows again. */
-const drawsParts = async (com: Conversation, { object }: Part, window: number): Promise<boolean> =>
+const drawsParts = async (com: ComScope, { object }: Part, window: number): Promise<boolean> =>
   (await com.integer((out) => com.call(object, 'get_accChildCount', out))) !== childrenOf(com.api, window).length;
 
-async function windowElement(com: Conversation, window: number): Promise<Element | undefined> {
+async function windowElement(com: ComScope, window: number): Promise<Element | undefined> {
   const object = await clientOf(com, window);
   return object && elementOf(com, { object, child: Acc.CHILDID_SELF }, window, () => String(window));
 }
 
-async function* childWindows(com: Conversation, window: number): AsyncIterable<Element> {
+async function* childWindows(com: ComScope, window: number): AsyncIterable<Element> {
   for (const child of childrenOf(com.api, window)) {
     const element = com.api.IsWindowVisible(child) ? await windowElement(com, child) : undefined;
     if (element) yield element;
@@ -193,7 +193,7 @@ async function* childWindows(com: Conversation, window: number): AsyncIterable<E
 }
 
 /** MSAA has no identities. A part's key is its kind and name, and how many of its siblings before it share those. */
-async function* innerElements(com: Conversation, parent: Part, parentKey: string): AsyncIterable<Element> {
+async function* innerElements(com: ComScope, parent: Part, parentKey: string): AsyncIterable<Element> {
   const counts = new Map<string, number>();
   const keyFor = (traits: string): string => {
     counts.set(traits, (counts.get(traits) ?? 0) + 1);
@@ -233,7 +233,7 @@ export const MSAA: Source = {
     return path;
   },
   async keysAt(com, root, point) {
-    const hit = await com.wait(() => com.api.aside.WindowFromPoint(packedPoint(point)));
+    const hit = await com.wait(() => com.api.pooled.WindowFromPoint(packedPoint(point)));
     const windows = windowsDownTo(com.api, Number(hit));
     return windows[0] === root ? windows.map(String) : [];
   },

@@ -1,11 +1,13 @@
 import { DaError } from '../../../base/errors.ts';
 import type { Point } from '../../../base/geometry.ts';
-import type { Accessibility, Control, ControlAction, Tree } from '../../../desktop/accessibility.ts';
+import type { Control, ControlAction, Tree } from '../../../desktop/accessibility.ts';
 import type { WindowInfo } from '../../../desktop/engine.ts';
-import { type Access, ownerOf } from '../access.ts';
-import { Conversation } from '../com/conversation.ts';
-import { Errands } from '../com/errands.ts';
+import type { AccessibilityService } from '../../accessibility-on-demand.ts';
+import type { Access } from '../access.ts';
+import { ComScope } from '../com/scope.ts';
+import { Watchdog } from '../com/watchdog.ts';
 import { Win } from '../constants.ts';
+import { pidOf } from '../processes.ts';
 import { openPopups } from '../surfaces.ts';
 import type { Win32 } from '../win32.ts';
 import { connectAutomation } from './automation.ts';
@@ -29,47 +31,47 @@ function unanswered({ app }: WindowInfo): never {
   throw new DaError('TIMEOUT', `${app || 'the program'} does not answer`, 'Wait for it, and try again.');
 }
 
-export class Service implements Required<Omit<Accessibility, 'search' | 'options'>> {
+export class Service implements AccessibilityService {
   readonly #api: Win32;
   readonly #access: Access;
   readonly #source: Source;
-  readonly #errands: Errands;
+  readonly #watchdog: Watchdog;
   /** Holds the source's own objects. */
-  readonly #lasting: Conversation;
+  readonly #shared: ComScope;
 
   static async start(api: Win32, access: Access): Promise<Service> {
     // This puts the pool's threads into one apartment, so that any of them can call any object.
     api.CoIncrementMTAUsage(Buffer.alloc(8));
-    const lasting = new Conversation(api);
-    return new Service(lasting, access, (await connectAutomation(lasting)) ?? MSAA);
+    const shared = new ComScope(api);
+    return new Service(shared, access, (await connectAutomation(shared)) ?? MSAA);
   }
 
-  private constructor(lasting: Conversation, access: Access, source: Source) {
-    this.#api = lasting.api;
+  private constructor(shared: ComScope, access: Access, source: Source) {
+    this.#api = shared.api;
     this.#access = access;
     this.#source = source;
-    this.#errands = new Errands(lasting.api);
-    this.#lasting = lasting;
+    this.#watchdog = new Watchdog(shared.api);
+    this.#shared = shared;
   }
 
   close(): Promise<void> {
-    return this.#errands.close(this.#lasting);
+    return this.#watchdog.close(this.#shared);
   }
 
   describe(): Promise<string> {
-    return this.#source.describe(this.#lasting);
+    return this.#source.describe(this.#shared);
   }
 
   read(window: WindowInfo): Promise<Tree> {
     const gathering = new Gathering((id) => Number(this.#api.GetAncestor(id, Win.GA_ROOT)) === id);
-    const gather = async (com: Conversation): Promise<Tree> => {
+    const gather = async (com: ComScope): Promise<Tree> => {
       for (const root of this.#rootsOf(window)) {
         const element = await this.#source.root(com, root.id);
         if (element) await gathering.add(element, root);
       }
       return gathering.tree(false);
     };
-    return this.#errands.run(window.id, gather, () => gathering.tree(true));
+    return this.#watchdog.run(window.id, gather, () => gathering.tree(true));
   }
 
   inspect(window: WindowInfo, id: string): Promise<Control | undefined> {
@@ -87,7 +89,7 @@ export class Service implements Required<Omit<Accessibility, 'search' | 'options
 
   async perform(window: WindowInfo, id: string, action: ControlAction): Promise<boolean> {
     // Each dialog that a press opens may keep a thread.
-    if (action === 'press' && this.#errands.isAnyLeftWaiting) return false;
+    if (action === 'press' && this.#watchdog.hasAbandonedCalls) return false;
     return this.#act(
       window,
       id,
@@ -107,7 +109,7 @@ export class Service implements Required<Omit<Accessibility, 'search' | 'options
   /** Its open menus, and then the window. They come first so that no limit cuts them. */
   #rootsOf({ id, pid, isFocused }: WindowInfo): Root[] {
     const isOurs = (popup: number): boolean =>
-      Number(this.#api.GetAncestor(popup, Win.GA_ROOTOWNER)) === id || (isFocused && ownerOf(this.#api, popup) === pid);
+      Number(this.#api.GetAncestor(popup, Win.GA_ROOTOWNER)) === id || (isFocused && pidOf(this.#api, popup) === pid);
     const open = openPopups(this.#api).filter((popup) => isOurs(popup.id));
     const popups = open.map(({ area }) => area);
     return [...open.map((popup) => popup.id), id].map((each) => ({ id: each, isInPopup: each !== id, popups }));
@@ -116,7 +118,7 @@ export class Service implements Required<Omit<Accessibility, 'search' | 'options
   async #act(
     window: WindowInfo,
     id: string,
-    act: (com: Conversation, element: Element) => Promise<boolean>,
+    act: (com: ComScope, element: Element) => Promise<boolean>,
   ): Promise<boolean> {
     this.#access.checkInput(window.id);
     return (await this.#with(window, id, (com, { element }) => act(com, element), true)) ?? false;
@@ -126,10 +128,10 @@ export class Service implements Required<Omit<Accessibility, 'search' | 'options
   #with<T>(
     window: WindowInfo,
     id: string,
-    use: (com: Conversation, found: Found) => Promise<T>,
+    use: (com: ComScope, found: Found) => Promise<T>,
     ifSent?: T,
   ): Promise<T | undefined> {
-    const job = async (com: Conversation): Promise<T | undefined> => {
+    const job = async (com: ComScope): Promise<T | undefined> => {
       for (const root of this.#rootsOf(window)) {
         const path = await this.#source.pathTo(com, root.id, keyOf(id));
         const element = path.at(-1);
@@ -137,6 +139,6 @@ export class Service implements Required<Omit<Accessibility, 'search' | 'options
       }
       return undefined;
     };
-    return this.#errands.run(window.id, job, (hasActed) => (hasActed ? ifSent : unanswered(window)));
+    return this.#watchdog.run(window.id, job, (hasActed) => (hasActed ? ifSent : unanswered(window)));
   }
 }

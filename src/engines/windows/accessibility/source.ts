@@ -1,8 +1,8 @@
-// What UI Automation and MSAA each provide. Elements last as long as the conversation that found them.
+// What UI Automation and MSAA each provide. Elements last as long as the scope that found them.
 import type { Point, Rect } from '../../../base/geometry.ts';
 import type { ControlAction, Role, State } from '../../../desktop/accessibility.ts';
 import { Ole } from '../com/constants.ts';
-import type { Conversation } from '../com/conversation.ts';
+import type { ComScope } from '../com/scope.ts';
 
 export interface Facts {
   /** Empty if there is no way to find the element again. */
@@ -27,13 +27,13 @@ export interface Element extends Facts {
 
 export interface Source {
   /** Says what answers, or throws. */
-  describe(com: Conversation): Promise<string>;
+  describe(com: ComScope): Promise<string>;
   /** The element of a top-level window. */
-  root(com: Conversation, window: number): Promise<Element | undefined>;
+  root(com: ComScope, window: number): Promise<Element | undefined>;
   /** From the window's element down to the one with this key. Empty if there is none. */
-  pathTo(com: Conversation, window: number, key: string): Promise<Element[]>;
+  pathTo(com: ComScope, window: number, key: string): Promise<Element[]>;
   /** The keys from the window's element down to what shows at the point. Empty if that is in another window. */
-  keysAt(com: Conversation, window: number, point: Point): Promise<string[]>;
+  keysAt(com: ComScope, window: number, point: Point): Promise<string[]>;
 }
 
 export const statesWhere = (holds: Partial<Record<State, unknown>>): State[] =>

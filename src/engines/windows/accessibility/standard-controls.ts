@@ -1,8 +1,8 @@
 // Windows' own buttons, fields and lists, spoken to by their messages.
 import type { State } from '../../../desktop/accessibility.ts';
-import { type Conversation, Silence } from '../com/conversation.ts';
+import { type ComScope, NoAnswerError } from '../com/scope.ts';
 import { Win } from '../constants.ts';
-import { ask, type Detail } from '../messages.ts';
+import { type MessageParameter, sendMessage } from '../messages.ts';
 import { textOf, toWide } from '../structs.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
@@ -25,23 +25,23 @@ const classOf = (api: Win32, window: number): string =>
 export const takesLines = (api: Win32, window: number): boolean =>
   window !== 0 &&
   classOf(api, window) === 'edit' &&
-  (api.GetWindowLongW(window, Win.GWL_STYLE) & Acc.ES_MULTILINE) !== 0;
+  (api.GetWindowLongW(window, Win.GWL_STYLE) & Win.ES_MULTILINE) !== 0;
 
 async function send(
-  com: Conversation,
+  com: ComScope,
   window: number,
   message: number,
   first = 0,
-  second: Detail = 0,
+  second: MessageParameter = 0,
 ): Promise<number> {
-  const answer = await com.wait(() => ask(com.api, window, message, first, second));
-  if (answer === undefined && com.api.IsWindow(window)) throw new Silence();
+  const answer = await com.wait(() => sendMessage(com.api, window, message, first, second));
+  if (answer === undefined && com.api.IsWindow(window)) throw new NoAnswerError();
   return answer ?? -1;
 }
 
 /** Wine's MSAA calls all of these a plain client area. */
 export async function standardControl(
-  com: Conversation,
+  com: ComScope,
   window: number,
 ): Promise<{ role: Facts['role']; states: State[] } | undefined> {
   const kind = classOf(com.api, window);
@@ -53,22 +53,22 @@ export async function standardControl(
   return { role, states: statesWhere({ checked: check === Acc.BST_CHECKED, mixed: check === Acc.BST_INDETERMINATE }) };
 }
 
-async function replaceText(com: Conversation, window: number, text: string): Promise<boolean> {
+async function replaceText(com: ComScope, window: number, text: string): Promise<boolean> {
   if (!takesLines(com.api, window) && /[\r\n]/.test(text)) return false;
-  await send(com, window, Acc.EM_SETSEL, 0, -1);
+  await send(com, window, Win.EM_SETSEL, 0, -1);
   const canBeUndone = 1;
-  await com.act(() => send(com, window, Acc.EM_REPLACESEL, canBeUndone, toWide(text.replace(/\r?\n/g, '\r\n'))));
+  await com.act(() => send(com, window, Win.EM_REPLACESEL, canBeUndone, toWide(text.replace(/\r?\n/g, '\r\n'))));
   return true;
 }
 
-async function chooseOption(com: Conversation, window: number, name: string): Promise<boolean> {
+async function chooseOption(com: ComScope, window: number, name: string): Promise<boolean> {
   const { api } = com;
   const index = await send(com, window, Acc.CB_FINDSTRINGEXACT, -1, toWide(name));
   if (index < 0) return false;
   await com.act(() => send(com, window, Acc.CB_SETCURSEL, index));
   const id = api.GetWindowLongW(window, Acc.GWLP_ID) & 0xffff;
   for (const notice of [Acc.CBN_SELENDOK, Acc.CBN_SELCHANGE])
-    api.PostMessageW(api.GetAncestor(window, Acc.GA_PARENT), Acc.WM_COMMAND, (notice << 16) | id, window);
+    api.PostMessageW(api.GetAncestor(window, Acc.GA_PARENT), Win.WM_COMMAND, (notice << 16) | id, window);
   return true;
 }
 
@@ -76,7 +76,7 @@ async function chooseOption(com: Conversation, window: number, name: string): Pr
  * Changes a field or a drop-down list as its user would. A text that is simply set reaches no undo list and leaves the
  * document unmodified, so an editor would close without saving it. Undefined for any other window.
  */
-export async function setStandardValue(com: Conversation, window: number, value: string): Promise<boolean | undefined> {
+export async function setStandardValue(com: ComScope, window: number, value: string): Promise<boolean | undefined> {
   const kind = window ? classOf(com.api, window) : '';
   if (kind === 'edit') return replaceText(com, window, value);
   return kind === 'combobox' ? chooseOption(com, window, value) : undefined;

@@ -2,6 +2,8 @@
 // A test checks each against the headers.
 export const INTERFACES = {
   IUnknown: { QueryInterface: [0, 'bytes,bytes'], Release: [2, ''] },
+  IShellItem: { BindToHandler: [3, 'handle,bytes,bytes,bytes'], GetDisplayName: [5, 'uint,bytes'] },
+  IEnumShellItems: { Next: [3, 'uint,bytes,bytes'] },
   IAccessible: {
     get_accChildCount: [8, 'bytes'],
     get_accName: [10, 'variant,bytes'],
@@ -47,6 +49,9 @@ export const INTERFACES = {
 } as const;
 
 export const GUIDS = {
+  BHID_EnumItems: '94f60519-2850-4924-aa5a-d15e84868039',
+  IID_IShellItem: '43826d1e-e718-42ee-bc55-a1e261c37bfe',
+  IID_IEnumShellItems: '70629033-e363-4a28-a567-0db78006e6d7',
   CLSID_CUIAutomation8: 'e22ad333-b25f-460c-83d0-0581107395c9',
   IID_IAccessible: '618736e0-3c3d-11cf-810c-00aa00389b71',
   IID_IUIAutomation2: '34723aff-0c9d-49d0-9896-7ab52df8cd8a',

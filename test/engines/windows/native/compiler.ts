@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { IS_WINE } from '../../../desktops/windows.ts';
 
+export const COM_LIBRARIES = ['-loleacc', '-loleaut32', '-lole32'];
 const WINE_HEADERS = ['/usr/include/wine/wine/windows', '/usr/include/wine/windows'];
 const AUTOMATION_HEADERS = ['uiautomationclient.h', 'uiautomationcore.h', 'uiautomationcoreapi.h'];
 

@@ -3,13 +3,11 @@ import { join } from 'node:path';
 import { GUIDS } from '../../../../src/engines/windows/com/interfaces.ts';
 import { type WindowsDesktop, windowsPath } from '../../../desktops/windows.ts';
 import { Witness } from '../../../desktops/witness.ts';
-import { compile } from './compiler.ts';
-
-const LIBRARIES = ['-loleacc', '-loleaut32', '-lole32'];
+import { COM_LIBRARIES, compile } from './compiler.ts';
 
 export async function openForm(desktop: WindowsDesktop): Promise<Witness> {
   const [program, form] = [join(desktop.folder, 'form.exe'), new Witness(join(desktop.folder, 'form-events'))];
-  await compile('gcc', ['-mwindows', '-o', program, 'form.c', ...LIBRARIES]);
+  await compile('gcc', ['-mwindows', '-o', program, 'form.c', ...COM_LIBRARIES]);
   desktop.open([windowsPath(program), windowsPath(form.file)]);
   return form.ready();
 }
@@ -19,7 +17,7 @@ export async function installFakeAutomation(desktop: WindowsDesktop) {
   const [library, fake] = [join(desktop.folder, 'fake.dll'), new Witness(join(desktop.folder, 'automation-events'))];
   const key = `HKCR\\CLSID\\{${GUIDS.CLSID_CUIAutomation8}}\\InprocServer32`;
   await Promise.all([
-    compile('gcc', ['-shared', '-o', library, 'fake-automation.c', ...LIBRARIES]),
+    compile('gcc', ['-shared', '-o', library, 'fake-automation.c', ...COM_LIBRARIES]),
     desktop.run(['reg', 'add', key, '/ve', '/d', windowsPath(library), '/f']),
     desktop.run(['reg', 'add', key, '/v', 'ThreadingModel', '/d', 'Both', '/f']),
   ]);

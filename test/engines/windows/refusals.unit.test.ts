@@ -36,6 +36,7 @@ function fakeWindows({
     QueryFullProcessImageNameW: (_process, _flags, out) => out.write('C:\\Windows\\regedit.exe', 'utf16le'),
     GetSystemMetrics: (index) => Number(index === Win.SM_SWAPBUTTON && isSwapped),
     SendInput: (count, events) => sent.push(events.readInt32LE(STRUCTS.INPUT['mi.dwFlags'])) && count,
+    windowProcedure: () => ({ address: 1n, release() {} }),
     ...overrides,
   };
   return { sent, api: new Proxy(functions, { get: (known, name) => known[name] ?? (() => 0) }) };
@@ -86,8 +87,10 @@ test('cloaked and tool windows are left out, and a frame has no invisible border
   const [PLAIN, CLOAKED, TOOL] = [1, 2, 3];
   const { api } = fakeWindows({
     collect: () => [PLAIN, CLOAKED, TOOL],
+    GetForegroundWindow: () => PLAIN,
     IsWindowVisible: () => 1,
-    GetWindowLongW: (id, index) => (index === Win.GWL_STYLE ? Win.WS_CAPTION : id === TOOL ? Win.WS_EX_TOOLWINDOW : 0),
+    GetWindowLongW: (id, index) =>
+      index === Win.GWL_STYLE ? id !== TOOL && Win.WS_CAPTION : id === TOOL && Win.WS_EX_TOOLWINDOW,
     DwmGetWindowAttribute(id, attribute, out) {
       out.set(
         Buffer.from(
@@ -121,7 +124,7 @@ test('the clipboard is not opened while the program that holds it hangs', async 
     IsWindow: () => 1,
     IsClipboardFormatAvailable: () => 1,
     OpenClipboard: () => opened.push(1),
-    aside: { SendMessageTimeoutW: async () => 0 },
+    pooled: { SendMessageTimeoutW: async () => 0 },
   });
   const { clipboard } = connectWindows(api);
   for (const attempt of [() => clipboard.read(), () => clipboard.write('a')])

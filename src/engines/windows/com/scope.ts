@@ -19,9 +19,13 @@ export interface Ref<Name extends InterfaceName> {
 }
 
 /** The other program did not answer in time. */
-export class Silence extends Error {}
+export class NoAnswerError extends Error {}
 
-const SILENCES: readonly number[] = [Ole.UIA_E_TIMEOUT, Ole.RPC_E_CALL_REJECTED, Ole.RPC_E_SERVERCALL_RETRYLATER];
+const NO_ANSWER_STATUSES: readonly number[] = [
+  Ole.UIA_E_TIMEOUT,
+  Ole.RPC_E_CALL_REJECTED,
+  Ole.RPC_E_SERVERCALL_RETRYLATER,
+];
 
 /** As it lies in memory, where the first three parts have their low byte first. */
 export function guid(name: keyof typeof GUIDS): Buffer {
@@ -29,7 +33,7 @@ export function guid(name: keyof typeof GUIDS): Buffer {
   return Buffer.concat(parts.map((part, index) => (index < 3 ? part.reverse() : part)));
 }
 
-export class Conversation {
+export class ComScope {
   readonly api: Win32;
   /** Nobody waits for the outcome any more, so no further call is made: a late action would surprise. */
   isAbandoned = false;
@@ -45,7 +49,7 @@ export class Conversation {
 
   /** Waits, off the event loop, for something that reaches the other program. */
   async wait<T>(call: () => Promise<T>): Promise<T> {
-    if (this.isAbandoned) throw new Silence();
+    if (this.isAbandoned) throw new NoAnswerError();
     return call();
   }
 
@@ -59,21 +63,21 @@ export class Conversation {
     method: Chosen,
     ...args: Arguments<Name, Chosen>
   ): Promise<number> {
-    return this.wait(() => this.#methodOf(object, method).aside(object.address, ...args));
+    return this.wait(() => this.#methodOf(object, method).pooled(object.address, ...args));
   }
 
   /** On this thread, for what a cache answers. */
-  callHere<Name extends InterfaceName, Chosen extends MethodName<Name>>(
+  callSync<Name extends InterfaceName, Chosen extends MethodName<Name>>(
     object: Ref<Name>,
     method: Chosen,
     ...args: Arguments<Name, Chosen>
   ): number {
-    return this.#methodOf(object, method).here(object.address, ...args);
+    return this.#methodOf(object, method).sync(object.address, ...args);
   }
 
-  /** This call is made even if the conversation is abandoned. */
+  /** This call is made even if the scope is abandoned. */
   undoAtEnd<Name extends InterfaceName>(object: Ref<Name>, method: MethodName<Name>): void {
-    this.#undoing.push(() => this.#methodOf(object, method).aside(object.address));
+    this.#undoing.push(() => this.#methodOf(object, method).pooled(object.address));
   }
 
   adopt<Name extends InterfaceName>(name: Name, address: bigint): Ref<Name> | undefined {
@@ -86,7 +90,7 @@ export class Conversation {
   async receive(request: Request, size: number = STRUCTS.VARIANT.size): Promise<Buffer> {
     const out = Buffer.alloc(size);
     const status = await request(out);
-    if (SILENCES.includes(status)) throw new Silence();
+    if (NO_ANSWER_STATUSES.includes(status)) throw new NoAnswerError();
     return status < 0 ? out.fill(0) : out;
   }
 
@@ -125,7 +129,12 @@ export class Conversation {
     for (const undo of this.#undoing.splice(0)) await undo();
     for (const variant of this.#variants.splice(0)) this.api.VariantClear(variant);
     for (const address of this.#objects.splice(0).reverse())
-      await this.#methodOf({ name: 'IUnknown', address }, 'Release').aside(address);
+      await this.#methodOf({ name: 'IUnknown', address }, 'Release').pooled(address);
+  }
+
+  /** Ends a scope whose objects belong to this thread. */
+  releaseSync(): void {
+    for (const address of this.#objects.splice(0).reverse()) this.callSync({ name: 'IUnknown', address }, 'Release');
   }
 
   #methodOf<Name extends InterfaceName>({ name, address }: Ref<Name>, method: MethodName<Name>): Method {

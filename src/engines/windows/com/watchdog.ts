@@ -1,42 +1,38 @@
 // A call into another program cannot be taken back, and keeps one of the four threads of Node's pool until it returns.
 // So a program is asked nothing while it hangs, and calls that are left waiting are counted.
 import { within } from '../../../base/async.ts';
-import { hangs } from '../messages.ts';
+import { isHung } from '../messages.ts';
 import type { Win32 } from '../win32.ts';
-import { Conversation, Silence } from './conversation.ts';
+import { ComScope, NoAnswerError } from './scope.ts';
 
 /** How often a program is checked while it works on an answer. */
 const CHECK_MS = 250;
 /** For a program that keeps reading its messages, such as a browser with a long page. */
-const LONGEST_MS = 5000;
-const MOST_LEFT_WAITING = 3;
+const MAX_ANSWER_MS = 5000;
+const MAX_ABANDONED_CALLS = 3;
 
-export class Errands {
+export class Watchdog {
   readonly #api: Win32;
   /** With the window of each. */
-  readonly #leftWaiting = new Map<Conversation, number>();
+  readonly #abandoned = new Map<ComScope, number>();
   #running = 0;
 
   constructor(api: Win32) {
     this.#api = api;
   }
 
-  get isAnyLeftWaiting(): boolean {
-    return this.#leftWaiting.size > 0;
+  get hasAbandonedCalls(): boolean {
+    return this.#abandoned.size > 0;
   }
 
   /** The job's result, or else that of `whenSilent`. Whatever the job received is released once its last call returns. */
-  async run<T>(
-    window: number,
-    job: (com: Conversation) => Promise<T>,
-    whenSilent: (hasActed: boolean) => T,
-  ): Promise<T> {
+  async run<T>(window: number, job: (com: ComScope) => Promise<T>, whenSilent: (hasActed: boolean) => T): Promise<T> {
     const isBlocked =
-      this.#leftWaiting.size >= MOST_LEFT_WAITING ||
-      [...this.#leftWaiting].some(([{ hasActed }, asked]) => asked === window && !hasActed);
-    if (isBlocked || (await hangs(this.#api, window))) return whenSilent(false);
+      this.#abandoned.size >= MAX_ABANDONED_CALLS ||
+      [...this.#abandoned].some(([{ hasActed }, asked]) => asked === window && !hasActed);
+    if (isBlocked || (await isHung(this.#api, window))) return whenSilent(false);
 
-    const com = new Conversation(this.#api);
+    const com = new ComScope(this.#api);
     this.#running++;
     let outcome: PromiseSettledResult<T> | undefined;
     const finished = Promise.allSettled([job(com)]).then(async ([settled]) => {
@@ -46,16 +42,16 @@ export class Errands {
     });
     if (!(await this.#waitFor(finished, com, window))) {
       com.isAbandoned = true;
-      this.#leftWaiting.set(com, window);
-      void Promise.allSettled([finished]).then(() => this.#leftWaiting.delete(com));
+      this.#abandoned.set(com, window);
+      void Promise.allSettled([finished]).then(() => this.#abandoned.delete(com));
     }
     if (outcome?.status === 'fulfilled') return outcome.value;
-    if (outcome && !(outcome.reason instanceof Silence)) throw outcome.reason;
+    if (outcome && !(outcome.reason instanceof NoAnswerError)) throw outcome.reason;
     return whenSilent(com.hasActed);
   }
 
   /** Releases what all errands use, unless a call that is still waiting needs it. */
-  async close(shared: Conversation): Promise<void> {
+  async close(shared: ComScope): Promise<void> {
     if (this.#running === 0) return shared.end();
     // Node's exit waits for the pool's threads, and so for the program that hangs.
     process.once(
@@ -64,12 +60,12 @@ export class Errands {
     );
   }
 
-  async #waitFor(work: Promise<void>, com: Conversation, window: number): Promise<boolean> {
+  async #waitFor(work: Promise<void>, com: ComScope, window: number): Promise<boolean> {
     const finished = work.then(() => true);
-    const end = performance.now() + LONGEST_MS;
+    const end = performance.now() + MAX_ANSWER_MS;
     for (let hadActed = false; performance.now() < end; hadActed = com.hasActed) {
       if (await within(CHECK_MS, finished)) return true;
-      if (hadActed || (await Promise.race([hangs(this.#api, window), work]))) break;
+      if (hadActed || (await Promise.race([isHung(this.#api, window), work]))) break;
     }
     return false;
   }
