@@ -1,12 +1,14 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
+import { centerOf } from '../../src/base/geometry.ts';
 import { CHROMIUM_FLAGS, chromiumPath } from '../desktops/chromium.ts';
 import { startControls } from '../desktops/controls.ts';
-import { scratchFolder, startBoth } from '../desktops/fixtures.ts';
+import { locateColour, paint, scratchFolder, startBoth } from '../desktops/fixtures.ts';
 import { refIn } from '../desktops/outline.ts';
+import { command } from '../scripting/helpers.ts';
 
 const SECRET = 'Tr0ub4dor "&3" horse';
 
@@ -51,37 +53,72 @@ test('a secret is typed, and shows in no result, log, trace or launched program'
   expect(JSON.stringify([said, agent.log, written])).not.toMatch(/ub4dor|horse/);
 });
 
-test('a trace holds each call for its owner alone, and its timeline opens in a browser', async () => {
+async function openTimeline(folder) {
+  const browser = await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1200, height: 500 } });
+  const requests = [];
+  page.on('request', (request) => request.url().startsWith('data:') || requests.push(request.url()));
+  await page.goto(pathToFileURL(join(folder, 'timeline.html')).href);
+  return { page, requests };
+}
+
+test('a trace holds each call for its owner alone, and its timeline leads to the first error', async () => {
   const parent = join(scratchFolder(), 'traces');
-  const { agent } = await startBoth({}, { DA_MCP_TRACE: parent });
+  const { desktop, agent } = await startBoth({ windowManager: false }, { DA_MCP_TRACE: parent });
   const markup = '</pre><img src=x onerror="document.title=1"><script>document.title=1</script>';
   await agent.call('da_screenshot');
   await agent.call('da_batch', { steps: [{ tool: 'da_click', args: { x: 10, y: 20 } }] });
-  await agent.try('da_key', { key: markup });
+  await paint(desktop, '<rect x="600" y="300" width="80" height="40" fill="#00f"/>');
+  for (let x = 0; x < 10; x++) await agent.call('da_move_mouse', { x, y: 0 });
+  await paint(desktop, '<rect x="600" y="300" width="80" height="40" fill="#0f0"/>');
+  const code = `await desktop.window('Nothing').isVisible(); await desktop.call('da_click', { x: 640, y: 320 });
+    await desktop.window(${JSON.stringify(markup)}).waitFor({ timeoutMs: 10 });`;
+  await agent.try('da_script', { code });
   await agent.stop();
 
   const { folder, header, entries } = traceIn(parent);
-  expect(header).toMatchObject({ format: 'da-mcp-trace', version: 1 });
-  expect(entries).toMatchObject([
+  expect(header).toMatchObject({ format: 'da-mcp-trace', version: 2 });
+  expect(entries.slice(0, 3)).toMatchObject([
     { number: 1, tool: 'da_screenshot', images: ['1-image-1.png'], result: expect.stringContaining('Capture') },
-    { number: 3, tool: 'da_click', arguments: { x: 10, y: 20 }, result: { x: 10, y: 20 }, screen: '3-screen.jpeg' },
+    { number: 3, parent: 2, tool: 'da_click', arguments: { x: 10, y: 20 }, targets: [{ point: { x: 10, y: 20 } }] },
     { number: 2, tool: 'da_batch', durationMs: expect.any(Number) },
-    { tool: 'da_key', error: { code: 'INVALID_ARGUMENT' } },
-    { screen: '5-screen.jpeg' },
   ]);
+  expect(entries.at(-1).screen).toMatchObject([{ width: 1280 }, { x: 600, y: 300, width: 80, height: 40 }]);
+  expect(readdirSync(folder).filter((name) => name.startsWith('screen'))).toHaveLength(3);
   for (const path of [parent, folder, ...readdirSync(folder).map((name) => join(folder, name))])
     expect(statSync(path).mode & 0o077).toBe(0);
 
-  const browser = await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1200, height: 4000 } });
-  const requests = [];
-  page.on('request', (request) => request.url().startsWith('data:') || requests.push(request.url()));
-  const address = pathToFileURL(join(folder, 'timeline.html')).href;
-  await page.goto(address);
-  await expect
-    .poll(() => page.$$eval('img', (images) => images.map((image) => image.naturalWidth)))
-    .toEqual([1280, 1280, 1280, 1280]);
-  expect(await page.locator('article.failed pre').first().textContent()).toBe(JSON.stringify({ key: markup }));
-  expect([await page.title(), requests]).toEqual(['da-mcp trace', [address]]);
+  const { page, requests } = await openTimeline(folder);
+  expect(await page.locator('header').textContent()).toContain('Calls: 13, actions: 12, errors: 1');
+  await page.getByText('Go to the first error').click();
+  const failed = page.locator('details.failed details.failed');
+  await expect.poll(async () => (await failed.boundingBox()).y).toBeLessThan(500);
+  expect(await failed.locator('pre').first().textContent()).toContain(JSON.stringify(markup));
+  const after = await failed.getByRole('img', { name: 'The screen after the failure' }).screenshot();
+  expect((await locateColour(after, [0, 255, 0])).box.width).toBeGreaterThan(50);
+  const closeUp = await page
+    .locator('details.failed details > summary', { hasText: 'da_click' })
+    .locator('svg')
+    .screenshot();
+  const [target, mark] = await Promise.all(
+    [
+      [0, 255, 0],
+      [255, 45, 149],
+    ].map((colour) => locateColour(closeUp, colour)),
+  );
+  expect(Math.abs(centerOf(mark.box).x - centerOf(target.box).x)).toBeLessThan(2);
+  expect([await page.title(), requests.length]).toEqual(['da-mcp trace', 1]);
+});
+
+test('a trace of version 1 opens', async () => {
+  const folder = scratchFolder();
+  cpSync(join(import.meta.dirname, 'trace-version-1'), folder, { recursive: true });
+  expect((await command(['trace', folder], {})).stdout).toBe(`${join(folder, 'timeline.html')}\n`);
+  const { page } = await openTimeline(folder);
+  expect(await page.locator('#first-error .outcome').textContent()).toMatch(/^TIMEOUT.*"<Nothing>"/);
+  expect(await page.locator('details').count()).toBe(5);
+  expect(await page.$eval('img', (image) => image.src)).toMatch(/^data:image\/png/);
+  expect(await page.getByRole('img', { name: 'The screen at the end' }).boundingBox()).toMatchObject({ height: 240 });
+  expect((await command(['trace', folder, '--script'], {})).stderr).toMatch(/version 1/);
 });

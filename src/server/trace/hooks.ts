@@ -1,23 +1,20 @@
+import { controlOf } from '../../safety/person/control.ts';
 import type { Call } from '../../tools/tool.ts';
 import type { Hook, HookServices } from '../hook.ts';
-import type { EndRecord } from './recorder.ts';
+import type { Beginning } from './recorder.ts';
 
 /** Records every call, if the settings ask for a trace. */
 export function traceHooks(services: HookServices): Hook[] {
   const { trace } = services.settings;
   if (!trace) return [];
-  const recorder = import('./recorder.ts').then(({ Recorder }) => new Recorder(trace, services, services.log));
-  const records = new WeakMap<Call, Promise<EndRecord>>();
-  function recordOf(call: Call, isAction: boolean): Promise<EndRecord> {
-    const record =
-      records.get(call) ?? recorder.then((open) => open.begin(services.secrets.mask(call.name), call.given, isAction));
-    records.set(call, record);
-    return record;
-  }
+  // What a person does after taking over, such as typing a password, stays out of the trace.
+  const isTakenOver = (): boolean => controlOf(services).registration.record.pausedFor !== undefined;
+  const recorder = import('./recorder.ts').then(({ Recorder }) => new Recorder(trace, services, isTakenOver));
+  const beginnings = new WeakMap<Call, Beginning>();
   return [
     {
-      before: async (call) => void (await recordOf(call, call.checked?.effect === 'acts')),
-      after: (call, outcome) => void recordOf(call, false).then((end) => end(outcome)),
+      before: async (call) => void beginnings.set(call, await (await recorder).begin(call)),
+      after: (call, outcome) => void recorder.then((open) => open.end(call, outcome, beginnings.get(call))),
       close: async () => (await recorder).close(),
     },
   ];

@@ -1,50 +1,126 @@
-// The page grows by appending and has no script, so it is whole even after a crash, and screen text in it stays text.
-import type { EncodedImage } from '../../vision/encoding.ts';
+// timeline.html grows by appending, so it is whole even after a crash. Only its summary is overwritten in place.
+import { type FileHandle, open, readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { sizeOfFile } from '../../vision/picture.ts';
+import { type Entry, isMiss, type Screen, type StoredEntry, TIMELINE_FILE } from './format.ts';
+import { dataUrl, FIRST_ERROR_ID, formatDuration, layerDefinition, PAGE_START, stepHtml } from './timeline-html.ts';
 
-/** The last entry has no tool, only the screen. */
-export interface Entry {
-  readonly number: number;
-  readonly time: string;
-  readonly durationMs?: number;
-  readonly tool?: string;
-  readonly arguments?: unknown;
-  readonly result?: unknown;
-  readonly error?: { readonly code: string; readonly message: string };
-}
+const SUMMARY_BYTES = 400;
 
-const STYLE = `
-:root { color-scheme: light dark; font: 15px system-ui, sans-serif }
-body { max-width: 1500px; margin: auto; padding: 1em }
-article { display: grid; grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); gap: 1em; padding: 1em 0; border-top: 1px solid #8886 }
-h2 { font-size: 1em; margin: 0 }
-small { font-weight: normal; opacity: .7 }
-pre { white-space: pre-wrap; overflow-wrap: anywhere; max-height: 22em; overflow: auto; font-size: 13px }
-.failed h2, .failed .outcome { color: #e5484d }
-figure { margin: 0 0 .5em; overflow: auto }
-img { display: block; max-width: 100% }`;
+export class Timeline {
+  readonly #folder: string;
+  readonly #file: FileHandle;
+  readonly #began: string;
+  readonly #definedFiles = new Set<string>();
+  /** A call ends after its steps, so their markup waits here under its number. */
+  readonly #steps = new Map<number, string[]>();
+  /** The calls that have the first error among their steps. */
+  readonly #openCalls = new Set<number>();
+  /** The calls of which a step has failed. */
+  readonly #callsWithFailures = new Set<number>();
+  /** For each parent, the looks that have missed since its last other step. */
+  readonly #misses = new Map<number | undefined, Set<string>>();
+  #length = 0;
+  #callCount = 0;
+  #actionCount = 0;
+  #failureCount = 0;
+  #elapsedMs = 0;
 
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  private constructor(folder: string, file: FileHandle, began: string) {
+    this.#folder = folder;
+    this.#file = file;
+    this.#began = began;
+  }
 
-export function timelineStart(began: string): string {
-  return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>da-mcp trace</title><style>${STYLE}</style><h1>da-mcp trace <small>${escaped(began)}</small></h1>\n`;
-}
+  static async create(folder: string, began: string): Promise<Timeline> {
+    const timeline = new Timeline(folder, await open(join(folder, TIMELINE_FILE), 'w', 0o600), began);
+    await timeline.#append(PAGE_START + timeline.#summary());
+    return timeline;
+  }
 
-function figure({ format, data }: EncodedImage, caption: string): string {
-  return `<figure><figcaption><small>${caption}</small></figcaption><img loading="lazy" alt="${caption}" src="data:image/${format};base64,${data.toString('base64')}"></figure>`;
-}
+  /** The entry's picture files must be in the folder. */
+  async add(stored: StoredEntry): Promise<void> {
+    const entry: Entry = { ...stored, screen: await this.#layersOf(stored.screen) };
+    const { number, parent } = entry;
+    const steps = this.#steps.get(number) ?? [];
+    this.#steps.delete(number);
+    const isFirstError = this.#count(entry, steps.length > 0);
+    if (this.#isRepeatedMiss(entry)) return;
+    const isOpen = this.#openCalls.delete(number) || isFirstError;
+    if (isOpen && parent !== undefined) this.#openCalls.add(parent);
 
-export function timelineEntry(entry: Entry, screen: EncodedImage | undefined, images: readonly EncodedImage[]): string {
-  const { number, time, durationMs, tool, result, error } = entry;
-  const outcome = error?.message ?? (typeof result === 'string' ? result : JSON.stringify(result));
-  const call = tool
-    ? `<h2>${number}. ${escaped(tool)} <small>${time.slice(11, 23)}, ${durationMs} ms</small></h2>` +
-      `<pre>${escaped(JSON.stringify(entry.arguments))}</pre><pre class="outcome">${escaped(outcome)}</pre>`
-    : `<h2>End <small>${time.slice(11, 23)}</small></h2>`;
-  const figures = [
-    ...(screen ? [figure(screen, tool ? 'The screen before' : 'The screen at the end')] : []),
-    ...images.map((image) => figure(image, 'Returned')),
-  ];
-  return `<article${error ? ' class="failed"' : ''}><div>${call}</div><div>${figures.join('')}</div></article>\n`;
+    await this.#define([...(entry.screen ?? []), ...(entry.screenAfter ?? [])]);
+    const images = await Promise.all((entry.images ?? []).map(async (file) => dataUrl(file, await this.#read(file))));
+    const html = stepHtml({ entry, steps, images, isFirstError, isOpen });
+    if (parent === undefined) await this.#appendCall(html);
+    else if (this.#steps.has(parent)) this.#steps.get(parent)?.push(html);
+    else this.#steps.set(parent, [html]);
+  }
+
+  /** Adds the steps of any call that never ended. */
+  async close(): Promise<void> {
+    await this.#appendCall([...this.#steps.values()].flat().join(''));
+    await this.#file.close();
+  }
+
+  /** Returns whether this is the first failure. A batch that fails because its step did is no further one. */
+  #count(entry: Entry, hasSteps: boolean): boolean {
+    const { number, parent, tool, effect, error, time, durationMs = 0 } = entry;
+    this.#elapsedMs = Math.max(this.#elapsedMs, Date.parse(time) + durationMs - Date.parse(this.#began));
+    if (tool && parent === undefined) this.#callCount++;
+    if (!hasSteps && (effect ? effect !== 'reads' : tool && entry.screen)) this.#actionCount++;
+    const hasFailedStep = this.#callsWithFailures.delete(number);
+    if (!error || isMiss(entry)) return false;
+    if (parent !== undefined) this.#callsWithFailures.add(parent);
+    return !hasFailedStep && ++this.#failureCount === 1;
+  }
+
+  /** A wait repeats its looks many times a second, and one line for each look says as much. */
+  #isRepeatedMiss(entry: Entry): boolean {
+    this.#misses.delete(entry.number);
+    if (!isMiss(entry)) {
+      this.#misses.delete(entry.parent);
+      return false;
+    }
+    const misses = this.#misses.get(entry.parent) ?? new Set();
+    this.#misses.set(entry.parent, misses);
+    return misses.size === misses.add(JSON.stringify([entry.tool, entry.arguments])).size;
+  }
+
+  #summary(): string {
+    const jump = this.#failureCount > 0 ? `<a href="#${FIRST_ERROR_ID}">Go to the first error</a>` : '';
+    const counts = `Calls: ${this.#callCount}, actions: ${this.#actionCount}, errors: ${this.#failureCount}`;
+    const time = `${new Date(this.#began).toUTCString()}, ${formatDuration(this.#elapsedMs)}`;
+    return `<header><h1>da-mcp trace</h1><small>${time}</small><span>${counts}</span>${jump}</header>`.padEnd(
+      SUMMARY_BYTES,
+    );
+  }
+
+  async #layersOf(screen: StoredEntry['screen']): Promise<Screen | undefined> {
+    return typeof screen === 'string'
+      ? [{ file: screen, x: 0, y: 0, ...(await sizeOfFile(await this.#read(screen))) }]
+      : screen;
+  }
+
+  async #define(layers: Screen): Promise<void> {
+    for (const layer of layers) {
+      if (this.#definedFiles.has(layer.file)) continue;
+      this.#definedFiles.add(layer.file);
+      await this.#append(layerDefinition(layer, await this.#read(layer.file)));
+    }
+  }
+
+  /** A trace may come from someone else, and must not name files outside its folder. */
+  #read(file: string): Promise<Buffer> {
+    return readFile(join(this.#folder, basename(file)));
+  }
+
+  async #appendCall(html: string): Promise<void> {
+    await this.#append(html);
+    await this.#file.write(this.#summary(), Buffer.byteLength(PAGE_START));
+  }
+
+  async #append(html: string): Promise<void> {
+    this.#length += (await this.#file.write(html, this.#length)).bytesWritten;
+  }
 }

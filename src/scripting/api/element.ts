@@ -1,0 +1,131 @@
+import { quote } from '../../base/errors.ts';
+import type { Role, State } from '../../desktop/accessibility.ts';
+import {
+  type Connection,
+  hasCode,
+  requireName,
+  type Text,
+  type Timeout,
+  textArguments,
+  type WaitOptions,
+} from './connection.ts';
+
+/** What tells an element from others with the same name. */
+export interface ElementOptions {
+  readonly kind?: Role;
+  /** Another text of its row or card. */
+  readonly near?: string;
+  /** Which of several equal matches, from 0. */
+  readonly index?: number;
+  /** Accepts only this very spelling. */
+  readonly exact?: boolean;
+}
+
+export interface ClickOptions extends Timeout {
+  readonly button?: 'left' | 'middle' | 'right';
+  readonly count?: number;
+  readonly modifiers?: readonly string[];
+}
+
+/** An element as it was at one moment. */
+export interface ElementState {
+  readonly ref: string;
+  readonly kind: Role;
+  readonly name: string;
+  readonly value?: string;
+  readonly states?: readonly State[];
+  readonly visible: boolean;
+}
+
+/**
+ * An element by its name. Each method finds it anew and waits for it. It fails with `NOT_FOUND` if there is none in time,
+ * and with `AMBIGUOUS` if several fit.
+ */
+export class ElementLocator {
+  readonly #connection: Connection;
+  readonly #selector: ElementOptions & { readonly name: string; readonly window?: string };
+
+  constructor(connection: Connection, window: string | undefined, name: string, options: ElementOptions = {}) {
+    requireName(name, "get('Save')");
+    this.#connection = connection;
+    this.#selector = { name: String(name), window, ...options };
+  }
+
+  /** Presses it. With a button, a count or modifiers, it always uses the real pointer. */
+  async click({ timeoutMs, ...pointer }: ClickOptions = {}): Promise<void> {
+    if (Object.keys(pointer).length === 0) await this.#act('press', { timeoutMs });
+    else await this.#connection.call('da_click', { ref: (await this.read({ timeoutMs })).ref, ...pointer });
+  }
+
+  async hover(options?: Timeout): Promise<void> {
+    await this.#connection.call('da_move_mouse', { ref: (await this.read(options)).ref });
+  }
+
+  /** Replaces a field's text, picks an option or moves a slider, and checks that it holds the value. */
+  async set(value: string | number, options?: Timeout): Promise<void> {
+    await this.#act('set', { ...options, value });
+  }
+
+  /** Makes it checked or unchecked. Without `on`, it flips it. */
+  async toggle(on?: boolean, options?: Timeout): Promise<void> {
+    await this.#act('toggle', { ...options, value: on });
+  }
+
+  /** Selects a row, a tab or a radio button. */
+  async select(options?: Timeout): Promise<void> {
+    await this.#act('select', { ...options });
+  }
+
+  async focus(options?: Timeout): Promise<void> {
+    await this.#act('focus', { ...options });
+  }
+
+  async scrollIntoView(options?: Timeout): Promise<void> {
+    await this.#act('scroll_into_view', { ...options });
+  }
+
+  /** Adds text to a field with real keys. */
+  async type(text: Text, { timeoutMs = this.#connection.timeoutMs }: Timeout = {}): Promise<void> {
+    await this.#connection.call('da_type', { ...this.#selector, ...textArguments(text), timeoutMs });
+  }
+
+  read(options?: Timeout): Promise<ElementState> {
+    return this.#act('read', { ...options });
+  }
+
+  /** The text of a field, the option of a select or the number of a slider. It is empty where there is none. */
+  async value(options?: Timeout): Promise<string> {
+    return (await this.read(options)).value ?? '';
+  }
+
+  async isChecked(options?: Timeout): Promise<boolean> {
+    return (await this.read(options)).states?.includes('checked') ?? false;
+  }
+
+  /** Looks once, without waiting. Several matches count as visible. */
+  async isVisible(): Promise<boolean> {
+    try {
+      return (await this.read({ timeoutMs: 0 })).visible;
+    } catch (error) {
+      if (hasCode(error, 'AMBIGUOUS')) return true;
+      if (hasCode(error, 'NOT_FOUND')) return false;
+      throw error;
+    }
+  }
+
+  /** Waits until it shows, or until it is gone. Fails with `TIMEOUT`. */
+  async waitFor({ gone = false, timeoutMs = this.#connection.timeoutMs }: WaitOptions = {}): Promise<void> {
+    if (await this.#connection.poll(async () => (await this.isVisible()) !== gone || undefined, timeoutMs)) return;
+    await this.#connection.timedOut(timeoutMs, `${this} ${gone ? 'still shows' : 'does not show'}`);
+  }
+
+  toString(): string {
+    const { name, window, near } = this.#selector;
+    return `${quote(name)}${near ? ` near ${quote(near)}` : ''}${window ? ` in ${quote(window)}` : ''}`;
+  }
+
+  #act<Result>(action: string, { timeoutMs, ...rest }: Timeout & { value?: unknown }): Promise<Result> {
+    const args = { action, ...this.#selector, ...rest, timeoutMs: timeoutMs ?? this.#connection.timeoutMs };
+    return this.#connection.call('da_element', args);
+  }
+}
