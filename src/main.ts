@@ -1,5 +1,5 @@
 // The dispatcher: picks a subcommand and loads only that.
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, Help, Option } from 'commander';
 import type { ReadAsset } from './base/assets.ts';
 import { messageOf, UsageError } from './base/errors.ts';
 import { DESCRIPTION, NAME, VERSION } from './base/product.ts';
@@ -21,11 +21,29 @@ function withSettings(command: Command): Command {
   return command.addOption(new Option('--http', 'Short for --transport http').implies({ transport: 'http' }));
 }
 
+const EXAMPLES = `Examples:
+  ${NAME} install                          Add it to your MCP clients
+  ${NAME} call --session job da_snapshot   Outline the focused window
+  ${NAME} run enter.js --rows vendors.csv  Run a script for each row`;
+
+/** Commander lists the options first, and there are so many that the commands would scroll out of sight. */
+function commandsFirst(this: Help, command: Command, helper: Help): string {
+  const [usage, description, ...sections] = Help.prototype.formatHelp
+    .call(this, command, helper)
+    .trimEnd()
+    .split('\n\n');
+  const isCommands = (section: string): boolean => section.startsWith('Commands:');
+  const rest = sections.filter((section) => !isCommands(section));
+  const examples = command.parent ? [] : [EXAMPLES];
+  return `${[usage, description, ...sections.filter(isCommands), ...examples, ...rest].join('\n\n')}\n`;
+}
+
 async function dispatch(argv: readonly string[], readAsset: ReadAsset): Promise<number> {
   let exitCode = 0;
   const program = withSettings(new Command(NAME))
     .description(DESCRIPTION)
     .version(VERSION)
+    .configureHelp({ formatHelp: commandsFirst, subcommandTerm: (command) => command.name() })
     .enablePositionalOptions()
     .exitOverride();
   const add: AddCommand = (name, description, run) =>

@@ -6,8 +6,10 @@ import type { ReadAsset } from '../base/assets.ts';
 import { DaError, quote, UsageError } from '../base/errors.ts';
 import { createLog } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
+import type { Pipeline } from '../server/pipeline.ts';
 import { type JsonSchema, jsonSchemaOf } from '../server/tool-listing.ts';
-import type { Data, ToolResult } from '../tools/tool.ts';
+import { type Data, type Tool, type ToolResult, textOf } from '../tools/tool.ts';
+import { type CallOutput, type CallRequest, print } from './call-request.ts';
 import { closeBeforeExit } from './shutdown.ts';
 
 /** Values stay strings, which the pipeline converts as it does a model's. A switch needs no value. */
@@ -44,43 +46,84 @@ async function printable(result: ToolResult, { readOnly }: Settings): Promise<Da
   return { ...saved[0], ...(saved.length > 1 && { files: saved.map(({ file }) => file) }), caption: result.text };
 }
 
+const needsSession = (cause: string, alternative = ''): DaError =>
+  new DaError('INVALID_ARGUMENT', cause, `Add --session NAME before the tool's name in each call${alternative}.`);
+
 /** What a server remembers, holds or offers ends with this command. */
-function refuseFleeting(name: string, args: Record<string, string>, { engine }: Settings): void {
-  const refuse = (what: string, nextStep: string): never => {
-    throw new DaError('INVALID_ARGUMENT', `${what} does not outlive the command`, nextStep);
+function refuseFleeting(name: string, args: Data, { engine }: Settings): void {
+  const refuse = (what: string, alternative: string): never => {
+    throw needsSession(`${what} does not outlive the command`, `, or ${alternative}`);
   };
   if (args.image !== undefined && name !== 'da_snapshot')
-    refuse("a capture's name", 'Give the point in shared coordinates.');
-  if ((args.ref ?? args.ref1 ?? args.ref2) !== undefined) refuse('a ref', "Give a point, or use da_element's name.");
-  if (args.since !== undefined) refuse("a snapshot's name", 'Leave since out.');
+    refuse("a capture's name", 'give the point in shared coordinates');
+  if ((args.ref ?? args.ref1 ?? args.ref2) !== undefined) refuse('a ref', "use da_element's name");
+  if (args.since !== undefined) refuse("a snapshot's name", 'leave since out');
+  if (name === 'da_recording') refuse('a recording', 'export one from a trace');
   if (name === 'da_tauri_launch' || name === 'da_tauri_attach')
-    refuse("an app's session", 'Make it the first step of a da_batch.');
-  if (name === 'da_mouse_button') refuse('a held button', 'Press and release it within one da_batch.');
+    refuse("an app's session", 'make it the first step of a da_batch');
+  if (name === 'da_mouse_button') refuse('a held button', 'press and release it within one da_batch');
   if (name === 'da_clipboard' && args.text !== undefined && process.platform === 'linux' && engine === 'system')
-    refuse("on Linux, the clipboard's text", 'Write and paste it within one da_batch.');
+    refuse("on Linux, the clipboard's text", 'write and paste it within one da_batch');
 }
 
-export async function call(
-  name: string,
-  words: readonly string[],
-  settings: Settings,
-  readAsset: ReadAsset,
-): Promise<number> {
-  const log = createLog(settings.log);
-  const pipeline = assemble(settings, readAsset, log);
-  const tool = pipeline.tools.find((candidate) => candidate.name === name);
-  const args = tool ? parseToolArguments(words, jsonSchemaOf(tool)) : {};
-  closeBeforeExit(pipeline, log);
+/** A private desktop starts empty and ends with this command, so an action must start its program and see it through. */
+function refuseOnEmptyDesktop({ name, effect }: Tool, args: Data): void {
+  const isWatchedLaunch = effect === 'launches' && (args.observe ?? args.timeoutMs) !== undefined;
+  const mayLaunch = name === 'da_script' || (name === 'da_batch' && JSON.stringify(args).includes('da_launch'));
+  if (effect === 'reads' || effect === 'writes' || isWatchedLaunch || mayLaunch) return;
+  throw needsSession('each call with --headless gets a new, empty desktop, which ends with the command');
+}
+
+function argumentsOf({ object, words }: CallRequest, tool: Tool | undefined): Data {
+  const named = tool ? parseToolArguments(words, jsonSchemaOf(tool)) : {};
+  const twice = Object.keys(named).find((name) => Object.hasOwn(object, name));
+  if (twice) throw new UsageError(`${twice} is given both in the JSON object and as --${twice}.`);
+  return { ...object, ...named };
+}
+
+async function formatted(result: ToolResult, isPlain: boolean, settings: Settings): Promise<string> {
+  const data = await printable(result, settings);
+  if (!isPlain) return JSON.stringify(data);
+  const files = 'data' in result ? [] : [data.files ?? data.file ?? []].flat();
+  return [textOf(result), ...files.map((file) => `Saved ${file}`)].join('\n');
+}
+
+export interface AnswerOptions {
+  readonly signal?: AbortSignal;
+  /** Whether the server stays for further calls. */
+  readonly isSession: boolean;
+}
+
+/** Runs the call. It throws a `UsageError` if the command line makes no sense. */
+export async function answer(
+  pipeline: Pipeline,
+  request: CallRequest,
+  { signal, isSession }: AnswerOptions,
+): Promise<CallOutput> {
+  const { settings } = pipeline.services;
+  const tool = pipeline.tools.find(({ name }) => name === request.tool);
+  const args = argumentsOf(request, tool);
   try {
-    refuseFleeting(name, args, settings);
-    console.log(JSON.stringify(await printable(await pipeline.call(name, args), settings)));
-    return 0;
+    if (tool && !isSession) refuseFleeting(tool.name, args, settings);
+    if (tool && !isSession && settings.headless) refuseOnEmptyDesktop(tool, args);
+    const result = await pipeline.call(request.tool, args, { signal });
+    return { stdout: await formatted(result, request.isPlain, settings), exitCode: 0 };
   } catch (error) {
     if (!(error instanceof DaError)) throw error;
-    console.log(JSON.stringify({ isError: true, code: error.code, message: error.message }));
-    console.error(error.message);
-    const isUsage = error.code === 'INVALID_ARGUMENT' || (!tool && error.code === 'NOT_FOUND');
-    return isUsage ? 2 : 1;
+    const { code, message } = error;
+    const isUsage = code === 'INVALID_ARGUMENT' || (!tool && code === 'NOT_FOUND');
+    const stdout = request.isPlain ? undefined : JSON.stringify({ isError: true, code, message });
+    return { stdout, stderr: message, exitCode: isUsage ? 2 : 1 };
+  }
+}
+
+/** Runs one call on a server of its own. */
+export async function call(request: CallRequest, settings: Settings, readAsset: ReadAsset): Promise<number> {
+  const log = createLog(settings.log);
+  const pipeline = assemble(settings, readAsset, log);
+  closeBeforeExit(pipeline, log);
+  try {
+    return print(await answer(pipeline, request, { isSession: false }));
   } finally {
     await pipeline.close();
   }

@@ -12,7 +12,10 @@ const run = (args, env = {}, options = {}) =>
   spawnSync(options.program ?? BINARY, args, { env, encoding: 'utf8', ...options });
 
 test('help, --version and licenses succeed', () => {
-  expect(run(['help'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/DA_MCP_SCALE.*serve.*call/s) });
+  expect(run(['help'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/serve.*call.*Examples:.*DA_MCP_SCALE/s),
+  });
   expect(run(['--version'], { NODE_OPTIONS: '--no-such-option' })).toMatchObject({
     status: 0,
     stdout: `${manifest.version}\n`,
@@ -20,6 +23,11 @@ test('help, --version and licenses succeed', () => {
   const { stdout } = run(['licenses']);
   for (const part of ['Node.js', 'tesseract.js-core', 'Leptonica', 'libvips', 'x11 ', 'zod ', 'tessdata_fast'])
     expect(stdout).toContain(part);
+});
+
+test('tools lists what the settings leave, and each tool has a help', () => {
+  expect(run(['tools', '--read-only']).stdout).toMatch(/^(?!.*da_click ).*da_snapshot/s);
+  expect(run(['call', 'da_click', '--help']).stdout).toMatch(/--button <left\|right\|middle.*default: left/);
 });
 
 test.for([
@@ -34,6 +42,13 @@ test.for([
   [['call', 'da_click', '--ref', 'aa1'], {}, /a ref does not outlive/],
   [['call', 'da_mouse_button', '--action', 'press'], {}, /a held button does not outlive/],
   [['call', 'da_clipboard', '--text', 'x'], {}, /does not outlive/],
+  [['call', '--headless', 'da_type', '--text', 'x'], {}, /new, empty desktop.*--session/],
+  [['call', 'da_key', '{"key": }'], {}, /no JSON object/],
+  [['call', 'da_key', '@missing.json'], {}, /missing.json cannot be used: it does not exist/],
+  [['call', 'da_key', '{"key": "a"}', '--key', 'b'], {}, /key is given both/],
+  [['call', '--session', '../up', 'da_key'], {}, /cannot name a session/],
+  [['tools', 'da_dance'], {}, /no tool "da_dance"/],
+  [['run', 'script.js', '--resume'], {}, /need --rows/],
   [[], { DA_MCP_SCALE: '0.5' }, /DA_MCP_SCALE is "0.5". It must be fit/],
   [['serve', '--headless', '9x9'], {}, /--headless \(DA_MCP_HEADLESS\) is "9x9"/],
   [[], { DA_MCP_DISABLED_TOOLS: 'da_clik' }, /DA_MCP_DISABLED_TOOLS names "da_clik"/],

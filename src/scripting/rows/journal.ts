@@ -1,0 +1,91 @@
+// What has become of each row, kept on disk so that a run can go on after it was killed.
+import { createHash } from 'node:crypto';
+import {
+  closeSync,
+  existsSync,
+  fdatasyncSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeSync,
+} from 'node:fs';
+import * as z from 'zod';
+import { UsageError } from '../../base/errors.ts';
+import type { Row } from './table.ts';
+
+const HEADER = JSON.stringify({ format: 'da-mcp-run', version: 1 });
+
+const entrySchema = z.object({
+  key: z.string(),
+  row: z.number(),
+  /** A row is `unsure` from just before its script starts until its outcome is known. */
+  outcome: z.enum(['unsure', 'done', 'failed']),
+  message: z.string().optional(),
+  picture: z.string().optional(),
+});
+
+export type Entry = z.output<typeof entrySchema>;
+
+export interface KeyedRow extends Row {
+  readonly key: string;
+}
+
+/** A row is known by its content, so sorting the file, adding rows or correcting a failed one confuses nothing. */
+export function withKeys(rows: readonly Row[]): KeyedRow[] {
+  const counts = new Map<string, number>();
+  return rows.map((row) => {
+    const content = Object.entries(row.cells).filter(([, cell]) => cell !== '');
+    const sorted = JSON.stringify(content.sort(([a], [b]) => (a < b ? -1 : 1)));
+    const hash = createHash('sha256').update(sorted).digest('hex').slice(0, 24);
+    counts.set(hash, (counts.get(hash) ?? 0) + 1);
+    return { ...row, key: `${hash}-${counts.get(hash)}` };
+  });
+}
+
+export class Journal {
+  /** The latest entry of each row, by its key. */
+  readonly entries = new Map<string, Entry>();
+  readonly #file: string;
+  #descriptor: number | undefined;
+
+  constructor(file: string) {
+    this.#file = file;
+    if (existsSync(file)) this.#load();
+  }
+
+  /** Returns once the entry is on the disk. */
+  add(entry: Entry): void {
+    this.#descriptor ??= openSync(this.#file, 'a', 0o600);
+    const opening = fstatSync(this.#descriptor).size > 0 ? '' : `${HEADER}\n`;
+    writeSync(this.#descriptor, `${opening}${JSON.stringify(entry)}\n`);
+    fdatasyncSync(this.#descriptor);
+    this.entries.set(entry.key, entry);
+  }
+
+  clear(): void {
+    this.close();
+    rmSync(this.#file, { force: true });
+    this.entries.clear();
+  }
+
+  close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+
+  #load(): void {
+    const bytes = readFileSync(this.#file);
+    // A power cut can leave half a line, whose row was then never started, or is still listed as unsure.
+    const wholeLength = bytes.lastIndexOf('\n') + 1;
+    const [header = HEADER, ...lines] = bytes.toString('utf8', 0, wholeLength).split('\n').slice(0, -1);
+    try {
+      if (header !== HEADER) throw new Error('The format is unknown.');
+      for (const entry of lines.map((line) => entrySchema.parse(JSON.parse(line)))) this.entries.set(entry.key, entry);
+    } catch {
+      throw new UsageError(`${this.#file} is damaged or from a newer da-mcp. Delete it to run every row again.`);
+    }
+    if (wholeLength < bytes.length) truncateSync(this.#file, wholeLength);
+  }
+}

@@ -1,0 +1,119 @@
+// Reads the file of `--rows`: CSV or TSV as spreadsheets and people save it. Every cell stays text.
+import Papa from 'papaparse';
+import { messageOf, quote, UsageError } from '../../base/errors.ts';
+import { textOf } from '../user-file.ts';
+
+export interface Row {
+  /** As a spreadsheet numbers it. */
+  readonly number: number;
+  readonly cells: Readonly<Record<string, string>>;
+}
+
+export interface Table {
+  readonly headings: readonly string[];
+  readonly rows: readonly Row[];
+  /** The number of the row that has the headings. */
+  readonly headerNumber: number;
+}
+
+export interface TableOptions {
+  readonly encoding?: string;
+  readonly separator?: string;
+  /** The number of the row that has the headings. */
+  readonly header?: number;
+}
+
+interface Line {
+  readonly number: number;
+  readonly cells: readonly string[];
+}
+
+const SEPARATORS = ['\t', ';', ',', '|'];
+const SAMPLE_LINES = 200;
+/** How the zip of .xlsx and .ods, and the older .xls, begin. */
+const WORKBOOK_MARKS = ['504b0304', 'd0cf11e0'];
+
+const filledCount = ({ cells }: Line): number => cells.filter((cell) => cell.trim() !== '').length;
+const usedWidth = ({ cells }: Line): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
+
+function decode(bytes: Buffer, encoding: string | undefined): string {
+  if (WORKBOOK_MARKS.includes(bytes.toString('hex', 0, 4)))
+    throw new UsageError('it is a workbook. Save its sheet as "CSV UTF-8".');
+  try {
+    // A file that was edited on two systems has both kinds of line end, and DOS ends a file with Ctrl+Z.
+    return textOf(bytes, encoding).replace(/\r\n?/g, '\n').replace('\x1a', '');
+  } catch (error) {
+    throw new UsageError(`${messageOf(error)} Or name its encoding, as in --encoding windows-1252.`);
+  }
+}
+
+function parse(text: string, delimiter: string, preview = 0): { lines: Line[]; brokenNumber?: number } {
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n', preview });
+  const lines = data.map((cells, at) => ({ number: at + 1, cells })).filter((line) => filledCount(line) > 0);
+  return { lines, brokenNumber: errors[0] && (errors[0].row ?? 0) + 1 };
+}
+
+/** The separator that splits the most lines into one number of cells. Decimal commas never split the headings too. */
+function separatorOf(text: string): string {
+  const scores = SEPARATORS.map((separator) => {
+    const { lines, brokenNumber } = parse(text, separator, SAMPLE_LINES);
+    const alike = [...Map.groupBy(lines, ({ cells }) => cells.length)].filter(([width]) => width > 1);
+    return Math.max(0, ...alike.map(([, same]) => same.length)) - (brokenNumber ? 0.5 : 0);
+  });
+  const best = Math.max(...scores);
+  return best > 0 ? SEPARATORS[scores.indexOf(best)] : ',';
+}
+
+/** Titles and notes above the headings fill fewer cells than they do, or have an empty row below them. */
+function headerOf(lines: readonly Line[]): Line {
+  const sample = lines.slice(0, SAMPLE_LINES);
+  const most = Math.max(...sample.map(filledCount));
+  const isHeader = (line: Line, at: number): boolean => {
+    const count = filledCount(line);
+    const next = sample.slice(at + 1).find((other) => filledCount(other) > count);
+    const isSetApart = next !== undefined && next.number - line.number > sample.indexOf(next) - at;
+    const isAllAbove = isSetApart && sample.indexOf(next) - at <= 3;
+    return count === most || (count > 1 && count > most / 2 && !isAllAbove);
+  };
+  return sample.find(isHeader) ?? lines[0];
+}
+
+function headingsOf(header: Line): string[] {
+  const headings = header.cells.map((cell) => cell.replace(/\s+/g, ' ').trim().normalize('NFC'));
+  const twice = headings.find((heading, at) => heading !== '' && headings.indexOf(heading) < at);
+  if (twice) throw new UsageError(`row ${header.number} has the heading ${quote(twice)} twice. Rename one.`);
+  return headings;
+}
+
+function rowOf(line: Line, header: Line, headings: readonly string[]): Row {
+  const { number, cells } = line;
+  const counts = `row ${number} has ${cells.length} cells, but the headings in row ${header.number} have ${headings.length}`;
+  if (usedWidth(line) > headings.length)
+    throw new UsageError(
+      `${counts}. Put quotes around a cell that holds the separator, or name the headings' row with --header.`,
+    );
+  if (cells.length < usedWidth(header))
+    throw new UsageError(`${counts}. Add the missing separators, or delete the row if it is a note.`);
+  const named = headings.map((heading, at) => [heading, cells[at]]).filter(([heading]) => heading !== '');
+  return { number, cells: Object.fromEntries(named) };
+}
+
+/** Fails with a `UsageError` whose message follows "FILE cannot be used: ". */
+export function readTable(bytes: Buffer, options: TableOptions = {}): Table {
+  const whole = decode(bytes, options.encoding);
+  // Excel obeys such a first line, and does not show it.
+  const [hint = '', hinted] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
+  const text = whole.slice(hint.length);
+  const { lines, brokenNumber } = parse(text, options.separator ?? hinted ?? separatorOf(text));
+  if (brokenNumber)
+    throw new UsageError(`row ${brokenNumber} has a quote that is not closed. Within quotes, write a quote twice.`);
+  if (lines.length === 0) throw new UsageError('it is empty.');
+  const header = options.header ? lines.find(({ number }) => number === options.header) : headerOf(lines);
+  if (!header) throw new UsageError(`row ${options.header} is empty, so it has no headings.`);
+  const headings = headingsOf(header);
+  const rows = lines
+    .filter(({ number, cells }) => number > header.number && cells.join('\0') !== header.cells.join('\0'))
+    .map((line) => rowOf(line, header, headings));
+  if (rows.length === 0) throw new UsageError(`it has no rows below the headings in row ${header.number}.`);
+  return { headings: headings.filter(Boolean), rows, headerNumber: header.number };
+}
