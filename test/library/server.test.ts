@@ -41,3 +41,7 @@ test('a tool name that clients could not use is refused', () => {
   expect(() => createServer({ tools: [...builtInTools, toolNamed('da_click')] })).toThrow(/Two tools are named/);
   expect(() => createServer({ tools: [toolNamed('my tool')] })).toThrow(/Clients refuse/);
 });
+
+test('a setting in the place of an option is refused, with its right form', () => {
+  expect(() => createServer({ headless: true })).toThrow(/settings: \{ headless/);
+});
