@@ -10,5 +10,7 @@ export async function loadReader(settings: Settings, readAsset: ReadAsset, log: 
   ]);
   const program =
     settings.ocrBackend === 'cli' ? ((await findTesseract(settings)) ?? settings.tesseractBin) : undefined;
-  return new ScreenReader({ readAsset, packs: languagePacks(settings), program, log });
+  // Programs on Linux follow LANGUAGE before the locale.
+  const locale = process.env.LANGUAGE?.split(':')[0] || new Intl.DateTimeFormat().resolvedOptions().locale;
+  return new ScreenReader({ readAsset, packs: languagePacks(settings), program, lang: settings.lang, locale, log });
 }

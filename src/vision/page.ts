@@ -1,16 +1,18 @@
 import { allFinished } from '../base/async.ts';
 import { DaError, messageOf } from '../base/errors.ts';
 import type { Frame } from '../base/frame.ts';
-import { centerOf, contains, type Point, type Rect, sameRect } from '../base/geometry.ts';
+import { centerOf, contains, type Point, type Rect } from '../base/geometry.ts';
 import { type Detection, type Run, touches } from './detect/runs.ts';
 import { type Element, elementsOf } from './elements.ts';
 import { runOf } from './forms/content.ts';
 import type { ReadField } from './forms/field-element.ts';
-import { findFields } from './forms/fields.ts';
+import { type DrawnField, findFields } from './forms/fields.ts';
 import { OutlineFinder } from './forms/outlines.ts';
 import { type Band, type Gray, sharedGray, updateGray } from './gray.ts';
-import type { WorkerPool } from './ocr/pool.ts';
-import type { ReadOrder, Transcriber } from './ocr/transcriber.ts';
+import { usedLanguages } from './languages/evidence.ts';
+import type { LineReader, ReadOrder } from './languages/line-reader.ts';
+import { adviceFor, type WorkerPool } from './ocr/pool.ts';
+import type { Language } from './ocr/recogniser.ts';
 import { textOf } from './ocr/transcript.ts';
 import { type Line, sortOut } from './phrases.ts';
 
@@ -20,6 +22,7 @@ const TALLEST_BAND = 1100;
 const CHANGE_MARGIN = 6;
 /** Changes closer than this are cheaper to look at together. */
 const NEARBY_ROWS = 150;
+const MIN_VALUE_CONFIDENCE = 0.84;
 
 function affectedBands(changed: readonly Band[], height: number): Band[] {
   const bands: Band[] = [];
@@ -45,22 +48,26 @@ export class Page {
   readonly area: Rect;
   readonly #gray: Gray;
   readonly #pool: WorkerPool;
-  readonly #transcriber: Transcriber;
-  #changed: Band[];
-  #lines: Line[] = [];
-  #large: Run[] = [];
+  readonly #reader: LineReader;
   readonly #outlineFinder: OutlineFinder;
+  #changed: Band[];
+  #english: Line[] = [];
+  #large: Run[] = [];
   #outlines: Rect[] = [];
+  // What follows is derived from the above, and is out of date while `#isStale`.
+  #isStale = false;
+  #languages: readonly Language[] = [];
+  #hinted = new Set<string>();
+  #lines: Line[] = [];
   #fields: ReadField[] = [];
   #elements: Element[] = [];
-  #isStale = false;
 
-  constructor(area: Rect, pool: WorkerPool, transcriber: Transcriber) {
+  constructor(area: Rect, pool: WorkerPool, reader: LineReader) {
     this.area = area;
     this.#gray = sharedGray(area);
     this.#outlineFinder = new OutlineFinder(this.#gray);
     this.#pool = pool;
-    this.#transcriber = transcriber;
+    this.#reader = reader;
     this.#changed = [{ top: 0, bottom: area.height }];
   }
 
@@ -79,15 +86,64 @@ export class Page {
 
   /** If it is cancelled, the changes stay noted and what it has read stays cached. */
   async read(order: ReadOrder): Promise<void> {
+    const { hinted = [] } = order;
     if (this.#changed.length > 0) await this.#readChanges(order);
-    if (this.#isStale) await this.#interpret(order);
+    this.#isStale ||= hinted.some((name) => !this.#hinted.has(name));
+    if (!this.#isStale) return;
+    const { lines, languages } = await this.#reader.readAll(
+      this.#gray,
+      this.#english,
+      usedLanguages(this.#lines),
+      order,
+    );
+    this.#lines = lines;
+    this.#languages = languages;
+    await this.#interpret(order);
+    for (const name of hinted) this.#hinted.add(name);
+  }
+
+  async readCarefully(lines: readonly Line[], order: ReadOrder): Promise<void> {
+    if (lines.length === 0) return;
+    const runs = lines.map(({ run }) => run);
+    const careful = await this.#reader.readCarefully(this.#gray, runs, this.#languages, order);
+    this.#isStale = true;
+    this.#lines = this.#lines.map((line) => careful[runs.indexOf(line.run)] ?? line);
+    // The cache now has the careful readings.
+    const english = await this.#reader.readEnglish(this.#gray, runs, order);
+    this.#english = this.#english.map((line) => english.find(({ run }) => run === line.run) ?? line);
+    await this.#interpret(order);
+  }
+
+  /** The readings of the field at a place on the screen, at several sizes. Undefined if no field is there. */
+  async readField(point: Point, order: ReadOrder): Promise<string[] | undefined> {
+    const textThere = (): string[] =>
+      this.#elements.filter(({ field }) => field && contains(field.frame, point)).map(({ text }) => text);
+    const inPage = { x: point.x - this.area.x, y: point.y - this.area.y };
+    const field = this.#fields.find(({ frame }) => contains(frame, inPage));
+    if (!field) return undefined;
+    const quick = textThere();
+    if (field.type === 'multiline') {
+      await this.readCarefully(
+        this.#lines.filter(({ run, transcript }) => transcript && contains(field.frame, centerOf(run.box))),
+        order,
+      );
+      return [...new Set([...textThere(), ...quick])];
+    }
+    if (!field.content || !field.run) return quick;
+    const [{ transcript }] = await this.#reader.readCarefully(
+      field.content.picture,
+      [field.run],
+      this.#languages,
+      order,
+    );
+    return [...new Set([transcript?.words ?? [], ...(transcript?.alternatives ?? [])].map(textOf))];
   }
 
   async #readChanges(order: ReadOrder): Promise<void> {
     const bands = affectedBands(this.#changed, this.area.height).flatMap(inPieces);
     let large: Promise<Line[]> | undefined;
     const readLarge = (): void => {
-      large ??= this.#detect(undefined, order).then(({ runs }) => this.#transcribe(runs, order));
+      large ??= this.#detect(undefined, order).then(({ runs }) => this.#reader.readEnglish(this.#gray, runs, order));
       large.catch(() => undefined);
     };
     const isChanged = (run: Run): boolean => bands.some((band) => touches(run, band));
@@ -96,95 +152,50 @@ export class Page {
       const { runs, hasLargeShapes } = await this.#detect(band, order);
       if (hasLargeShapes) readLarge();
       // A run across the border of two bands is the first one's.
-      return this.#transcribe(
-        runs.filter((run) => index === 0 || !touches(run, bands[index - 1])),
-        order,
-      );
+      const own = runs.filter((run) => index === 0 || !touches(run, bands[index - 1]));
+      return this.#reader.readEnglish(this.#gray, own, order);
     });
     // The workers are busy meanwhile.
     this.#outlines = this.#outlineFinder.find(this.#changed);
     const fresh = await allFinished(reading).finally(() => large);
-    const kept = this.#lines.filter(({ run }) => (this.#large.includes(run) ? !large : !isChanged(run)));
+    const kept = this.#english.filter(({ run }) => (this.#large.includes(run) ? !large : !isChanged(run)));
     const headings = await large;
-    this.#lines = [...kept, ...fresh.flat(), ...(headings ?? [])];
+    this.#english = [...kept, ...fresh.flat(), ...(headings ?? [])];
     this.#large = headings?.map(({ run }) => run) ?? this.#large;
     this.#changed = [];
+    this.#hinted.clear();
     this.#isStale = true;
-  }
-
-  async readCarefully(lines: readonly Line[], order: ReadOrder): Promise<void> {
-    if (lines.length === 0) return;
-    const transcripts = await this.#transcriber.readCarefully(
-      this.#gray,
-      lines.map(({ run }) => run),
-      order,
-    );
-    this.#lines = this.#lines.map((line) =>
-      lines.includes(line) ? { ...line, transcript: transcripts[lines.indexOf(line)] } : line,
-    );
-    this.#isStale = true;
-    await this.#interpret(order);
-  }
-
-  /** The readings of the field at a place on the screen, at several sizes. Undefined if no field is there. */
-  async readField(point: Point, order: ReadOrder): Promise<string[] | undefined> {
-    const element = this.#elements.find(({ field }) => field && contains(field.frame, point));
-    if (!element) return undefined;
-    const inPage = { x: point.x - this.area.x, y: point.y - this.area.y };
-    const field = this.#fields.find(({ frame }) => contains(frame, inPage));
-    if (field?.type === 'multiline') {
-      await this.readCarefully(
-        this.#lines.filter(({ run, transcript }) => transcript && contains(field.frame, centerOf(run.box))),
-        order,
-      );
-      return [
-        element.text,
-        ...this.#elements.filter(({ box }) => sameRect(box, element.box)).map(({ text }) => text),
-      ].reverse();
-    }
-    if (!field?.content || !field.run) return [element.text];
-    const [{ words, alternatives = [] }] = await this.#transcriber.readCarefully(
-      field.content.picture,
-      [field.run],
-      order,
-    );
-    return [...new Set([words, ...alternatives].map(textOf))];
   }
 
   async #interpret(order: ReadOrder): Promise<void> {
     const { phrases, pictures } = sortOut(this.#gray, this.#lines);
     const outlines = this.#outlines;
     const fields = await allFinished(
-      findFields(this.#gray, outlines, phrases).map(async (field): Promise<ReadField> => {
-        if (!field.content || !field.text || field.masks) return field;
-        const run = runOf(field.content, field.text);
-        const [transcript] = await this.#transcriber.read(field.content.picture, [run], order);
-        return { ...field, run, transcript };
-      }),
+      findFields(this.#gray, outlines, phrases).map((field) => this.#readValue(field, order)),
     );
     this.#fields = fields;
     this.#elements = elementsOf(this.#gray, { phrases, pictures, outlines, fields }, this.area);
     this.#isStale = false;
   }
 
+  /** Agents copy a field's value, so an unsure one gets a careful look at once. */
+  async #readValue(field: DrawnField, order: ReadOrder): Promise<ReadField> {
+    if (!field.content || !field.text || field.masks) return field;
+    const { picture } = field.content;
+    const run = runOf(field.content, field.text);
+    const english = await this.#reader.readEnglish(picture, [run], order);
+    const [quick] = await this.#reader.readIn(picture, english, this.#languages, order);
+    const isSure = Number(quick.transcript?.confidence) >= MIN_VALUE_CONFIDENCE;
+    const [{ transcript }] = isSure
+      ? [quick]
+      : await this.#reader.readCarefully(picture, [run], this.#languages, order);
+    return { ...field, run, transcript };
+  }
+
   #detect(band: Band | undefined, order: ReadOrder): Promise<Detection> {
     return this.#pool.run({ kind: 'detect', gray: this.#gray, band }, order).catch((error: unknown) => {
       order.signal.throwIfAborted();
-      throw new DaError(
-        'OCR_FAILED',
-        `looking for text failed (${messageOf(error)})`,
-        'Call again with a smaller region, or use da_screenshot.',
-      );
+      throw new DaError('OCR_FAILED', `looking for text failed (${messageOf(error)})`, adviceFor(error));
     });
-  }
-
-  async #transcribe(runs: readonly Run[], order: ReadOrder): Promise<Line[]> {
-    const wanted = runs.filter(({ shape }) => shape === 'text');
-    const transcripts = await this.#transcriber.read(this.#gray, wanted, order);
-    const others = runs.filter(({ shape }) => shape !== 'text');
-    return [
-      ...wanted.map((run, index) => ({ run, transcript: transcripts[index] })),
-      ...others.map((run) => ({ run, transcript: this.#transcriber.known(run, order) })),
-    ];
   }
 }

@@ -4,6 +4,7 @@ import { bottom, centerOf, contains, type Rect, right, sharedRows, union } from 
 import { TALLEST_GLYPH } from './detect/grouping.ts';
 import type { Run } from './detect/runs.ts';
 import { type Gray, grayAt } from './gray.ts';
+import { CJK } from './languages/catalogue.ts';
 import type { Word } from './ocr/recogniser.ts';
 import { type Transcript, textOf, transcriptOf } from './ocr/transcript.ts';
 
@@ -11,6 +12,8 @@ export interface Line {
   readonly run: Run;
   /** Absent for what was taken for a picture. */
   readonly transcript?: Transcript;
+  /** The pack that read it, unless that is English. */
+  readonly language?: string;
 }
 
 export interface PlacedWord {
@@ -38,6 +41,8 @@ function isText({ run, transcript }: Line): boolean {
   // Far fewer letters than there is room for: a row of icons, or a pattern.
   if (text.length < 0.4 * (run.box.width / run.box.height)) return false;
   if (run.isAmidClutter) return letters >= 3 ? confidence >= 0.55 : letters === 2 && confidence >= 0.85;
+  // Many icons look like an ideograph.
+  if (CJK.test(text)) return confidence >= (letters > 2 ? 0.35 : letters === 2 ? 0.45 : 0.78);
   if (letters === 0) return /^[+×=%$€£#@&?<>*/]+$/.test(text) && confidence >= 0.8;
   // A chevron.
   if (/^v+$/i.test(text) && run.box.width > 1.1 * run.box.height) return false;
@@ -48,7 +53,9 @@ function isText({ run, transcript }: Line): boolean {
 /** An icon or a border that stayed attached to a line reads as a short, unsure word at its end. */
 function isStray(word: Word): boolean {
   return (
-    word.text.length <= 2 && (/^[®©@°»«|[\]~¥§™_—=]+$/.test(word.text) ? word.confidence < 0.9 : word.confidence < 0.4)
+    word.text.length <= 2 &&
+    !CJK.test(word.text) &&
+    (/^[®©@°»«|[\]~¥§™_—=]+$/.test(word.text) ? word.confidence < 0.9 : word.confidence < 0.4)
   );
 }
 
@@ -70,12 +77,12 @@ function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phr
   const readings = [words, ...(words.length < best.length ? [best] : []), ...alternatives.map(trimmed)].map((reading) =>
     placeWords(run.box, reading),
   );
-  const isLowercaseOnly = /^[^\p{Lu}\p{N}bdfhijklt]+$/u.test(textOf(words));
+  const isLowercaseOnly = /^[^\p{Lu}\p{N}bdfhijkltбйфё]+$/u.test(textOf(words));
   return {
     box: words.length < best.length ? union(readings[0].map(({ box }) => box)) : run.box,
     readings,
     confidence: transcriptOf(words).confidence,
-    size: run.ascent * (isLowercaseOnly ? 1.7 : 1.3),
+    size: CJK.test(textOf(words)) ? run.box.height : run.ascent * (isLowercaseOnly ? 1.7 : 1.3),
     background: run.background,
   };
 }
@@ -88,6 +95,18 @@ function isClearBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
     if (differs(both.y - 1) && differs(both.y + (both.height >> 1)) && differs(bottom(both))) return false;
   }
   return true;
+}
+
+/** A field's border is darker or lighter than the backgrounds on both its sides. The edge of a selection is not. */
+function hasBorderBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
+  const both = union([first.box, second.box]);
+  const darkest = Math.min(first.background, second.background) - 10;
+  const lightest = Math.max(first.background, second.background) + 10;
+  for (let x = right(first.box) - 1; x <= second.box.x; x++) {
+    const tones = [both.y - 1, both.y + (both.height >> 1), bottom(both)].map((y) => grayAt(gray, x, y));
+    if (Math.max(...tones) < darkest || Math.min(...tones) > lightest) return true;
+  }
+  return false;
 }
 
 /** Many icons read as a letter, but no letter is as wide and reaches as far. */
@@ -108,7 +127,9 @@ function continues(gray: Gray, first: Phrase, second: Phrase): boolean {
   if (gap < -2 || gap > 0.85 * size || Math.min(first.size, second.size) < 0.7 * size) return false;
   if (sharedRows(first.box, second.box) < 0.6 * Math.min(first.box.height, second.box.height)) return false;
   // The end of a selection changes the background in the middle of a text.
-  return Math.abs(first.background - second.background) > 30 ? gap < 0.5 * size : isClearBetween(gray, first, second);
+  return Math.abs(first.background - second.background) > 30
+    ? gap < 0.5 * size && !hasBorderBetween(gray, first, second)
+    : isClearBetween(gray, first, second);
 }
 
 function joined(first: Phrase, second: Phrase): Phrase {

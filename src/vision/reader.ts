@@ -5,12 +5,14 @@ import type { Frame } from '../base/frame.ts';
 import { centerOf, describeRect, type Rect } from '../base/geometry.ts';
 import type { Log } from '../base/log.ts';
 import type { Element } from './elements.ts';
+import { packForLocale, packsForText } from './languages/catalogue.ts';
+import { LineReader, type ReadOrder } from './languages/line-reader.ts';
 import { doubtfulLines } from './match/doubts.ts';
 import { parseQuery, type Query } from './match/query.ts';
 import { findMatches } from './match/search.ts';
-import { ENGLISH, findLanguages, type PackSource } from './ocr/languages.ts';
+import { type PackSource, Packs } from './ocr/languages.ts';
 import { WorkerPool } from './ocr/pool.ts';
-import { type ReadOrder, Transcriber } from './ocr/transcriber.ts';
+import { Transcriber } from './ocr/transcriber.ts';
 import { Page } from './page.ts';
 import { PRACTICE_TEXT, practiceFrame } from './practice.ts';
 
@@ -25,6 +27,10 @@ export interface ReaderOptions {
   readonly packs: PackSource;
   /** The `tesseract` program, if it is to be used in place of the built-in engine. */
   readonly program?: string;
+  /** The languages to read where a request names none. */
+  readonly lang?: string;
+  /** The user's, such as `de_DE`. Its language is expected on the screen. */
+  readonly locale?: string;
   readonly log: Log;
 }
 
@@ -51,9 +57,10 @@ export interface Reading {
 
 /** Turns pixels into elements. Requests take turns, since the workers share each page's pixels. */
 export class ScreenReader {
-  readonly #packs: PackSource;
+  readonly #packs: Packs;
+  readonly #lang: string | undefined;
   readonly #pool: WorkerPool;
-  readonly #transcriber: Transcriber;
+  readonly #lineReader: LineReader;
   readonly #turns = new Serial();
   readonly #pages = new LRUCache<string, Page>({
     max: MOST_PAGES,
@@ -65,25 +72,28 @@ export class ScreenReader {
   #practice: AbortController | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
-  constructor({ readAsset, packs, program, log }: ReaderOptions) {
-    this.#packs = packs;
+  constructor({ readAsset, packs, program, lang, locale = '', log }: ReaderOptions) {
+    this.#packs = new Packs(readAsset, packs);
+    this.#lang = lang;
     this.#readAsset = readAsset;
     this.#log = log;
     this.#pool = new WorkerPool(readAsset);
-    this.#transcriber = new Transcriber(this.#pool, program, log);
+    this.#lineReader = new LineReader(new Transcriber(this.#pool, program, log), this.#packs, packForLocale(locale));
   }
 
   async read<T>(request: ReadRequest, use: (reading: Reading) => T | Promise<T>): Promise<T> {
     const { signal, isBackground = false } = request;
-    const languages = await findLanguages(request.lang ?? ENGLISH, this.#packs);
+    const lang = request.lang ?? this.#lang;
+    const named = lang === undefined ? undefined : await this.#packs.named(lang);
+    const hinted = named ? [] : packsForText(request.hint ?? '');
     this.#practice?.abort();
     return this.#turns.run(async () => {
       signal.throwIfAborted();
       clearTimeout(this.#idleTimer);
       try {
-        return await use(await this.#readPages(request, { languages, signal, isBackground }));
+        return await use(await this.#readPages(request, { named, hinted, signal, isBackground }));
       } finally {
-        if (!this.#practice) this.#practise(languages);
+        if (!this.#practice) this.#practise();
         this.#idleTimer = setTimeout(() => this.#turns.run(() => this.close()), IDLE_MS).unref();
       }
     });
@@ -94,19 +104,20 @@ export class ScreenReader {
     this.#practice?.abort();
     this.#practice = undefined;
     this.#pages.clear();
+    this.#packs.release();
     return this.#pool.release();
   }
 
-  #practise(languages: ReadOrder['languages']): void {
+  #practise(): void {
     this.#practice = new AbortController();
-    const order = { languages, signal: this.#practice.signal, isBackground: false };
+    const order = { named: [], signal: this.#practice.signal, isBackground: false };
     const rehearse = async (): Promise<void> => {
       // The answer goes out first.
       await pause(1, order.signal);
       const frame = practiceFrame(this.#readAsset('practice.gray'));
-      const transcriber = new Transcriber(this.#pool, undefined, this.#log);
+      const lineReader = new LineReader(new Transcriber(this.#pool, undefined, this.#log), this.#packs);
       for (let round = 0; round < PRACTICE_ROUNDS; round++) {
-        const page = new Page(frame.area, this.#pool, transcriber);
+        const page = new Page(frame.area, this.#pool, lineReader);
         page.show(frame);
         await page.read(order);
         findMatches(page.elements, parseQuery(PRACTICE_TEXT));
@@ -118,8 +129,8 @@ export class ScreenReader {
   async #readPages({ areas, capture }: ReadRequest, order: ReadOrder): Promise<Reading> {
     const pages: Page[] = [];
     for (const area of areas) {
-      const key = `${describeRect(area)} ${order.languages.map(({ name }) => name)}`;
-      const page = this.#pages.get(key) ?? new Page(area, this.#pool, this.#transcriber);
+      const key = `${describeRect(area)} ${order.named?.map(({ name }) => name)}`;
+      const page = this.#pages.get(key) ?? new Page(area, this.#pool, this.#lineReader);
       this.#pages.set(key, page);
       await capture(area, (frame) => page.show(frame));
       pages.push(page);

@@ -14,7 +14,7 @@ const listing = (lines, top) => lines.map((line, row) => textAt(40, top + 200 * 
 function startReader() {
   const posted = vi.spyOn(Worker.prototype, 'postMessage');
   const reader = new ScreenReader({
-    readAsset: (name) => readFileSync(`dist/package/${name}`),
+    readAsset: (name) => readFileSync(`dist/package/assets/${name}`),
     packs: {},
     log: () => undefined,
   });

@@ -5,6 +5,17 @@ import { userFolders } from '../folders.ts';
 import { fullPath, oneOf, type Setting } from './setting.ts';
 
 export const OCR_SETTINGS = {
+  lang: {
+    variable: 'DA_MCP_LANG',
+    flag: '--ocr-lang <codes>',
+    meaning: 'The languages to read besides English, where they are known',
+    expected: "up to four of Tesseract's codes, such as deu or jpn+kor",
+    shownDefault: 'found from the screen',
+    schema: z
+      .string()
+      .regex(/^\s*[a-z]{3}(_[a-z]+){0,2}(\s*[+,]\s*[a-z]{3}(_[a-z]+){0,2}){0,3}\s*$/i)
+      .optional(),
+  },
   ocrBackend: {
     variable: 'DA_MCP_OCR_BACKEND',
     flag: '--ocr-backend <name>',

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
+import { helperEnvironment } from '../../base/secrets.ts';
 import type { Settings } from '../../base/settings.ts';
 import type { PackSource } from '../../vision/ocr/languages.ts';
 
@@ -35,6 +36,7 @@ async function reportedPackFolders(settings: Settings): Promise<string[]> {
   const program = await findTesseract(settings);
   if (!program) return [];
   const listing = await promisify(execFile)(program, ['--list-langs'], {
+    env: helperEnvironment(process.env),
     timeout: 5000,
     windowsHide: true,
   }).catch(() => undefined);
@@ -44,6 +46,7 @@ async function reportedPackFolders(settings: Settings): Promise<string[]> {
 export function languagePacks(settings: Settings): PackSource {
   let reported: Promise<string[]> | undefined;
   return {
+    ownFolder: settings.tessdataDir,
     async folders() {
       reported ??= reportedPackFolders(settings);
       return [settings.tessdataDir, ...(await reported), ...USUAL_PACK_FOLDERS];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import checksums from '../../../tessdata/checksums.json' with { type: 'json' };
 import { quote, UsageError } from '../../base/errors.ts';
 import type { Settings } from '../../base/settings.ts';
-import { ENGLISH } from '../../vision/ocr/languages.ts';
+import { ENGLISH } from '../../vision/languages/catalogue.ts';
 import type { Say } from '../commands.ts';
 import { downloadFile, type Transfer } from '../download.ts';
 

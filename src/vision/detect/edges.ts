@@ -101,8 +101,8 @@ function markRow(
       if (across >= threshold || across <= -threshold) {
         flags[at] = SIDE_EDGE;
         columns.add(at - start, y, across > 0 ? 1 : -1);
-        // Dots are one or two pixels wide, so they repeat after four.
-        if (at - dotsEnd > 2 || (at - dotsStart >= 4 && value !== data[at - 4])) {
+        // Dots are one or two pixels wide, so they repeat after three or four.
+        if (at - dotsEnd > 2 || (at - dotsStart >= 4 && value !== data[at - 4] && value !== data[at - 3])) {
           if (dotsEnd - dotsStart >= MIN_DOTTED_LINE)
             dotted.push({ y, left: dotsStart - start, right: dotsEnd - start });
           dotsStart = at;

@@ -14,7 +14,7 @@ import {
 import { type Gray, median } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 import { type Content, contentOf, countMasks, placeOf } from './content.ts';
-import { insideOf, isSlice, partsOf, surfaceOf } from './frames.ts';
+import { insideOf, isSlice, openListOf, partsOf, surfaceOf } from './frames.ts';
 import { hasColon, type Label, labelsOf } from './labels.ts';
 
 export type FieldType = 'text' | 'multiline' | 'password' | 'select' | 'spin';
@@ -24,6 +24,8 @@ export interface DrawnField {
   readonly frame: Rect;
   readonly well: Rect;
   readonly arrow?: Rect;
+  /** A drop-down's list, while it is open. */
+  readonly list?: Rect;
   /** Absent for a multi-line field, whose lines are read as any others are. */
   readonly content?: Content;
   /** Where its text is in the content's picture. */
@@ -89,7 +91,11 @@ function oneLineField(gray: Gray, site: Site): Candidate | undefined {
   };
 
   // Up and down arrows on a button's face open a list.
-  if (arrows) return field(isFlat ? arrows.type : 'select', !isColoured && (isWell || text !== undefined));
+  if (arrows) {
+    const type = isFlat ? arrows.type : 'select';
+    const list = type === 'select' ? openListOf(gray, frame) : undefined;
+    return { ...field(type, !isColoured && (isWell || text !== undefined)), list };
+  }
   if (isColoured && !content.hasCaret) return undefined;
   const masks = text && countMasks(content, text, size);
   if (masks && (masks > 3 || text.x < size)) return { ...field('password', true), masks };
@@ -123,14 +129,6 @@ function multilineField(gray: Gray, { outline: frame, inside, size, isSlice: isP
   const isField = isProse && !isPart && !isColoured && (isWell || hasBorder) && frame.width > 6 * size;
   return isField ? { type: 'multiline', frame, well, needs: 'label' } : undefined;
 }
-
-/** Whether an outline is the open list of a drop-down, which hangs from it. */
-export const isListOf = ({ type, frame }: DrawnField, list: Rect): boolean =>
-  type === 'select' &&
-  Math.abs(list.x - frame.x) <= 6 &&
-  Math.abs(list.y - bottom(frame)) <= 5 &&
-  list.width > 0.8 * frame.width &&
-  list.height > 1.4 * frame.height;
 
 const touchesBeside = (a: Rect, b: Rect): boolean =>
   Math.abs(a.y - b.y) <= 2 && Math.abs(a.height - b.height) <= 2 && Math.abs(sharedColumns(a, b)) <= 3;
@@ -167,7 +165,10 @@ function distinctFields(candidates: readonly Candidate[], phrases: readonly Phra
         sharedColumns(box, frame) > 0 && frame.y - bottom(box) > -3 && frame.y - bottom(box) < 1.5 * size,
     ).length > 1;
   const kept = candidates.filter(
-    (field) => !isPanel(field) && !isUnderRow(field) && !candidates.some((select) => isListOf(select, field.frame)),
+    (field) =>
+      !isPanel(field) &&
+      !isUnderRow(field) &&
+      !candidates.some(({ list }) => list && contains(list, centerOf(field.frame))),
   );
   return kept.filter((field) => !kept.some((outer) => holds(outer, field)));
 }

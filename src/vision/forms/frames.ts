@@ -112,3 +112,22 @@ export function surfaceOf(gray: Gray, frame: Rect, well: Rect): Surface {
     isFlat: Math.abs(inner - toneOfRow(bottom(well) - 1 - margin)) <= 3,
   };
 }
+
+/** The open list of a drop-down: a panel that hangs from it or stands on it, with no lines across. */
+export function openListOf(gray: Gray, select: Rect): Rect | undefined {
+  const hasSideAt = (x: number, y: number): boolean => [-2, -1, 0, 1, 2].some((dx) => stepsAcross(gray, x + dx, y));
+  const isLine = (y: number): boolean =>
+    shareOf(select.x + 4, right(select) - 20, (x) => {
+      const [above, tone, below] = [-2, 0, 2].map((dy) => grayAt(gray, x, y + dy));
+      return tone < Math.min(above, below) - 15 || tone > Math.max(above, below) + 15;
+    }) > 0.9;
+  for (const step of [1, -1]) {
+    const start = step > 0 ? bottom(select) + 4 : select.y - 5;
+    let y = start;
+    while (y > 0 && y < gray.height && hasSideAt(select.x, y) && !isLine(y)) y += step;
+    const list = { ...select, y: Math.min(start, y), height: Math.abs(y - start) };
+    const hasRightSide = shareOf(list.y, bottom(list), (row) => hasSideAt(right(select), row)) > 0.9;
+    if (list.height > 1.3 * select.height && hasRightSide) return list;
+  }
+  return undefined;
+}

@@ -1,6 +1,6 @@
 // Tells controls apart by what is drawn around their text, never by the words.
 import { centerOf, contains, type Rect, right } from '../../base/geometry.ts';
-import { type DrawnField, isListOf } from '../forms/fields.ts';
+import type { DrawnField } from '../forms/fields.ts';
 import type { Gray } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 import { enclosureOf } from './enclosure.ts';
@@ -72,7 +72,7 @@ export function classify(
   const toggled = new Set(first.filter(({ toggle }) => toggle).map(({ phrase }) => phrase));
   const isProse = ({ box }: Phrase): boolean => fields.some(({ frame }) => contains(frame, centerOf(box)));
   const unpaired = phrases.filter((phrase) => !labels.has(phrase) && !isProse(phrase));
-  const lists = outlines.filter((outline) => fields.some((field) => isListOf(field, outline)));
+  const lists = fields.flatMap(({ list }) => list ?? []);
   const items = itemsOf(gray, unpaired, enclosed, lists);
   const free = unpaired.filter((phrase) => !items.has(phrase) && !toggled.has(phrase));
   const tabs = findTabs(gray, free);

@@ -6,7 +6,6 @@ import type { Language, Word } from './recogniser.ts';
 
 export interface WorkerSetup {
   readonly module: WebAssembly.Module;
-  readonly english: Uint8Array;
 }
 
 export interface DetectJob {
@@ -21,7 +20,7 @@ export interface RecogniseJob {
   readonly gray: Gray;
   readonly runs: readonly Run[];
   readonly look: Look;
-  readonly languages: readonly Language[];
+  readonly language: Language;
   /** The `tesseract` program, in place of the built-in engine. */
   readonly program?: string;
 }

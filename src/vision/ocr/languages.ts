@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
+import type { ReadAsset } from '../../base/assets.ts';
 import { DaError, quote } from '../../base/errors.ts';
+import { BUILT_IN_PACKS, ENGLISH } from '../languages/catalogue.ts';
 import type { Language } from './recogniser.ts';
 
-export const ENGLISH = 'eng';
 const MOST_LANGUAGES = 4;
 
 export function parseLanguages(lang: string): string[] {
@@ -24,19 +26,56 @@ export function parseLanguages(lang: string): string[] {
 }
 
 export interface PackSource {
-  /** In the order in which they are searched. */
+  /** Where the user's own packs are, which go before the built-in ones. */
+  readonly ownFolder?: string;
+  /** In the order in which they are searched for a pack that is not built in. */
   folders(): Promise<string[]>;
   /** The step that gets a missing pack. */
   remedy(name: string): string;
 }
 
-export async function findLanguages(lang: string, source: PackSource): Promise<Language[]> {
-  const names = parseLanguages(lang);
-  const folders = names.some((name) => name !== ENGLISH) ? await source.folders() : [];
-  return names.map((name) => {
-    if (name === ENGLISH) return { name };
-    const file = folders.map((folder) => join(folder, `${name}.traineddata`)).find(existsSync);
-    if (file) return { name, file };
-    throw new DaError('OCR_FAILED', `the language pack ${name} is not installed`, source.remedy(name));
-  });
+export const isBuiltIn = (name: string): boolean => name === ENGLISH || BUILT_IN_PACKS.some((pack) => pack === name);
+
+/** Finds language packs, and unpacks each built-in one when it is first needed. */
+export class Packs {
+  readonly #readAsset: ReadAsset;
+  readonly #source: PackSource;
+  readonly #unpacked = new Map<string, Language>();
+
+  constructor(readAsset: ReadAsset, source: PackSource) {
+    this.#readAsset = readAsset;
+    this.#source = source;
+  }
+
+  builtIn(name: string): Language {
+    let language = this.#unpacked.get(name);
+    if (!language) {
+      const pack =
+        name === ENGLISH
+          ? this.#readAsset('eng.traineddata')
+          : brotliDecompressSync(this.#readAsset(`${name}.traineddata.br`));
+      const data = new Uint8Array(new SharedArrayBuffer(pack.length));
+      data.set(pack);
+      language = { name, source: data };
+      this.#unpacked.set(name, language);
+    }
+    return language;
+  }
+
+  /** The packs that a caller or a setting names, apart from English, which is always read. */
+  async named(lang: string): Promise<Language[]> {
+    const names = parseLanguages(lang).filter((name) => name !== ENGLISH);
+    const folders = names.every(isBuiltIn) ? [] : await this.#source.folders();
+    return names.map((name) => {
+      const places = isBuiltIn(name) ? [this.#source.ownFolder ?? []].flat() : folders;
+      const file = places.map((folder) => join(folder, `${name}.traineddata`)).find(existsSync);
+      if (file) return { name, source: file };
+      if (isBuiltIn(name)) return this.builtIn(name);
+      throw new DaError('OCR_FAILED', `the language pack ${name} is not installed`, this.#source.remedy(name));
+    });
+  }
+
+  release(): void {
+    this.#unpacked.clear();
+  }
 }

@@ -17,20 +17,24 @@ export interface Look {
   readonly squeeze: number;
   /** Above 1, faint parts of strokes count as full ink. */
   readonly gain: number;
+  /** For characters that fill a square and have no baseline: the rows that they take up in a taller image. */
+  readonly square: number;
 }
 
-export const QUICK_LOOK: Look = { ascent: 18, squeeze: 0.8, gain: 1.1 };
+export const QUICK_LOOK: Look = { ascent: 18, squeeze: 0.8, gain: 1.1, square: 34 };
 export const CAREFUL_LOOKS: readonly Look[] = [
-  { ascent: 24, squeeze: 1.05, gain: 1 },
-  { ascent: 19, squeeze: 1.25, gain: 1.3 },
+  { ascent: 24, squeeze: 1.05, gain: 1, square: 40 },
+  { ascent: 19, squeeze: 1.25, gain: 1.3, square: 29 },
 ];
 
 const HEIGHT = 36;
+/** What the Chinese and Korean models were trained on. */
+const CJK_HEIGHT = 48;
 const MARGIN = 4;
 const WIDEST = 30_000;
 
 /** Ink from 0 to 1, with a blank border of two pixels. */
-function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: number): Float32Array {
+function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: number, isCjk: boolean): Float32Array {
   const width = box.width + 4;
   const values = new Float32Array(width * (box.height + 4));
   const levels = new Uint16Array(17);
@@ -44,7 +48,8 @@ function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: numb
     }
     // What nearly a whole row shares is an underline, a grid line or a gradient.
     let floor = 0;
-    if (box.width > 2.5 * box.height) for (let below = levels[0]; below < 0.18 * box.width; ) below += levels[++floor];
+    if (box.width > (isCjk ? 6 : 2.5) * box.height)
+      for (let below = levels[0]; below < 0.18 * box.width; ) below += levels[++floor];
     for (let x = 0; x < box.width; x++) row[x] = Math.max(0, row[x] - floor / 16) * gain;
   }
   return values;
@@ -79,15 +84,21 @@ function resampleRows(
   return result;
 }
 
-export function lineImage(gray: Gray, run: Run, look: Look): LineImage {
+export function lineImage(gray: Gray, run: Run, look: Look, isCjk: boolean): LineImage {
   const { box } = run;
-  const tallness = Math.min(look.ascent / run.ascent, (HEIGHT - 2) / box.height);
-  const scale = Math.min(tallness * Math.max(look.squeeze, box.width < 1.4 * box.height ? 1 : 0), WIDEST / box.width);
+  const height = isCjk ? CJK_HEIGHT : HEIGHT;
+  const tallness = isCjk ? look.square / box.height : Math.min(look.ascent / run.ascent, (HEIGHT - 2) / box.height);
+  const scale = Math.min(
+    tallness * (isCjk ? 1 : Math.max(look.squeeze, box.width < 1.4 * box.height ? 1 : 0)),
+    WIDEST / box.width,
+  );
   const width = Math.ceil(box.width * scale) + 2 * MARGIN;
-  const top = Math.min((HEIGHT - 1.15 * run.ascent * tallness) / 2, HEIGHT - 1 - box.height * tallness);
-  const columns = resampleRows(inkOf(gray, run, look.gain), box.width + 4, width, scale, MARGIN - 2 * scale);
-  const ink = resampleRows(columns, box.height + 4, HEIGHT, tallness, top - 2 * tallness);
+  const top = isCjk
+    ? (height - look.square + tallness) / 2
+    : Math.min((HEIGHT - 1.15 * run.ascent * tallness) / 2, HEIGHT - 1 - box.height * tallness);
+  const columns = resampleRows(inkOf(gray, run, look.gain, isCjk), box.width + 4, width, scale, MARGIN - 2 * scale);
+  const ink = resampleRows(columns, box.height + 4, height, tallness, top - 2 * tallness);
   const data = new Uint8ClampedArray(ink.length);
   for (let at = 0; at < ink.length; at++) data[at] = 255 - 255 * ink[at];
-  return { width, height: HEIGHT, data: new Uint8Array(data.buffer), margin: MARGIN, scale };
+  return { width, height, data: new Uint8Array(data.buffer), margin: MARGIN, scale };
 }

@@ -1,11 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { ReadAsset } from '../../base/assets.ts';
+import { messageOf } from '../../base/errors.ts';
 import { bytesOf } from '../../base/frame.ts';
+import { helperEnvironment } from '../../base/secrets.ts';
+import { ENGLISH } from '../languages/catalogue.ts';
 import type { Job, JobResults, Reply, WorkerSetup } from './jobs.ts';
 
 /** Each worker costs about 50 MB, and beyond four the capture and the detection set the pace. */
 const MOST_WORKERS = 4;
+/** Each worker loads a pack for itself. */
+const MAX_OTHER_LANGUAGE_WORKERS = 2;
 /** A second job waits in each worker, so that it never idles for a round trip. */
 const JOBS_PER_WORKER = 2;
 const JOB_TIME_LIMIT_MS = 45_000;
@@ -72,8 +77,17 @@ export class WorkerPool {
         this.#queue.shift()?.reject(task.order.signal.reason);
         continue;
       }
-      while (this.#members.size < this.size) this.#members.add(this.#start());
-      const members = [...this.#members];
+      try {
+        while (this.#members.size < this.size) this.#members.add(this.#start());
+      } catch (error) {
+        // The workers that did start are enough. With none, the next job tries again.
+        if (this.#members.size === 0) {
+          this.#queue.shift()?.reject(error);
+          continue;
+        }
+      }
+      const isEnglish = task.job.kind === 'detect' || task.job.language.name === ENGLISH;
+      const members = [...this.#members].slice(0, isEnglish ? undefined : MAX_OTHER_LANGUAGE_WORKERS);
       // Each worker compiles the detector for itself, which costs more than sharing detection would save.
       const member =
         task.job.kind === 'detect' ? members[0] : members.reduce((a, b) => (b.tasks.length < a.tasks.length ? b : a));
@@ -90,15 +104,11 @@ export class WorkerPool {
   }
 
   #start(): Member {
-    if (!this.#setup) {
-      const pack = this.#readAsset('eng.traineddata');
-      const english = new Uint8Array(new SharedArrayBuffer(pack.length));
-      english.set(pack);
-      this.#setup = { module: new WebAssembly.Module(this.#readAsset('tesseract-core.wasm')), english };
-    }
+    this.#setup ??= { module: new WebAssembly.Module(this.#readAsset('tesseract-core.wasm')) };
     const worker = new Worker(bytesOf(this.#readAsset('ocr-worker.cjs')).toString(), {
       eval: true,
       workerData: this.#setup,
+      env: helperEnvironment(process.env),
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 8 },
     });
@@ -130,4 +140,14 @@ export class WorkerPool {
     worker.unref();
     return member;
   }
+}
+
+/** The next step after a job has failed. WebAssembly reserves far more address space than it uses. */
+export function adviceFor(
+  error: unknown,
+  otherwise = 'Call again with a smaller region, or use da_screenshot.',
+): string {
+  return /out of memory|cannot allocate|could not allocate|allocation failed|EAGAIN/i.test(messageOf(error))
+    ? 'The engine reserves about 10 GB of address space for each worker, without using it. Lift the limit on virtual memory (ulimit -v, or LimitAS in a service), or set DA_MCP_OCR_BACKEND=cli.'
+    : otherwise;
 }

@@ -8,13 +8,17 @@ export interface Word {
   readonly right: number;
 }
 
-/** Reads each image as one line. Words are placed in its columns. */
-export type Recogniser = (images: readonly LineImage[]) => Word[][];
+/** A backend that recognises text, named as in the `DA_MCP_OCR_BACKEND` setting. */
+export interface Recogniser {
+  readonly id: 'wasm' | 'cli';
+  /** Reads each image as one line. Words are placed in its columns. */
+  read(images: readonly LineImage[], language: Language): Word[][];
+}
 
 export interface Language {
   readonly name: string;
-  /** Absent for the built-in English. */
-  readonly file?: string;
+  /** The pack's file, or its bytes in memory that the workers share. */
+  readonly source: string | Uint8Array;
 }
 
 /** The page is one raw line, never light on dark, and the output says how sure each character is. */
@@ -53,6 +57,9 @@ function wordsIn(page: string): Word[] {
   const [first, last] = [words.at(0)?.characters, words.at(-1)?.characters];
   // A minus or a point before a digit stays, since it changes the number.
   if (isSpeck(first?.at(0)) && !/^[-.]\d/.test(`${first?.[0].text}${first?.at(1)?.text}`)) first?.shift();
+  // The corner of a first capital is often taken for a quotation mark, which is then never closed.
+  if (first?.at(0)?.text === '‘' && !words.some(({ characters }) => characters.some(({ text }) => /['’]/.test(text))))
+    first.shift();
   if (isSpeck(last?.at(-1))) last?.pop();
   return words
     .filter(({ characters }) => characters.length > 0)

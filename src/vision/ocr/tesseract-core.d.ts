@@ -11,6 +11,7 @@ declare module 'tesseract.js-core/tesseract-core-simd-lstm.js' {
   interface Core {
     FS: { writeFile(path: string, data: Uint8Array): void; unlink(path: string): void };
     TessBaseAPI: new () => TessBaseApi;
+    destroy(api: TessBaseApi | undefined): void;
     _malloc(bytes: number): number;
     _free(address: number): void;
   }

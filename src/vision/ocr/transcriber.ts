@@ -4,8 +4,9 @@ import { DaError, messageOf } from '../../base/errors.ts';
 import type { Log } from '../../base/log.ts';
 import type { Run } from '../detect/runs.ts';
 import type { Gray } from '../gray.ts';
+import { ENGLISH } from '../languages/catalogue.ts';
 import { CAREFUL_LOOKS, type Look, QUICK_LOOK } from './line-image.ts';
-import type { Order, WorkerPool } from './pool.ts';
+import { adviceFor, type Order, type WorkerPool } from './pool.ts';
 import type { Language, Word } from './recogniser.ts';
 import { type Transcript, transcriptOf, weighLooks } from './transcript.ts';
 
@@ -13,16 +14,24 @@ import { type Transcript, transcriptOf, weighLooks } from './transcript.ts';
 const CACHE_SIZE = 200_000;
 /** In heights of text. Small batches share the work evenly and can be cancelled soon. */
 const BATCH_LENGTH = 16;
+/** The program takes longer to start than to read a screen's worth of lines. */
+const PROGRAM_BATCH_LENGTH = 2000;
+const MIN_NUMBER_CONFIDENCE = 0.78;
 
-const SURE_NUMBER = 0.78;
-
-export interface ReadOrder extends Order {
-  readonly languages: readonly Language[];
+/** Runs of one image, to be read in one language. */
+export interface Batch {
+  readonly gray: Gray;
+  readonly runs: readonly Run[];
+  readonly language: Language;
 }
 
-const lengthOf = ({ box }: Run): number => box.width / box.height + 1;
+/** In heights of the text, with one more for the cost of starting. */
+export const lengthOf = ({ box }: Run): number => box.width / box.height + 1;
 
-function batchesOf(runs: readonly Run[], batchLength: number): Run[][] {
+const keyOf = (run: Run, { name, source }: Language): string =>
+  `${run.fingerprint} ${typeof source === 'string' ? source : name}`;
+
+function splitByLength(runs: readonly Run[], batchLength: number): Run[][] {
   const batches: Run[][] = [];
   let room = 0;
   for (const run of runs.toSorted((a, b) => lengthOf(b) - lengthOf(a))) {
@@ -54,47 +63,52 @@ export class Transcriber {
     this.#log = log;
   }
 
-  known(run: Run, order: ReadOrder): Transcript | undefined {
-    return this.#cache.get(keyOf(run, order));
+  known(run: Run, language: Language): Transcript | undefined {
+    return this.#cache.get(keyOf(run, language));
   }
 
-  read(gray: Gray, runs: readonly Run[], order: ReadOrder): Promise<Transcript[]> {
-    const isNew = (run: Run): boolean => !this.known(run, order) && !this.#underWay.has(keyOf(run, order));
+  read(batch: Batch, order: Order): Promise<Transcript[]> {
+    const { runs, language } = batch;
+    const isNew = (run: Run): boolean => !this.known(run, language) && !this.#underWay.has(keyOf(run, language));
     const fresh = [...new Map(runs.filter(isNew).map((run) => [run.fingerprint, run])).values()];
-    for (const [run, words] of this.#recognise(gray, fresh, QUICK_LOOK, order)) {
-      const key = keyOf(run, order);
+    for (const [run, words] of this.#recognise({ ...batch, runs: fresh }, QUICK_LOOK, order)) {
+      const key = keyOf(run, language);
       const transcript = words
-        .then((found) => this.#settle(gray, run, transcriptOf(found), order))
-        .then((settled) => this.#remember(key, settled))
+        .then((found) => this.#checkNumbers({ ...batch, runs: [run] }, transcriptOf(found), order))
+        .then((checked) => this.#remember(key, checked))
         .finally(() => this.#underWay.delete(key));
       this.#underWay.set(key, transcript);
     }
     return allFinished(
-      runs.map((run) => this.known(run, order) ?? (this.#underWay.get(keyOf(run, order)) as Promise<Transcript>)),
+      runs.map((run) => this.known(run, language) ?? (this.#underWay.get(keyOf(run, language)) as Promise<Transcript>)),
     );
   }
 
-  /** Reads runs again in other sizes, and weighs all their readings. */
-  readCarefully(gray: Gray, runs: readonly Run[], order: ReadOrder): Promise<Transcript[]> {
-    const looks = CAREFUL_LOOKS.map((look) => this.#recognise(gray, runs, look, order));
+  /** Reads runs again in other sizes, once, and weighs all their readings. */
+  readCarefully(batch: Batch, order: Order): Promise<Transcript[]> {
+    const { runs, language } = batch;
+    const fresh = runs.filter((run) => !this.known(run, language)?.alternatives);
+    const looks = CAREFUL_LOOKS.map((look) => this.#recognise({ ...batch, runs: fresh }, look, order));
     return allFinished(
       runs.map(async (run) => {
+        const known = this.known(run, language);
+        if (known?.alternatives) return known;
         const again = await allFinished(looks.flatMap((look) => look.get(run) ?? []));
-        return this.#remember(
-          keyOf(run, order),
-          weighLooks([this.known(run, order) ?? [], again.map(transcriptOf)].flat()),
-        );
+        return this.#remember(keyOf(run, language), weighLooks([known ?? [], again.map(transcriptOf)].flat()));
       }),
     );
   }
 
-  /** A lost decimal point makes another number, so an unsure one is read again before anyone sees it. */
-  async #settle(gray: Gray, run: Run, quick: Transcript, order: ReadOrder): Promise<Transcript> {
+  /** One wrong digit makes another number, so an unsure one is read again before anyone sees it. */
+  async #checkNumbers(single: Batch, quick: Transcript, order: Order): Promise<Transcript> {
+    const [run] = single.runs;
     const isUnsure = quick.words.some(
-      ({ text, confidence }) => text.length > 2 && /\d/.test(text) && confidence < SURE_NUMBER,
+      ({ text, confidence }) => text.length > 2 && /\d/.test(text) && confidence < MIN_NUMBER_CONFIDENCE,
     );
-    if (!isUnsure || run.isAmidClutter || lengthOf(run) > BATCH_LENGTH || this.#program) return quick;
-    const [words] = await this.#recogniseBatch(gray, [run], CAREFUL_LOOKS[0], order);
+    // Far less sure than that, it is an icon or another script.
+    const isWorthIt = single.language.name === ENGLISH && quick.confidence > 0.4 && lengthOf(run) <= BATCH_LENGTH;
+    if (!isUnsure || !isWorthIt || run.isAmidClutter || this.#program) return quick;
+    const [words] = await this.#recogniseBatch(single, CAREFUL_LOOKS[0], order);
     const careful = transcriptOf(words);
     return careful.confidence > quick.confidence ? careful : quick;
   }
@@ -104,44 +118,38 @@ export class Transcriber {
     return transcript;
   }
 
-  #recognise(gray: Gray, runs: readonly Run[], look: Look, order: ReadOrder): Map<Run, Promise<Word[]>> {
-    // The program takes longer to start than to read a screen's worth of lines.
-    const total = runs.reduce((sum, run) => sum + lengthOf(run), 0);
-    const batches = batchesOf(runs, this.#program ? Math.min(total, 2000) : BATCH_LENGTH);
+  #recognise(batch: Batch, look: Look, order: Order): Map<Run, Promise<Word[]>> {
     return new Map(
-      batches.flatMap((batch) => {
-        const lines = this.#recogniseBatch(gray, batch, look, order);
-        return batch.map((run, index) => [run, lines.then((words) => words[index])] as const);
+      splitByLength(batch.runs, this.#program ? PROGRAM_BATCH_LENGTH : BATCH_LENGTH).flatMap((runs) => {
+        const lines = this.#recogniseBatch({ ...batch, runs }, look, order);
+        return runs.map((run, index) => [run, lines.then((words) => words[index])] as const);
       }),
     );
   }
 
-  async #recogniseBatch(gray: Gray, runs: readonly Run[], look: Look, order: ReadOrder): Promise<Word[][]> {
+  async #recogniseBatch(batch: Batch, look: Look, order: Order): Promise<Word[][]> {
     const program = this.#program;
     try {
-      return await this.#pool.run({ kind: 'recognise', gray, runs, look, languages: order.languages, program }, order);
+      return await this.#pool.run({ kind: 'recognise', ...batch, look, program }, order);
     } catch (error) {
       order.signal.throwIfAborted();
       const cause = messageOf(error).split('\n').findLast(Boolean);
       if (!program) {
-        const files = order.languages.flatMap(({ file }) => file ?? []);
+        const { source } = batch.language;
         throw new DaError(
           'OCR_FAILED',
           `the built-in engine failed (${cause})${this.#programFailure ? `, and so did ${this.#programFailure}` : ''}`,
-          files.length > 0
-            ? `Replace ${files.join(' or ')} with the pack from tessdata_fast.`
-            : 'Call again with a smaller region, or use da_screenshot.',
+          adviceFor(
+            error,
+            typeof source === 'string' ? `Replace ${source} with the pack from tessdata_fast.` : undefined,
+          ),
         );
       }
       if (this.#program)
         this.#log('warn', `${program} failed (${cause}), so the built-in engine reads the screen instead.`);
       this.#program = undefined;
       this.#programFailure = `${program} (${cause})`;
-      return this.#recogniseBatch(gray, runs, look, order);
+      return this.#recogniseBatch(batch, look, order);
     }
   }
-}
-
-function keyOf(run: Run, { languages }: ReadOrder): string {
-  return `${run.fingerprint} ${languages.map(({ name }) => name)}`;
 }

@@ -1,43 +1,68 @@
 import { readFileSync } from 'node:fs';
 import createCore from 'tesseract.js-core/tesseract-core-simd-lstm.js';
+import { ENGLISH } from '../languages/catalogue.ts';
 import { type Language, parseHocr, type Recogniser, TESSERACT_VARIABLES } from './recogniser.ts';
 
 const LSTM_ONLY = 1;
+/** English and the packs of one screen. A pack takes up to 20 MB, and loading it again takes tens of milliseconds. */
+const MAX_LOADED_PACKS = 4;
+const MAX_COMPLAINTS = 5;
 
-export async function createWasmRecogniser(
-  module: WebAssembly.Module,
-  english: Uint8Array,
-  languages: readonly Language[],
-): Promise<Recogniser> {
+type Api = InstanceType<Awaited<ReturnType<typeof createCore>>['TessBaseAPI']>;
+
+/** Tesseract compiled to WebAssembly. One instance serves all languages. */
+export async function createWasmRecogniser(module: WebAssembly.Module): Promise<Recogniser> {
   let memory: WebAssembly.Memory | undefined;
   const complaints: string[] = [];
-  const core = await createCore({
+  const instantiated = Promise.withResolvers<never>();
+  const starting = createCore({
     print: () => undefined,
-    printErr: (text) => complaints.push(text) > 5 && complaints.pop(),
+    printErr: (text) => complaints.length < MAX_COMPLAINTS && complaints.push(text),
     instantiateWasm(imports, done) {
-      const instance = new WebAssembly.Instance(module, imports);
-      memory = Object.values(instance.exports).find((exported) => exported instanceof WebAssembly.Memory);
-      done(instance);
+      try {
+        const instance = new WebAssembly.Instance(module, imports);
+        memory = Object.values(instance.exports).find((exported) => exported instanceof WebAssembly.Memory);
+        done(instance);
+      } catch (error) {
+        // The core would swallow the cause, such as a limit on address space.
+        instantiated.reject(error);
+      }
     },
   });
+  const core = await Promise.race([instantiated.promise, starting]);
 
-  for (const { name, file } of languages)
-    core.FS.writeFile(`/${name}.traineddata`, file ? readFileSync(file) : english);
-  const api = new core.TessBaseAPI();
-  const failed = api.Init('/', languages.map(({ name }) => name).join('+'), LSTM_ONLY) !== 0;
-  // With several languages, one that does not load is only complained of.
-  const complaint = complaints.find((text) => text.startsWith('Failed loading language'));
-  if (failed || complaint) throw new Error(complaint ?? complaints.join(' '));
-  for (const { name } of languages) core.FS.unlink(`/${name}.traineddata`);
-  for (const [name, value] of Object.entries(TESSERACT_VARIABLES)) api.SetVariable(name, value);
+  /** From the least recently used to the most. */
+  const loaded = new Map<string, Api>();
+  function load({ name, source }: Language): Api {
+    const [oldest] = [...loaded.keys()].filter((key) => key !== ENGLISH);
+    if (loaded.size >= MAX_LOADED_PACKS) {
+      core.destroy(loaded.get(oldest));
+      loaded.delete(oldest);
+    }
+    complaints.length = 0;
+    core.FS.writeFile(`/${name}.traineddata`, typeof source === 'string' ? readFileSync(source) : source);
+    const api = new core.TessBaseAPI();
+    if (api.Init('/', name, LSTM_ONLY) !== 0) throw new Error(complaints.join(' '));
+    core.FS.unlink(`/${name}.traineddata`);
+    for (const [variable, value] of Object.entries(TESSERACT_VARIABLES)) api.SetVariable(variable, value);
+    return api;
+  }
 
-  return (images) =>
-    images.map(({ data, width, height }) => {
-      const address = core._malloc(data.length);
-      new Uint8Array((memory as WebAssembly.Memory).buffer).set(data, address);
-      api.SetImage(address, width, height, 1, width);
-      core._free(address);
-      api.Recognize(null);
-      return parseHocr(api.GetHOCRText(0))[0] ?? [];
-    });
+  return {
+    id: 'wasm',
+    read(images, language) {
+      const key = typeof language.source === 'string' ? language.source : language.name;
+      const api = loaded.get(key) ?? load(language);
+      loaded.delete(key);
+      loaded.set(key, api);
+      return images.map(({ data, width, height }) => {
+        const address = core._malloc(data.length);
+        new Uint8Array((memory as WebAssembly.Memory).buffer).set(data, address);
+        api.SetImage(address, width, height, 1, width);
+        core._free(address);
+        api.Recognize(null);
+        return parseHocr(api.GetHOCRText(0))[0] ?? [];
+      });
+    },
+  };
 }

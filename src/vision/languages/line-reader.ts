@@ -1,0 +1,178 @@
+// Reads lines in whichever language each is in. English goes first, and other packs are loaded only on evidence.
+import { allFinished } from '../../base/async.ts';
+import type { Run } from '../detect/runs.ts';
+import type { Gray } from '../gray.ts';
+import type { Packs } from '../ocr/languages.ts';
+import type { Order } from '../ocr/pool.ts';
+import type { Language } from '../ocr/recogniser.ts';
+import type { Transcriber } from '../ocr/transcriber.ts';
+import { type Transcript, textOf } from '../ocr/transcript.ts';
+import type { Line } from '../phrases.ts';
+import { ENGLISH, HAN_PACKS, isCjkPack, OTHER_SCRIPT_PACKS } from './catalogue.ts';
+import { latinPacksFor, unreadSamples } from './evidence.ts';
+import { bestReading, hasOtherScript, mergeReadings } from './merge.ts';
+import { mnemonicRun, withMnemonic } from './mnemonics.ts';
+
+/** With every word read as surely as this, a line has no other script in it. */
+const SURE_ENGLISH = 0.86;
+/** A pack is taken up if it reads a sample as surely as this. */
+const SURE_SAMPLE = 0.64;
+/** An unsure CJK line is read again at other sizes. */
+const SURE_CJK = 0.68;
+
+export interface ReadOrder extends Order {
+  /** The packs that the caller or the setting named. Then no others are looked for. */
+  readonly named?: readonly Language[];
+  /** The built-in packs for the text that is looked for. */
+  readonly hinted?: readonly string[];
+}
+
+function isWorthReading({ run, transcript }: Line, { name }: Language): boolean {
+  if (!transcript) return isCjkPack(name) && run.shape === 'square' && run.box.height >= 10;
+  if (isCjkPack(name))
+    return (
+      run.box.height >= 9 &&
+      (transcript.words.length === 0 || transcript.words.some(({ confidence }) => confidence < SURE_ENGLISH))
+    );
+  return transcript.confidence < SURE_ENGLISH || /\p{L}/u.test(textOf(transcript.words));
+}
+
+export class LineReader {
+  readonly #transcriber: Transcriber;
+  readonly #packs: Packs;
+  /** The packs for other scripts, in the order in which they are tried: the locale's or the last one found first. */
+  #scripts: readonly string[];
+  readonly #localePack: string | undefined;
+
+  constructor(transcriber: Transcriber, packs: Packs, localePack?: string) {
+    this.#transcriber = transcriber;
+    this.#packs = packs;
+    this.#localePack = localePack;
+    this.#scripts = OTHER_SCRIPT_PACKS.toSorted((a, b) => Number(b === localePack) - Number(a === localePack));
+  }
+
+  /** Pictures are not read, but keep a reading that they were given before. */
+  async readEnglish(gray: Gray, runs: readonly Run[], order: Order): Promise<Line[]> {
+    const language = this.#packs.builtIn(ENGLISH);
+    const wanted = runs.filter(({ shape }) => shape === 'text');
+    const transcripts = await this.#transcriber.read({ gray, runs: wanted, language }, order);
+    return [
+      ...wanted.map((run, index) => ({ run, transcript: transcripts[index] })),
+      ...runs
+        .filter(({ shape }) => shape !== 'text')
+        .map((run) => ({ run, transcript: this.#transcriber.known(run, language) })),
+    ];
+  }
+
+  /** Reads lines again in the languages that they are in. `before` are those that the same page had last time. */
+  async readAll(
+    gray: Gray,
+    english: readonly Line[],
+    before: readonly string[],
+    order: ReadOrder,
+  ): Promise<{ lines: Line[]; languages: readonly Language[] }> {
+    if (order.named) return { lines: await this.readIn(gray, english, order.named, order), languages: order.named };
+    const latin = latinPacksFor(english);
+    const names = new Set([...before, ...latin]);
+    if (this.#localePack) names.add(this.#localePack);
+    // Ideographs alone do not tell Chinese from Japanese, and most accents are in several languages.
+    const isCovered = order.hinted?.some((name) => names.has(name) && (order.hinted?.length ?? 0) > 1);
+    for (const name of isCovered ? [] : (order.hinted ?? [])) names.add(name);
+    const builtIn = (): Language[] => [...names].map((name) => this.#packs.builtIn(name));
+    let lines = await this.readIn(gray, english, builtIn(), order);
+    for (
+      let found = await this.#findScript(gray, lines, names, order);
+      found;
+      found = await this.#findScript(gray, lines, names, order)
+    ) {
+      names.add(found);
+      lines = await this.readIn(gray, english, builtIn(), order);
+    }
+    return { lines, languages: builtIn() };
+  }
+
+  /** Gives each line the best of its English reading and its readings in these languages. */
+  async readIn(
+    gray: Gray,
+    english: readonly Line[],
+    languages: readonly Language[],
+    order: Order,
+    isCareful = false,
+  ): Promise<Line[]> {
+    if (languages.length === 0) return [...english];
+    const readings = await allFinished(
+      languages.map(async (language) => {
+        const runs = english.filter((line) => isWorthReading(line, language)).map(({ run }) => run);
+        const batch = { gray, runs, language };
+        const transcripts = await (isCareful
+          ? this.#transcriber.readCarefully(batch, order)
+          : this.#transcriber.read(batch, order));
+        return new Map(runs.map((run, at) => [run, transcripts[at]]));
+      }),
+    );
+    return allFinished(
+      english.map(async (line) => {
+        const { run, transcript = { words: [], confidence: 0.9 } } = line;
+        const others = readings.map((reading) => reading.get(run) ?? { words: [], confidence: 0 });
+        const best = bestReading(transcript, others);
+        if (best < 0) return line;
+        const language = languages[best];
+        const isUnsure =
+          isCjkPack(language.name) &&
+          others[best].confidence < SURE_CJK &&
+          run.box.width > 1.5 * run.box.height &&
+          others[best].confidence > 0.35;
+        const [other] = isUnsure
+          ? await this.#transcriber.readCarefully({ gray, runs: [run], language }, order)
+          : [others[best]];
+        const merged = mergeReadings(transcript, other);
+        const brackets = mnemonicRun(gray, run, merged);
+        const [key] = brackets ? await this.readCarefully(gray, [brackets], [], order) : [];
+        return {
+          run,
+          language: language.name,
+          transcript: key?.transcript ? withMnemonic(merged, key.transcript) : merged,
+        };
+      }),
+    );
+  }
+
+  /** Reads runs at several sizes, in English and in these languages. */
+  async readCarefully(gray: Gray, runs: readonly Run[], languages: readonly Language[], order: Order): Promise<Line[]> {
+    const transcripts = await this.#transcriber.readCarefully(
+      { gray, runs, language: this.#packs.builtIn(ENGLISH) },
+      order,
+    );
+    const english = runs.map((run, at) => ({ run, transcript: transcripts[at] }));
+    return this.readIn(gray, english, languages, order, true);
+  }
+
+  /** Tries the packs for other scripts on a few unread lines. Their readings are cached, so a second try is free. */
+  async #findScript(
+    gray: Gray,
+    lines: readonly Line[],
+    tried: ReadonlySet<string>,
+    order: Order,
+  ): Promise<string | undefined> {
+    const samples = unreadSamples(lines);
+    if (samples.length === 0) return undefined;
+    const runs = samples.map(({ run }) => run);
+    const gainOf = (transcript: Transcript, at: number): number =>
+      hasOtherScript(transcript) && textOf(transcript.words).length > 1
+        ? Math.max(0, transcript.confidence - Number(samples[at].transcript?.confidence))
+        : 0;
+    let best: { name: string; gain: number } | undefined;
+    for (const name of this.#scripts.filter((one) => !tried.has(one))) {
+      // Each Han pack reads much of the others' text, so all three are compared. Another script is settled at once.
+      if (best && !(HAN_PACKS.includes(best.name) && HAN_PACKS.includes(name))) continue;
+      const transcripts = await this.#transcriber.read({ gray, runs, language: this.#packs.builtIn(name) }, order);
+      const sure = transcripts.filter(
+        (transcript, at) => transcript.confidence >= SURE_SAMPLE && gainOf(transcript, at) > 0.1,
+      );
+      const gain = transcripts.reduce((sum, transcript, at) => sum + gainOf(transcript, at), 0);
+      if (sure.length >= Math.min(2, samples.length / 2) && gain > (best?.gain ?? 0)) best = { name, gain };
+    }
+    if (best) this.#scripts = [best.name, ...this.#scripts.filter((name) => name !== best.name)];
+    return best?.name;
+  }
+}
