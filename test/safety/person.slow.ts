@@ -7,6 +7,19 @@ import { startAgent, startDesktop } from '../desktops/fixtures.ts';
 import { testWith } from '../desktops/optional-program.ts';
 import { until } from '../desktops/processes.ts';
 import { openProgram } from '../engines/x11/stage.ts';
+import { startWithPerson } from '../engines/x11/viewer.ts';
+
+test('a person who moves the mouse holds a click back', async () => {
+  const { desktop, person } = await startWithPerson();
+  const agent = await startAgent({ env: desktop.env });
+  await agent.call('da_click', { x: 100, y: 100 });
+  let step = 0;
+  const moving = setInterval(() => person.move(500 + 20 * (++step % 10), 500), 20);
+  onTestFinished(() => clearInterval(moving));
+  await expect
+    .poll(async () => (await agent.try('da_click', { x: 100, y: 100 })).text)
+    .toMatch(/^INTERRUPTED: the user is typing or pointing/);
+});
 
 test('a tray icon names the hotkey from the first action on, and a click on it stops the agent', async () => {
   const desktop = await startDesktop();
@@ -68,8 +81,8 @@ for (const multiplexer of ['tmux', 'screen']) {
     async () => {
       const desktop = await startDesktop();
       const answer = join(desktop.home, 'answer');
-      const script =
-        'until [ "$(xdotool getactivewindow getwindowname)" ]; do sleep 0.1; done; "$0" call da_key --key a >"$1.new" 2>&1; mv "$1.new" "$1"';
+      const script = `until [ -e "$1.go" ] && [ "$(xdotool getactivewindow)" ]; do [ -d "$HOME" ] || exit; sleep 0.05; done
+"$0" call da_key --key a >"$1.new" 2>&1; mv "$1.new" "$1"`;
       const client = ['sh', '-c', script, BINARY, answer];
       // Each starts detached, so that the terminal is no ancestor of the server.
       const [start, attach] =
@@ -83,9 +96,7 @@ for (const multiplexer of ['tmux', 'screen']) {
               ['screen', '-r', 'client'],
             ];
       desktop.env.SCREENDIR = desktop.home;
-      client[2] = `until [ -e "$1.go" ]; do sleep 0.05; done; ${script}`;
       desktop.run(...start, ...client);
-      onTestFinished(() => void desktop.run('touch', `${answer}.go`));
       desktop.open(['xterm', '-T', 'Client', '-e', ...attach]);
       await until('the attachment', () =>
         desktop

@@ -36,17 +36,6 @@ test('a key of the person stops a text under way, and keys that a program synthe
   expect((await typing).text).toMatch(/^INTERRUPTED: the user began to type or point after \d+ characters/);
 });
 
-test('a person who moves the mouse holds a click back', async () => {
-  const { person, agent } = await stage();
-  await agent.call('da_click', { x: 100, y: 100 });
-  let step = 0;
-  const moving = setInterval(() => person.move(500 + 20 * (++step % 10), 500), 20);
-  onTestFinished(() => clearInterval(moving));
-  await expect
-    .poll(async () => (await agent.try('da_click', { x: 100, y: 100 })).text)
-    .toMatch(/^INTERRUPTED: the user is typing or pointing/);
-});
-
 test('the hotkey stops every server, even while a menu has the keyboard, and never resumes', async () => {
   const { desktop, person, report, agent } = await stage();
   const other = await startAgent({ env: desktop.env });

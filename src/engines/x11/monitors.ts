@@ -3,7 +3,7 @@ import type { Display } from '../../desktop/engine.ts';
 import { type Connection, unlessRefused } from './connection.ts';
 
 const GET_MONITORS = 42;
-const USUAL_DPI = 96;
+const DEFAULT_DPI = 96;
 
 type Randr = Extensions['randr'];
 
@@ -57,7 +57,7 @@ export function monitorReader(x: Connection, randr: Randr | undefined): () => Pr
     ]);
     const answer = Buffer.concat(reply ? [reply, resources] : []);
     if (last?.answer.equals(answer)) return last.displays;
-    const scaleFactor = Number(/^Xft\.dpi:\s*([\d.]+)/m.exec(resources.toString())?.[1] ?? USUAL_DPI) / USUAL_DPI;
+    const scaleFactor = Number(/^Xft\.dpi:\s*([\d.]+)/m.exec(resources.toString())?.[1] ?? DEFAULT_DPI) / DEFAULT_DPI;
     if (randr && reply && reply.readUInt32LE(4) > 0) {
       last = { answer, displays: await describeMonitors(x, randr, reply, scaleFactor) };
       return last.displays;

@@ -1,6 +1,6 @@
 // Describes one window from its properties (ICCCM and EWMH) and from what the X server knows of it.
 
-import { areaOf, bottom, fromEdges, type Rect, right } from '../../base/geometry.ts';
+import { areaOf, bottom, fromEdges, type Rect, right, union } from '../../base/geometry.ts';
 import type { WindowInfo } from '../../desktop/engine.ts';
 import type { Connection } from './connection.ts';
 import { VIEWABLE, type WindowTree } from './window-tree.ts';
@@ -33,20 +33,14 @@ async function titleOf(x: Connection, id: number): Promise<string> {
   return data.toString(type === STRING ? 'latin1' : 'utf8');
 }
 
-export interface FramedWindow {
-  readonly info: WindowInfo;
-  /** The root's child that holds it: the manager's frame, or else the window itself. */
-  readonly frame: number;
-}
-
 /** Its `ownerId` is as the program gave it, and may name the root or a window that is not listed. */
 export async function describeWindow(
   x: Connection,
   tree: WindowTree,
   id: number,
   isFocused: boolean,
-): Promise<FramedWindow> {
-  const [title, app, pid, inner, margins, { mapState }, states, types, [ownerId], frame, shaped] = await Promise.all([
+): Promise<WindowInfo> {
+  const [title, app, pid, inner, margins, { mapState }, states, types, [ownerId], inputShape] = await Promise.all([
     titleOf(x, id),
     appOf(x, id),
     tree.pid(id),
@@ -56,14 +50,14 @@ export async function describeWindow(
     x.flags(id, '_NET_WM_STATE', STATES),
     x.flags(id, '_NET_WM_WINDOW_TYPE', TYPES),
     x.numbers(id, 'WM_TRANSIENT_FOR'),
-    tree.topLevelOf(id),
-    tree.clickableArea(id),
+    tree.shape(id, 'input'),
   ]);
   const isVisible = mapState === VIEWABLE && !states.has('HIDDEN') && !states.has('SHADED');
   const isOverlay = (part: Rect | undefined): boolean => !part || areaOf(part) < MIN_CLICKABLE_SHARE * areaOf(inner);
+  const asksToPassClicks = inputShape && (inputShape.length === 0 || isOverlay(union(inputShape)));
   // Clicks pass through only if the manager has given its frame the shape that the program asked for.
-  const clickable = isVisible && isOverlay(shaped) ? await tree.clickableArea(frame, inner) : inner;
-  const info: WindowInfo = {
+  const clickable = isVisible && asksToPassClicks ? await tree.clickableArea(await tree.topLevelOf(id), inner) : inner;
+  return {
     id,
     pid,
     app,
@@ -80,5 +74,4 @@ export async function describeWindow(
     isShell: types.has('DESKTOP') || types.has('DOCK'),
     isSplash: types.has('SPLASH'),
   };
-  return { info, frame };
 }

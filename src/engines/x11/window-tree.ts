@@ -1,11 +1,10 @@
 import type { Attributes, Extensions, Geometry } from 'x11';
-import { intersection, type Point, type Rect, union } from '../../base/geometry.ts';
+import { intersection, moved, type Point, type Rect, union } from '../../base/geometry.ts';
 import { type Connection, inBatches, unlessRefused } from './connection.ts';
 
 export const VIEWABLE = 2;
 const INPUT_OUTPUT = 1;
-const BOUNDING_SHAPE = 0;
-const INPUT_SHAPE = 2;
+const SHAPES = { bounding: 0, input: 2 };
 const REQUESTS_PER_BATCH = 64;
 const POINTER_ROOT = 1;
 const LOCAL_CLIENT_PID = 2;
@@ -57,22 +56,27 @@ export class WindowTree {
     return (await this.localPid(window)) ?? (await this.#x.numbers(window, '_NET_WM_PID'))[0];
   }
 
-  /** The box around the parts of a window that take clicks, or around those within a limit. Undefined if there are none. */
-  async clickableArea(window: number, limit?: Rect): Promise<Rect | undefined> {
+  /** The parts of a window that take clicks, or that are drawn, relative to its corner. Undefined if the server cannot tell. */
+  async shape(window: number, kind: keyof typeof SHAPES): Promise<Rect[] | undefined> {
     this.#shapes ??= this.#x.extension('shape');
     const shapes = await this.#shapes;
-    if (!shapes) return this.area(window);
-    const [area, ...shaped] = await Promise.all([
+    if (!shapes) return undefined;
+    const { rectangles } = await this.#x.ask<{ rectangles: number[][] }>((callback) =>
+      shapes.GetRectangles(window, SHAPES[kind], callback),
+    );
+    return rectangles.map(([x, y, width, height]) => ({ x, y, width, height }));
+  }
+
+  /** The box around the parts of a window that take clicks, or around those within a limit. Undefined if there are none. */
+  async clickableArea(window: number, limit?: Rect): Promise<Rect | undefined> {
+    const [area, ...shapes] = await Promise.all([
       this.area(window),
-      ...[BOUNDING_SHAPE, INPUT_SHAPE].map((kind) =>
-        this.#x.ask<{ rectangles: number[][] }>((callback) => shapes.GetRectangles(window, kind, callback)),
-      ),
+      this.shape(window, 'bounding'),
+      this.shape(window, 'input'),
     ]);
     let box = intersection(area, limit ?? area);
-    for (const { rectangles } of shaped) {
-      const parts = rectangles.flatMap(
-        ([x, y, width, height]) => (box && intersection(box, { x: area.x + x, y: area.y + y, width, height })) ?? [],
-      );
+    for (const rects of shapes.filter((shape) => shape !== undefined)) {
+      const parts = rects.flatMap((rect) => (box && intersection(box, moved(rect, area.x, area.y))) ?? []);
       box = parts.length > 0 ? union(parts) : undefined;
     }
     return box;

@@ -24,6 +24,8 @@ export class X11Windows implements Windows {
   readonly #events: WindowEvents;
   readonly #catchUp: CatchUp;
   readonly #backlog: ManagerBacklog | undefined;
+  /** Each window's frame, which is looked up again whenever the list of windows changes. */
+  #frames = { listing: '', byWindow: new Map<number, number>() };
 
   constructor(x: Connection, tree: WindowTree, events: WindowEvents, backlog?: ManagerBacklog) {
     this.arrivals = arrivalCounter(x, events);
@@ -44,18 +46,18 @@ export class X11Windows implements Windows {
       this.#tree.family(x.root),
     ]);
     const ids = isManaged && stacking.length > 0 ? stacking : await this.#unlistedWindows(isManaged, frames);
+    const listing = ids.join();
+    if (listing !== this.#frames.listing) this.#frames = { listing, byWindow: new Map() };
     const described = await inBatches(ids, WINDOWS_PER_BATCH, (id) => {
       this.#events.include(id);
-      return describeWindow(x, this.#tree, id, focusChain.includes(id)).catch(unlessRefused);
+      const facts = describeWindow(x, this.#tree, id, focusChain.includes(id));
+      return Promise.all([facts, this.#heightOf(id, frames)]).catch(unlessRefused);
     });
-    // The X server's order is the one that shows. A manager's own list can differ from it, or lag behind.
-    const heightOf = (frame: number): number => (frames.includes(frame) ? frames.indexOf(frame) : frames.length);
+    const hasOwner = ({ id, ownerId = id }: WindowInfo): boolean => ownerId !== id && ids.includes(ownerId);
     return described
       .filter((window) => window !== undefined)
-      .sort((a, b) => heightOf(a.frame) - heightOf(b.frame))
-      .map(({ info }) =>
-        info.ownerId === info.id || !ids.includes(info.ownerId ?? 0) ? { ...info, ownerId: undefined } : info,
-      )
+      .sort(([, a], [, b]) => a - b)
+      .map(([window]) => (hasOwner(window) ? window : { ...window, ownerId: undefined }))
       .reverse();
   }
 
@@ -121,6 +123,15 @@ export class X11Windows implements Windows {
 
   async hasManager(): Promise<boolean> {
     return (await this.#tree.managerWindow()) !== undefined;
+  }
+
+  /** The X server's order of the frames is the one that shows. A manager's own list can differ from it, or lag behind. */
+  async #heightOf(id: number, frames: readonly number[]): Promise<number> {
+    const { byWindow } = this.#frames;
+    const known = byWindow.get(id);
+    const frame = known !== undefined && frames.includes(known) ? known : await this.#tree.topLevelOf(id);
+    byWindow.set(id, frame);
+    return frames.includes(frame) ? frames.indexOf(frame) : frames.length;
   }
 
   async #unlistedWindows(isManaged: boolean, frames: readonly number[]): Promise<number[]> {
