@@ -5,6 +5,9 @@ import { offLimits } from '../../desktop/off-limits.ts';
 import type { Survey } from './survey.ts';
 import type { WindowGuard } from './window-guard.ts';
 
+/** A drag may make thousands of moves, which go to the window that took the press. They share a survey for this long. */
+const DRAG_SURVEY_MS = 50;
+
 interface CheckedMove {
   readonly to: Point;
   readonly survey: Survey;
@@ -18,10 +21,18 @@ export function guardPointer(pointer: Pointer, guard: WindowGuard, checkPaste: (
   const held = new Map<Button, Point | undefined>();
   /** A drag passes over a denied window without entering it, so the pointer is not where the drag has got to. */
   let isWaitingOutside = false;
+  let lastSurvey: { readonly survey: Promise<Survey>; readonly time: number } | undefined;
+
+  function surveyForMove(): Promise<Survey> {
+    const time = performance.now();
+    if (!lastSurvey || held.size === 0 || time - lastSurvey.time > DRAG_SURVEY_MS)
+      lastSurvey = { survey: guard.survey(), time };
+    return lastSurvey.survey;
+  }
 
   async function move(to: Point): Promise<void> {
     let moved: Promise<void> | undefined;
-    const checked = guard.survey().then((survey) => {
+    const checked = surveyForMove().then((survey) => {
       const isDenied = survey.isDeniedAt(to, { toPress: held.size > 0 });
       if (isDenied && held.size === 0) throw offLimits('what lies at that point');
       isWaitingOutside = isDenied;
