@@ -3,28 +3,30 @@ import type { Point, Rect } from '../base/geometry.ts';
 import type { WindowInfo } from './window-info.ts';
 
 /** A `password` never has a value. A `group` is any container that has a name or can hide part of its content. */
-export type Role =
-  | 'button'
-  | 'toggle'
-  | 'checkbox'
-  | 'radio'
-  | 'input'
-  | 'password'
-  | 'select'
-  | 'slider'
-  | 'progress'
-  | 'link'
-  | 'tab'
-  | 'menu'
-  | 'menu-item'
-  | 'item'
-  | 'cell'
-  | 'label'
-  | 'heading'
-  | 'icon'
-  | 'canvas'
-  | 'dialog'
-  | 'group';
+export const ROLES = [
+  'button',
+  'toggle',
+  'checkbox',
+  'radio',
+  'input',
+  'password',
+  'select',
+  'slider',
+  'progress',
+  'link',
+  'tab',
+  'menu',
+  'menu-item',
+  'item',
+  'cell',
+  'label',
+  'heading',
+  'icon',
+  'canvas',
+  'dialog',
+  'group',
+] as const;
+export type Role = (typeof ROLES)[number];
 
 /** A pressed toggle is `checked`. Enter adds a line to a `multiline` input, and may submit any other. */
 export type State =
@@ -77,6 +79,8 @@ export interface Control {
   readonly cell?: { readonly row: number; readonly column: number };
   /** For a table, a sheet or a list: how many rows it has in use, in view or not. */
   readonly rowCount?: number;
+  /** For what scrolls: its tree holds only the part that is in view. */
+  readonly isVirtual?: boolean;
   /** For what scrolls: the height of all its content, and how much of that lies above the view, in physical pixels. */
   readonly scroll?: { readonly contentHeight: number; readonly top: number };
 }
@@ -90,6 +94,8 @@ export interface Tree {
   readonly gap?: 'cut' | 'silent';
   /** The window holds no canvas, picture or other area that the tree does not describe, so OCR would add no text. */
   readonly isComplete?: boolean;
+  /** The areas, other than pages, that the tree does not describe, where the engine can tell. */
+  readonly opaque?: readonly Rect[];
 }
 
 /** A control as a part of a text, where its place does not matter. */
@@ -99,8 +105,6 @@ export interface DocumentTree {
   /** In the document's order, with names and values uncut. */
   readonly parts: readonly DocumentPart[];
   readonly gap?: Tree['gap'];
-  /** The areas that the tree does not describe, such as a canvas or a list that only holds the rows in view. */
-  readonly opaque?: readonly Rect[];
 }
 
 export type ControlAction = 'press' | 'focus' | 'select' | 'scrollIntoView';
@@ -116,6 +120,8 @@ export interface Accessibility {
    * of their rows and cards come with them, in the document's order, so that twins can be told apart.
    */
   search?(window: WindowInfo, isWanted: (name: string) => boolean, text: string): Promise<readonly Control[]>;
+  /** All that a window or one of its controls holds, in view or not. Undefined where there is no tree. */
+  readAll?(window: WindowInfo, id: string | undefined, signal: AbortSignal): Promise<DocumentTree | undefined>;
   /** The names of a select's options, without opening it. Undefined if the program does not tell. */
   options?(window: WindowInfo, id: string): Promise<readonly string[] | undefined>;
   /** A control as it is now, whether or not it shows. Undefined once it is gone; `TIMEOUT` if the program hangs. */

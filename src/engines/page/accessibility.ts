@@ -21,6 +21,10 @@ export function pageAccessibility(ask: Ask, withValues: boolean): Accessibility 
     read: async ({ isVisible }) => (isVisible ? treeOf(await ask('read', withValues)) : { controls: [] }),
     search: async ({ isVisible }, isWanted) =>
       isVisible ? matchesWithContext(treeOf(await ask('readEverywhere', withValues)).controls, isWanted) : [],
+    async readAll({ isVisible }, id) {
+      const answer = isVisible && (await ask('readDocument', id ?? null, withValues));
+      return answer ? { parts: treeOf(answer).controls, gap: answer.gap } : undefined;
+    },
     options: async (_, id) => (await ask('options', id)) ?? undefined,
     async inspect(_, id) {
       const answer = await ask('inspect', id);

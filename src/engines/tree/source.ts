@@ -23,7 +23,10 @@ export interface TreeNode {
 }
 
 /** What makes a node a control. */
-export type Description = Pick<Control, 'role' | 'name' | 'value' | 'formula' | 'states' | 'level' | 'rowCount'>;
+export type Description = Pick<
+  Control,
+  'role' | 'name' | 'value' | 'formula' | 'states' | 'level' | 'rowCount' | 'isVirtual'
+>;
 
 /** A node in its place in the tree. */
 export interface Branch<Node extends TreeNode> {

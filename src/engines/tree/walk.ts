@@ -103,12 +103,14 @@ export class Walk<Node extends TreeNode> {
       showing.flatMap((branch) => ((covered?.has(branch) ?? false) === isCovered && controlOf(branch)) || []);
     const controls = controlsWhere(false);
     const gap = this.#gap ?? (controls.length > MAX_CONTROLS ? 'cut' : undefined);
-    const isComplete = !gap && controls.length > 0 && showing.every((each) => this.#source.isOpaque?.(each) === false);
+    const opaque = this.#source.isOpaque && showing.filter((branch) => this.#source.isOpaque?.(branch));
+    const isComplete = !gap && controls.length > 0 && opaque?.length === 0;
     return {
       controls: controls.slice(0, MAX_CONTROLS),
       ...(covered && { covered: controlsWhere(true) }),
       ...(gap && { gap }),
       ...(isComplete && { isComplete }),
+      ...(opaque && { opaque: opaque.flatMap(({ node, shown }) => (node.kind !== 'page' && shown) || []) }),
     };
   }
 

@@ -121,8 +121,10 @@ async function wordingOf(node: Node, role: Role, maxLength: number): Promise<Wor
   return { name: role === 'slider' && name === '' && Number(found) === Number(value) ? '' : found, value };
 }
 
-/** A table is a control so that it can say how many rows it has. */
-async function describeTable(node: Node): Promise<Description | undefined> {
+/** A table or a text document is a control so that it can say how much it holds. */
+async function describeContainer(node: Node): Promise<Description | undefined> {
+  // LibreOffice tells only the paragraphs that show.
+  if (node.role === AtRole.documentText) return { role: 'group', name: '', states: [], isVirtual: true };
   const rows =
     node.page && node.kind === 'table' ? await node.object.property<number>('Table.NRows') : (await gridOf(node))?.rows;
   if (!rows) return undefined;
@@ -146,7 +148,7 @@ async function detailsOf(node: Node, role: Role, maxLength: number): Promise<Par
 export async function describe(node: Node, maxLength: number): Promise<Description | undefined> {
   const { object, states } = node;
   const usual = node.text === undefined ? roleOf(node.role, states) : 'label';
-  if (!usual) return describeTable(node);
+  if (!usual) return describeContainer(node);
   const [wording, details] = await Promise.all([wordingOf(node, usual, maxLength), detailsOf(node, usual, maxLength)]);
   if (node.isInline && wording.name === '') return undefined;
   // In a GTK list, only its action tells a checkbox from an empty cell.

@@ -89,11 +89,7 @@ function insideFrame({ area, titleBarHeight }: WindowInfo, extents: Rect): Rect 
 }
 
 /** Lays a top-level object on its window. GTK counts the window manager's frame as part of it, and the others do not. */
-export function placeWindow(
-  extents: Rect,
-  window: WindowInfo & { readonly clientArea?: Rect },
-  isWindowRelative: boolean,
-): Placement | undefined {
+export function placeWindow(extents: Rect, window: WindowInfo, isWindowRelative: boolean): Placement | undefined {
   const { area, clientArea } = window;
   const exact = [clientArea, area].flatMap((known) => (known && fitted(extents, known)) ?? []);
   if (isWindowRelative) return exact[0] ?? (clientArea ? undefined : fitted(extents, insideFrame(window, extents)));

@@ -1,0 +1,54 @@
+// Opens a page in a real browser that stays off the network.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { CHROMIUM_FLAGS, chromiumPath } from './chromium.ts';
+
+const FIREFOX_PREFERENCES = {
+  'browser.aboutwelcome.enabled': false,
+  'browser.preonboarding.enabled': false,
+  'browser.shell.checkDefaultBrowser': false,
+  'browser.startup.homepage_override.mstone': 'ignore',
+  'datareporting.policy.dataSubmissionEnabled': false,
+  'network.dns.disabled': true,
+  'termsofuse.bypassNotification': true,
+};
+
+/** Sizes are in the browser's own units. */
+export function openChromium(desktop, url, { scale, size = [600, 500] } = {}) {
+  desktop.open([
+    chromiumPath(),
+    ...CHROMIUM_FLAGS,
+    `--user-data-dir=${desktop.home}/chromium`,
+    `--window-size=${size}`,
+    ...(scale ? [`--force-device-scale-factor=${scale}`] : []),
+    `--app=${url}`,
+  ]);
+}
+
+export function openFirefox(desktop, url, { scale = 1, size = [700, 620] } = {}) {
+  const profile = join(desktop.home, 'firefox');
+  // It takes a whole scale from GTK, and any other from a preference.
+  const isWhole = Number.isInteger(scale);
+  const preferences = { ...FIREFOX_PREFERENCES, ...(!isWhole && { 'layout.css.devPixelsPerPx': String(scale) }) };
+  mkdirSync(profile);
+  writeFileSync(
+    join(profile, 'user.js'),
+    Object.entries(preferences)
+      .map((entry) => `user_pref(${entry.map((part) => JSON.stringify(part))});\n`)
+      .join(''),
+  );
+  desktop.open(
+    ['firefox-esr', '--no-remote', '--profile', profile, '--width', `${size[0]}`, '--height', `${size[1]}`, url],
+    {
+      env: { GNOME_ACCESSIBILITY: '1', GDK_SCALE: String(isWhole ? scale : 1) },
+    },
+  );
+}
+
+/** The address of a page with this body, whose title is "Sample". */
+export function pageWith(desktop, body) {
+  const file = join(desktop.home, 'sample.html');
+  writeFileSync(file, `<!doctype html><meta charset="utf-8"><title>Sample</title>${body}`);
+  return pathToFileURL(file).href;
+}
