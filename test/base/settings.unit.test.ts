@@ -50,3 +50,11 @@ test('an unknown option of the library names the right one', () => {
   expect(() => settingsFrom({ readonly: true })).toThrow('Did you mean readOnly?');
   expect(() => settingsFrom({ allowApps: [] })).toThrow('allowApps is empty');
 });
+
+test('programs may be separated by semicolons too', () => {
+  expect(readSettings({ DA_MCP_DENY_APPS: 'Slack; Proton Mail,signal' }).denyApps).toEqual([
+    'Slack',
+    'Proton Mail',
+    'signal',
+  ]);
+});

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { scratchFolder, startBoth } from '../desktops/fixtures.ts';
+import { scratchFolder, startAgent, startBoth } from '../desktops/fixtures.ts';
 import { isRunning } from '../desktops/processes.ts';
 
 async function start(env) {
@@ -62,4 +62,12 @@ test('opens an app by its name, and files and URLs with the opener', async () =>
   expect((await launch(['sticky notes', 'a b'])).output).toBe('notes a b\n');
   expect((await launch(['-report.txt'], { cwd: folder })).output).toBe(`opening ${folder}/-report.txt\n`);
   expect((await launch(['http://127.0.0.1/?a=1&b=2'])).output).toBe('opening http://127.0.0.1/?a=1&b=2\n');
+});
+
+test('on a private desktop, ~ and the default folder are its own home', async () => {
+  const home = scratchFolder();
+  const env = { PATH: process.env.PATH, HOME: scratchFolder(), DA_MCP_HEADLESS: 'on', DA_MCP_HEADLESS_HOME: home };
+  const agent = await startAgent({ env });
+  for (const cwd of [undefined, '~'])
+    expect((await agent.call('da_launch', { argv: ['pwd'], cwd, timeoutMs: 20_000 })).data.output).toBe(`${home}\n`);
 });

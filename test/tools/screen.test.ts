@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { locateColour, paint, scratchFolder, startBoth } from '../desktops/fixtures.ts';
+import { BINARY } from '../desktops/client.ts';
+import { locateColour, paint, scratchFolder, startAgent, startBoth } from '../desktops/fixtures.ts';
 
 const UHD = { width: 3840, height: 2160, windowManager: false };
 const FULL_HD = { width: 1920, height: 1080, windowManager: false };
@@ -68,6 +69,24 @@ test('savePath gets full resolution, inside the roots, and replaces only when as
   expect(await save('new.JPG')).toContain('Saved to');
   expect(await sharp(join(root, 'mine.png')).metadata()).toMatchObject({ format: 'png', width: 1920 });
   expect(await sharp(join(root, 'new.JPG')).metadata()).toMatchObject({ format: 'jpeg', width: 1920 });
+});
+
+test('without file roots, the tool is announced as read-only and saves nothing, except from a shell', async () => {
+  const { desktop, agent } = await startBoth({ windowManager: false });
+  const withRoots = await startAgent({ env: { ...desktop.env, DA_MCP_FILE_ROOTS: desktop.home } });
+  const listing = async ({ client }) => {
+    const { annotations, inputSchema } = (await client.listTools()).tools.find(({ name }) => name === 'da_screenshot');
+    return [annotations.readOnlyHint, 'savePath' in inputSchema.properties];
+  };
+  expect([await listing(agent), await listing(withRoots)]).toEqual([
+    [true, false],
+    [false, true],
+  ]);
+  const savePath = join(desktop.home, 'photo.png');
+  expect((await agent.try('da_screenshot', { savePath })).text).toMatch(/^DISABLED.*--file-roots/);
+  expect(existsSync(savePath)).toBe(false);
+  desktop.run(BINARY, 'call', 'da_screenshot', '--savePath', savePath);
+  expect(existsSync(savePath)).toBe(true);
 });
 
 test('a small region is enlarged, and clicked exactly from there', async () => {

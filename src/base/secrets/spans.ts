@@ -33,9 +33,14 @@ export function maskAcross(texts: readonly string[], find: (whole: string) => Sp
   const spans = joinSpans(find(whole), whole);
   if (spans.length === 0) return texts;
   let start = 0;
+  let first = 0;
   return texts.map((text) => {
-    const masked = maskSpans(whole, spans, start, start + text.length);
-    start += text.length + 1;
+    const end = start + text.length;
+    while (first < spans.length && spans[first].end <= start) first++;
+    let last = first;
+    while (last < spans.length && spans[last].start < end) last++;
+    const masked = maskSpans(whole, spans.slice(first, last), start, end);
+    start = end + 1;
     return masked;
   });
 }

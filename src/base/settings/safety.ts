@@ -3,7 +3,8 @@ import { delimiter } from 'node:path';
 import * as z from 'zod';
 import { fullPath, listOf, type Setting } from './setting.ts';
 
-const apps = listOf(',', 'names of programs with commas between them');
+// Two names that were taken for one would match no program, and so deny none.
+const apps = listOf(/[,;\n]/, 'names of programs with commas between them');
 const folders = listOf(delimiter, 'folders, separated as in PATH');
 
 export const SAFETY_SETTINGS = {

@@ -18,16 +18,16 @@ type Values<Value> = Pick<Setting<Value>, 'expected' | 'shownDefault' | 'schema'
 
 export function oneOf<const Name extends string>(
   names: readonly [Name, ...Name[]],
-  usual: NoInfer<Name>,
+  defaultName: NoInfer<Name>,
 ): Values<Name> {
   return {
     expected: `one of ${names.join(', ')}`,
-    shownDefault: usual,
-    schema: z.string().toLowerCase().default(usual).pipe(z.enum(names)),
+    shownDefault: defaultName,
+    schema: z.string().toLowerCase().default(defaultName).pipe(z.enum(names)),
   };
 }
 
-export function listOf(separator: string, expected: string): Values<string[]> {
+export function listOf(separator: string | RegExp, expected: string): Values<string[]> {
   const split = (text: string): string[] =>
     text
       .split(separator)

@@ -55,7 +55,7 @@ export function maskParts<T extends Part>(parts: readonly T[], window: WindowInf
 }
 
 function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
-  const { read, search, inspect, options } = guarded(inner, {});
+  const { read, search, inspect, options, readAll } = guarded(inner, {});
 
   /** Whether one box holds a part of a secret shows only beside the others, so the window is read if it may. */
   async function maskApart<T extends Part>(parts: readonly T[], window: WindowInfo): Promise<T[]> {
@@ -81,6 +81,12 @@ function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
           const tree = await read(window, ...rest);
           const covered = tree.covered && maskParts(tree.covered, window, secrets);
           return { ...tree, controls: maskParts(tree.controls, window, secrets), covered };
+        }),
+      readAll:
+        readAll &&
+        (async (window, ...rest) => {
+          const tree = await readAll(window, ...rest);
+          return tree && { ...tree, parts: await maskApart(tree.parts, window) };
         }),
       search:
         search &&
