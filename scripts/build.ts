@@ -3,11 +3,13 @@ import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
 import { assetName } from '../src/base/product.ts';
 import { buildPackage } from './build/package.ts';
+import { signerFor } from './release/signing.ts';
 
 const { values } = parseArgs({
   options: {
     target: { type: 'string', multiple: true, default: [`${process.platform}-${process.arch}`] },
     'package-only': { type: 'boolean' },
+    sign: { type: 'boolean' },
     compress: { type: 'boolean' },
     node: { type: 'string' },
     'update-url': { type: 'string' },
@@ -25,8 +27,9 @@ for (const target of values['package-only'] ? [] : values.target) {
     updateUrl: values['update-url'] || undefined,
     publicKey: values['public-key'] || undefined,
   };
-  await buildBinary({ target, output, info, node: values.node, packageInputs });
+  const signer = values.sign ? signerFor(target, process.env) : undefined;
+  await buildBinary({ target, output, info, node: values.node, packageInputs, signer });
   const extension = `dist/${extensionName(target)}`;
   await buildExtension({ target, binary: output, output: extension, isCompressed: values.compress });
-  console.log(`Built ${output} and ${extension}`);
+  console.log(`Built ${output}${signer ? ', signed,' : ''} and ${extension}`);
 }

@@ -28,6 +28,7 @@ const steps: Record<string, () => unknown> = {
       [
         'scripts/build.ts',
         '--compress',
+        '--sign',
         '--update-url',
         updateUrl,
         '--public-key',

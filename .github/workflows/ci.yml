@@ -8,32 +8,48 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        command: [bash .ci/run, npm run test:slow, npm run test:clients, npm run test:deploy]
     runs-on: ubuntu-24.04
-    # Ubuntu's Chromium is a snap, and its Wine is another version.
+    # Ubuntu's Chromium is a snap, and its Wine is another version. The last two suites make namespaces of their own.
     container:
-      image: node:22-bookworm
-      options: --init --shm-size=1g
-    timeout-minutes: 45
+      image: buildpack-deps:bookworm
+      options: --init --shm-size=1g --privileged
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$PWD"
-      # The tests' set-up fetches code-server with it.
+      - uses: ./.github/actions/node
+      # The set-up fetches with it what Debian lacks.
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: bash .ci/run
+      - run: ${{ matrix.command }}
 
   windows:
     runs-on: windows-2025
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
+      - uses: ./.github/actions/node
       - run: npm test
+      - if: ${{ !cancelled() }}
+        run: dist/da-mcp-win32-x64.exe doctor --self-test --report self-test.json
+      - if: ${{ !cancelled() }}
+        run: npx vitest run --mode slow test/engines/windows
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: self-test-windows
+          path: self-test.json
 
   macos:
     strategy:
@@ -42,12 +58,19 @@ jobs:
         runner: [macos-15, macos-15-intel]
     # These images have granted Screen Recording and Accessibility to the runner.
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 30
+    # Node does not test single executables on Intel Macs.
+    continue-on-error: ${{ matrix.runner == 'macos-15-intel' }}
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
+      - uses: ./.github/actions/node
       - run: npm test
-      - if: failure()
-        run: dist/da-mcp-darwin-* doctor
+      - if: ${{ !cancelled() }}
+        run: '"dist/da-mcp-darwin-$(node -p process.arch)" doctor --self-test --report self-test.json'
+      - if: ${{ !cancelled() }}
+        run: npx vitest run --mode slow test/engines/macos/native
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: self-test-${{ matrix.runner }}
+          path: self-test.json

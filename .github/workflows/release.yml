@@ -17,20 +17,36 @@ defaults:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, windows-2025, macos-15, macos-15-intel]
+        include:
+          - { runner: ubuntu-24.04, optional: false }
+          - { runner: windows-2025, optional: false }
+          - { runner: macos-15, optional: false }
+          - { runner: ubuntu-24.04-arm, optional: true }
+          # Node does not test single executables on Intel Macs.
+          - { runner: macos-15-intel, optional: true }
     runs-on: ${{ matrix.runner }}
+    # The release goes out without an optional target that fails.
+    continue-on-error: ${{ matrix.optional }}
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
-      - id: node
-        run: echo "version=$(jq -r .devDependencies.node package.json)" >> "$GITHUB_OUTPUT"
-      - uses: actions/setup-node@v5
-        with:
-          node-version: ${{ steps.node.outputs.version }}
+      - uses: ./.github/actions/node
       - name: Take Node's own build as the base
         run: echo "RELEASE_NODE=$(node -p process.execPath)" >> "$GITHUB_ENV"
       - run: npm ci
       - run: npm run release -- build
+        # Each is empty where the repository lacks it, and the binary is then not signed.
+        env:
+          APPLE_CERTIFICATE: ${{ secrets.APPLE_CERTIFICATE }}
+          APPLE_CERTIFICATE_PASSWORD: ${{ secrets.APPLE_CERTIFICATE_PASSWORD }}
+          APPLE_API_KEY: ${{ secrets.APPLE_API_KEY }}
+          APPLE_API_KEY_ID: ${{ secrets.APPLE_API_KEY_ID }}
+          APPLE_API_ISSUER: ${{ secrets.APPLE_API_ISSUER }}
+          WINDOWS_CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
+          WINDOWS_CERTIFICATE_PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
+          WINDOWS_SIGNTOOL_KEY: ${{ secrets.WINDOWS_SIGNTOOL_KEY }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
@@ -47,6 +63,7 @@ jobs:
       attestations: write
     steps:
       - uses: actions/checkout@v5
+      - uses: ./.github/actions/node
       - run: npm ci
       - uses: actions/download-artifact@v5
         with:

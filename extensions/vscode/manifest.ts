@@ -1,7 +1,7 @@
 // The extension's package.json, from the tool list and the settings.
 import product from '../../package.json' with { type: 'json' };
 import { readSettings, SETTINGS, type Setting } from '../../src/base/settings.ts';
-import { type JsonSchema, listed } from '../../src/server/tool-listing.ts';
+import { type JsonSchema, listingOf } from '../../src/server/tool-listing.ts';
 import { scope } from '../../src/tools/arguments.ts';
 import { TOOLS } from '../../src/tools/list.ts';
 import { listDisplays, screenshot } from '../../src/tools/screen.ts';
@@ -18,7 +18,7 @@ const NOT_IN_ENVIRONMENT: readonly Setting[] = [SETTINGS.transport, SETTINGS.por
 const toolSetting = ({ name }: Tool): string => `${SECTION}.tools.${name}`;
 
 function chatTool(tool: Tool, details: Readonly<Record<string, string>>): object {
-  const { properties = {} }: JsonSchema = listed(tool).inputSchema;
+  const { properties = {} }: JsonSchema = listingOf(tool).inputSchema;
   return {
     name: tool.name,
     modelDescription: tool.description,

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
-  chmodSync,
   copyFileSync,
   mkdirSync,
   mkdtempSync,
@@ -25,14 +24,20 @@ import { noticesFor } from './notices.ts';
 import { ASSETS_FOLDER } from './package.ts';
 import { manifestOf, platformPackage } from './platform-packages.ts';
 import { stripElf } from './strip.ts';
-import { dropSignature, rebrand } from './windows-resources.ts';
+import { BLOB_NAME, FUSE, windowsExecutable } from './windows-resources.ts';
 
 export const HOST = `${process.platform}-${process.arch}`;
-const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
 const EMBEDDED_LICENCES = {
   'Node.js': 'node.txt',
   'The libraries under the LGPL, which are unpacked as files of their own': 'lgpl-3.0.txt',
 };
+
+/** Signs files in place. */
+export interface Signer {
+  signProgram(file: string): void;
+  /** For a system that also checks the native libraries that the program unpacks. */
+  signLibrary?(file: string): void;
+}
 
 export interface BinaryOptions {
   readonly target: string;
@@ -41,7 +46,10 @@ export interface BinaryOptions {
   /** Node's own executable for the target, in place of the npm package's. */
   readonly node?: string;
   readonly packageInputs: readonly string[];
+  readonly signer?: Signer;
 }
+
+type NativeFile = readonly [path: string, source: string];
 
 const require = createRequire(import.meta.url);
 const UNPACK = `require(${projectFile('sea/unpack.ts')})`;
@@ -56,18 +64,27 @@ const EMBEDDED_ADDONS: readonly Patch[] = [
   },
 ];
 
-/** The assets of one addon and its libraries, which keep their places so that they find each other. */
-function nativeAssets(
-  work: string,
-  name: string,
-  folders: readonly (readonly [root: string, inner: string])[],
-): Record<string, string> {
-  const files = folders
+/** The native files in these folders of packages, each with its place among the unpacked ones. The addon is first. */
+function nativeFiles(folders: readonly (readonly [root: string, inner: string])[]): NativeFile[] {
+  return folders
     .flatMap(([root, inner]) =>
-      readdirSync(`${root}/${inner}`).map((file) => [`${basename(root)}/${inner}/${file}`, `${root}/${inner}/${file}`]),
+      readdirSync(`${root}/${inner}`).map(
+        (file): NativeFile => [`${basename(root)}/${inner}/${file}`, `${root}/${inner}/${file}`],
+      ),
     )
     .filter(([path]) => /\.(node|dll|dylib|so[.\d]*)$/.test(path))
     .sort(([a], [b]) => Number(b.endsWith('.node')) - Number(a.endsWith('.node')));
+}
+
+/** The assets of one addon and its libraries, which keep their places so that they find each other. */
+function nativeAssets(work: string, name: string, originals: NativeFile[], signer?: Signer): Record<string, string> {
+  const files = originals.map(([path, source]): NativeFile => {
+    if (!signer?.signLibrary) return [path, source];
+    const copy = `${work}/${name}-${basename(source)}`;
+    copyFileSync(source, copy);
+    signer.signLibrary(copy);
+    return [path, copy];
+  });
   const hash = files.reduce(
     (sum, [path, source]) => sum.update(path).update(readFileSync(source)),
     createHash('sha256'),
@@ -83,21 +100,17 @@ function nativeAssets(
   ]);
 }
 
-function addonsFor(work: string, target: string): Record<string, string> {
+function addonsFor(target: string): Record<string, NativeFile[]> {
   const { optionalDependencies = {} } = manifestOf('sharp');
   const sharpParts = [`@img/sharp-${target}`, `@img/sharp-libvips-${target}`].filter(
     (name) => optionalDependencies[name],
   );
   if (sharpParts.length === 0) throw new Error(`${target} is not a target. Use one such as linux-x64 or win32-x64.`);
-  const sharp = nativeAssets(
-    work,
-    'sharp',
-    sharpParts.map((name) => [platformPackage(name, optionalDependencies[name]), 'lib']),
-  );
-  const koffi = nativeAssets(work, 'koffi', [
-    [platformPackage(`@koromix/koffi-${target}`, manifest.dependencies.koffi), target.replace('-', '_')],
-  ]);
-  return { ...sharp, ...koffi };
+  const koffi = platformPackage(`@koromix/koffi-${target}`, manifest.dependencies.koffi);
+  return {
+    sharp: nativeFiles(sharpParts.map((name) => [platformPackage(name, optionalDependencies[name]), 'lib'])),
+    koffi: nativeFiles([[koffi, target.replace('-', '_')]]),
+  };
 }
 
 export function nodeFor(target: string): string {
@@ -140,30 +153,42 @@ async function makeCodeCache(program: string, cache: string): Promise<void> {
   await withServer([process.execPath, 'scripts/build/code-cache.ts', program, cache], (client) => client.listTools());
 }
 
-async function buildBlob(work: string, { target, info, packageInputs }: BinaryOptions): Promise<Buffer> {
+async function buildBlob(work: string, { target, info, packageInputs, signer }: BinaryOptions): Promise<Buffer> {
   const main = `${work}/${seaConfig.main}`;
   const output = `${work}/${seaConfig.output}`;
   const made = Object.fromEntries(
     ['program.cjs', 'program.cache', 'notices.txt'].map((name) => [name, `${work}/${name}`]),
   );
   const shipped = Object.fromEntries(readdirSync(ASSETS_FOLDER).map((name) => [name, `${ASSETS_FOLDER}/${name}`]));
-  const assets = { ...shipped, ...addonsFor(work, target), ...made };
+  const addons = Object.entries(addonsFor(target));
+  const assets = Object.assign(
+    shipped,
+    made,
+    ...addons.map(([name, files]) => nativeAssets(work, name, files, signer)),
+  );
+  const addonSources = addons.flatMap(([, files]) => files.map(([, source]) => source));
   const inputs = await bundleProgram(made['program.cjs'], info);
   await bundle({ entryPoints: ['sea/loader.ts'], outfile: main, format: 'cjs' });
   // Compiled code serves only the platform that made it.
   if (target === HOST) await makeCodeCache(made['program.cjs'], made['program.cache']);
   else writeFileSync(made['program.cache'], 'none');
-  writeFileSync(
-    made['notices.txt'],
-    noticesFor([...packageInputs, ...inputs, ...Object.values(assets)], EMBEDDED_LICENCES),
-  );
+  writeFileSync(made['notices.txt'], noticesFor([...packageInputs, ...inputs, ...addonSources], EMBEDDED_LICENCES));
   writeFileSync(`${work}/config.json`, JSON.stringify({ ...seaConfig, main, output, assets }));
   execFileSync(process.execPath, ['--experimental-sea-config', `${work}/config.json`], { stdio: 'pipe' });
   return readFileSync(output);
 }
 
+/** Writes a copy of Node that runs the blob. */
+async function embed(blob: Buffer, node: Buffer, file: string, { target, info }: BinaryOptions): Promise<void> {
+  const write = (content: Buffer): void => writeFileSync(file, content, { mode: 0o755 });
+  if (target.startsWith('win32')) return write(await windowsExecutable(node, blob, info.version));
+  write(target.startsWith('linux') ? stripElf(node) : node);
+  if (target.startsWith('darwin')) execFileSync('codesign', ['--remove-signature', file]);
+  await inject(file, BLOB_NAME, blob, { sentinelFuse: FUSE, machoSegmentName: 'NODE_SEA' });
+}
+
 export async function buildBinary(options: BinaryOptions): Promise<void> {
-  const { target, output, info, node = nodeFor(target) } = options;
+  const { target, output, signer, node = nodeFor(target) } = options;
   if (process.versions.node !== manifest.devDependencies.node)
     throw new Error(`Build through npm, which runs Node ${manifest.devDependencies.node}.`);
   if (target.startsWith('darwin') && process.platform !== 'darwin')
@@ -171,18 +196,11 @@ export async function buildBinary(options: BinaryOptions): Promise<void> {
   mkdirSync('build', { recursive: true });
   const work = mkdtempSync('build/binary-');
   try {
-    const staged = `${work}/binary`;
-    if (target.startsWith('linux')) writeFileSync(staged, stripElf(readFileSync(node)));
-    else copyFileSync(node, staged);
-    chmodSync(staged, 0o755);
-    if (target.startsWith('win32')) dropSignature(staged);
-    if (target.startsWith('darwin')) execFileSync('codesign', ['--remove-signature', staged]);
-    await inject(staged, 'NODE_SEA_BLOB', await buildBlob(work, options), {
-      sentinelFuse: FUSE,
-      machoSegmentName: 'NODE_SEA',
-    });
-    if (target.startsWith('win32')) await rebrand(staged, info.version);
-    if (target.startsWith('darwin')) execFileSync('codesign', ['--sign', '-', staged]);
+    const staged = `${work}/${basename(output)}`;
+    await embed(await buildBlob(work, options), readFileSync(node), staged, options);
+    if (signer) signer.signProgram(staged);
+    // macOS runs no program without a signature, and this one needs no key.
+    else if (target.startsWith('darwin')) execFileSync('codesign', ['--sign', '-', staged]);
     // Linux caches postject's one large write in huge pages, which would count as resident memory; a copy is as users get it.
     copyFileSync(staged, `${output}.new`);
     renameSync(`${output}.new`, output);

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import manifest from '../../package.json' with { type: 'json' };
 
 /** Replaces one file of a package in every bundle that holds the package. */
 export interface Patch {
@@ -57,7 +58,7 @@ export async function bundle(options: BuildOptions, patches: readonly Patch[] = 
     platform: 'node',
     // jsonc-parser's main entry loads its parts in a way that no bundler can follow.
     mainFields: ['module', 'main'],
-    target: 'node22',
+    target: manifest.engines.node.replace('>=', 'node'),
     // Less to parse at start-up.
     minifyWhitespace: true,
     minifySyntax: true,

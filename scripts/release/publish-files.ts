@@ -14,6 +14,12 @@ export const publicKeyOf = (privateKey: string): string =>
 /** An MCP Bundle: a zip with a manifest, which Claude Desktop installs with one click. */
 function bundleOf(binary: Buffer, platform: string, extension: string): Uint8Array {
   const entry = `server/${manifest.name}${extension}`;
+  const path = `\${__dirname}/${entry}`;
+  // Claude Desktop unpacks a bundle without the files' modes. The path reaches sh as an argument, so it stays text.
+  const start =
+    platform === 'win32'
+      ? { command: path, args: ['serve'] }
+      : { command: '/bin/sh', args: ['-c', 'chmod +x "$0"; exec "$0" serve', path] };
   const description = {
     manifest_version: '0.3',
     name: manifest.name,
@@ -21,7 +27,7 @@ function bundleOf(binary: Buffer, platform: string, extension: string): Uint8Arr
     description: manifest.description,
     author: { name: 'The da-mcp authors' },
     license: manifest.license,
-    server: { type: 'binary', entry_point: entry, mcp_config: { command: `\${__dirname}/${entry}`, args: ['serve'] } },
+    server: { type: 'binary', entry_point: entry, mcp_config: start },
     tools_generated: true,
     compatibility: { platforms: [platform] },
   };

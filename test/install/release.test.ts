@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, copyFileSync, createReadStream, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, copyFileSync, createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { completeRelease } from '../../scripts/release/publish-files.ts';
 import { smokeTest } from '../../scripts/release/smoke.ts';
 import { BINARY } from '../desktops/client.ts';
-import { scratchFolder } from '../desktops/fixtures.ts';
+import { scratchFolder, startAgent } from '../desktops/fixtures.ts';
 import { runProgram } from '../desktops/windows.ts';
 import { listen } from './release-server.ts';
 import { NEW } from './upgrade-suite.ts';
@@ -29,8 +29,11 @@ test('a completed release installs by script and as a bundle, and an older binar
   expect((await runProgram(['sha256sum', '--check', 'SHA256SUMS'], env, folder)).output.match(/: OK/g)).toHaveLength(4);
 
   execFileSync('unzip', ['-q', join(folder, `${name}.mcpb`), '-d', home]);
-  const { command } = JSON.parse(readFileSync(join(home, 'manifest.json'), 'utf8')).server.mcp_config;
-  await smokeTest(command.replace(/^\$\{__dirname\}/, home));
+  // As Claude Desktop leaves it.
+  chmodSync(join(home, 'server/da-mcp'), 0o644);
+  const { command, args } = JSON.parse(readFileSync(join(home, 'manifest.json'), 'utf8')).server.mcp_config;
+  await startAgent({ argv: [command, ...args].map((word) => word.replace(/^\$\{__dirname\}/, home)), env });
+  await smokeTest(join(home, 'server/da-mcp'));
 
   const installed = join(home, '.local/bin/da-mcp');
   expect(await runProgram(['sh', join(folder, 'install.sh')], env)).toEqual({
