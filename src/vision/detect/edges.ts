@@ -18,6 +18,9 @@ const SHORTEST_HORIZONTAL_RULE = 32;
 const SHORTEST_VERTICAL_RULE = 96;
 const SHORTEST_BOX_SIDE = 10;
 const MIN_DOTTED_LINE = 16;
+/** No letter that stands against a border of this height covers three quarters of it. */
+const MIN_TWO_SIDED_RULE = 40;
+const MAX_CORNER_RADIUS = 9;
 const THICKEST_RULE = 4;
 
 /** Edge pixels in a straight line: in column `line`, or along a row by their places in the map. */
@@ -186,6 +189,43 @@ function convertFarSide(
   }
 }
 
+/** The row, at or beyond `y`, of a horizontal rule that curves into a column from the side `inwards`. */
+function roundCornerRow(
+  { data, stride, width, height }: EdgeMap,
+  x: number,
+  y: number,
+  step: number,
+  inwards: number,
+): number | undefined {
+  const inner = x + inwards * (MAX_CORNER_RADIUS + 3);
+  if (Math.min(x - 3, inner) < 0 || Math.max(x + 3, inner) >= width) return undefined;
+  for (let row = y; Math.abs(row - y) <= MAX_CORNER_RADIUS && row >= 0 && row < height; row += step) {
+    if (data[row * stride + x - 2 * inwards] & HORIZONTAL_RULE) return undefined;
+    if (data[row * stride + inner] & HORIZONTAL_RULE) return row;
+  }
+  return undefined;
+}
+
+/** The sides and round corners of a field or a button would otherwise join the text next to them. */
+function convertRoundSides(map: EdgeMap, sides: readonly Stretch[]): void {
+  const { data: flags, stride } = map;
+  for (const { line, start, end } of sides) {
+    for (const inwards of [1, -1]) {
+      const top = roundCornerRow(map, line, start, -1, inwards);
+      const bottom = top === undefined ? undefined : roundCornerRow(map, line, end, 1, inwards);
+      if (top === undefined || bottom === undefined) continue;
+      convert(flags, start * stride + line, stride, end - start, SIDE_EDGE, VERTICAL_RULE);
+      const radius = Math.min(MAX_CORNER_RADIUS, Math.max(start - top, bottom - end) + 3);
+      for (let depth = 0; depth <= radius; depth++) {
+        // A triangle covers the curve, and leaves the text inside it alone.
+        const count = radius - depth + 2;
+        for (const row of [top + depth - 1, bottom - depth + 1])
+          if (row >= 0 && row < map.height) convert(flags, row * stride + line - inwards, inwards, count + 1, INK, 0);
+      }
+    }
+  }
+}
+
 /** The map is valid until the next call. */
 export function findEdges(gray: Gray, threshold: number): EdgeMap {
   const map = blankMap(gray);
@@ -213,9 +253,10 @@ export function findEdges(gray: Gray, threshold: number): EdgeMap {
   for (const { line, start, end } of rules)
     convert(flags, start * stride + line, stride, end - start, SIDE_EDGE, VERTICAL_RULE);
   for (const { line, start, end } of rules) {
-    if (end - start >= SHORTEST_VERTICAL_RULE)
+    if (end - start >= MIN_TWO_SIDED_RULE)
       convertFarSide(flags, start * stride + line, stride, end - start, 1, SIDE_EDGE, VERTICAL_RULE);
   }
+  convertRoundSides(map, columns.runs);
   removeFocusRings(gray, flags, dotted);
   return map;
 }

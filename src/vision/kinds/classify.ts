@@ -85,7 +85,10 @@ export function classify(
     untabbed.filter((phrase) => !isMenu(phrase)),
     outlines,
   );
-  return first.map((classified): Classified => {
+  // A tick in its box may have been read as a character.
+  const boxes = first.flatMap(({ toggle }) => toggle?.box ?? []);
+  const texts = first.filter(({ phrase }) => !boxes.some((box) => contains(box, centerOf(phrase.box))));
+  return texts.map((classified): Classified => {
     const { phrase, kind, toggle } = classified;
     const isSelected = tabs.get(phrase);
     const cell = cells.get(phrase);

@@ -3,7 +3,7 @@ import { lengthOf } from '../ocr/transcriber.ts';
 import type { Line } from '../phrases.ts';
 import { packsForWord } from './catalogue.ts';
 
-const MAX_SAMPLES = 4;
+const MAX_SAMPLES = 14;
 /** In heights of text. A longer line would make trying five packs slow. */
 const MAX_SAMPLE_LENGTH = 14;
 

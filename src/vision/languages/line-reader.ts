@@ -10,6 +10,7 @@ import { type Transcript, textOf } from '../ocr/transcript.ts';
 import type { Line } from '../phrases.ts';
 import { ENGLISH, HAN_PACKS, isCjkPack, OTHER_SCRIPT_PACKS } from './catalogue.ts';
 import { latinPacksFor, unreadSamples } from './evidence.ts';
+import { isTraditional } from './han-forms.ts';
 import { bestReading, hasOtherScript, mergeReadings } from './merge.ts';
 import { mnemonicRun, withMnemonic } from './mnemonics.ts';
 
@@ -17,6 +18,8 @@ import { mnemonicRun, withMnemonic } from './mnemonics.ts';
 const SURE_ENGLISH = 0.86;
 /** A pack is taken up if it reads a sample as surely as this. */
 const SURE_SAMPLE = 0.64;
+const MIN_GAIN = 0.1;
+const FIRST_SAMPLES = 3;
 /** An unsure CJK line is read again at other sizes. */
 const SURE_CJK = 0.68;
 
@@ -35,6 +38,15 @@ function isWorthReading({ run, transcript }: Line, { name }: Language): boolean 
       (transcript.words.length === 0 || transcript.words.some(({ confidence }) => confidence < SURE_ENGLISH))
     );
   return transcript.confidence < SURE_ENGLISH || /\p{L}/u.test(textOf(transcript.words));
+}
+
+/** How much better a pack has read each sample than it was read before. */
+function gainsOf(transcripts: readonly Transcript[], samples: readonly Line[]): number[] {
+  return transcripts.map((transcript, at) => {
+    const isRead =
+      hasOtherScript(transcript) && textOf(transcript.words).length > 1 && transcript.confidence >= SURE_SAMPLE;
+    return isRead ? Math.max(0, transcript.confidence - Number(samples[at].transcript?.confidence)) : 0;
+  });
 }
 
 export class LineReader {
@@ -127,7 +139,7 @@ export class LineReader {
           : [others[best]];
         const merged = mergeReadings(transcript, other);
         const brackets = mnemonicRun(gray, run, merged);
-        const [key] = brackets ? await this.readCarefully(gray, [brackets], [], order) : [];
+        const [key] = brackets ? await this.readCarefully(gray, [brackets], [], { ...order, hinted: [] }) : [];
         return {
           run,
           language: language.name,
@@ -137,14 +149,20 @@ export class LineReader {
     );
   }
 
-  /** Reads runs at several sizes, in English and in these languages. */
-  async readCarefully(gray: Gray, runs: readonly Run[], languages: readonly Language[], order: Order): Promise<Line[]> {
+  /** Reads runs at several sizes: in English, in these languages and in those of the hint. */
+  async readCarefully(
+    gray: Gray,
+    runs: readonly Run[],
+    languages: readonly Language[],
+    order: ReadOrder,
+  ): Promise<Line[]> {
     const transcripts = await this.#transcriber.readCarefully(
       { gray, runs, language: this.#packs.builtIn(ENGLISH) },
       order,
     );
     const english = runs.map((run, at) => ({ run, transcript: transcripts[at] }));
-    return this.readIn(gray, english, languages, order, true);
+    const hinted = (order.hinted ?? []).filter((name) => !languages.some((language) => language.name === name));
+    return this.readIn(gray, english, [...languages, ...hinted.map((name) => this.#packs.builtIn(name))], order, true);
   }
 
   /** Tries the packs for other scripts on a few unread lines. Their readings are cached, so a second try is free. */
@@ -155,24 +173,36 @@ export class LineReader {
     order: Order,
   ): Promise<string | undefined> {
     const samples = unreadSamples(lines);
-    if (samples.length === 0) return undefined;
-    const runs = samples.map(({ run }) => run);
-    const gainOf = (transcript: Transcript, at: number): number =>
-      hasOtherScript(transcript) && textOf(transcript.words).length > 1
-        ? Math.max(0, transcript.confidence - Number(samples[at].transcript?.confidence))
-        : 0;
-    let best: { name: string; gain: number } | undefined;
-    for (const name of this.#scripts.filter((one) => !tried.has(one))) {
-      // Each Han pack reads much of the others' text, so all three are compared. Another script is settled at once.
-      if (best && !(HAN_PACKS.includes(best.name) && HAN_PACKS.includes(name))) continue;
-      const transcripts = await this.#transcriber.read({ gray, runs, language: this.#packs.builtIn(name) }, order);
-      const sure = transcripts.filter(
-        (transcript, at) => transcript.confidence >= SURE_SAMPLE && gainOf(transcript, at) > 0.1,
-      );
-      const gain = transcripts.reduce((sum, transcript, at) => sum + gainOf(transcript, at), 0);
-      if (sure.length >= Math.min(2, samples.length / 2) && gain > (best?.gain ?? 0)) best = { name, gain };
+    for (const name of samples.length > 0 ? this.#scripts.filter((one) => !tried.has(one)) : []) {
+      const gains = gainsOf(await this.#readSamples(gray, samples.slice(0, FIRST_SAMPLES), name, order), samples);
+      if (gains.filter((gain) => gain > MIN_GAIN).length < Math.min(2, gains.length / 2)) continue;
+      const found = HAN_PACKS.includes(name) ? await this.#chooseHanPack(gray, samples, order) : name;
+      this.#scripts = [found, ...this.#scripts.filter((other) => other !== found)];
+      return tried.has(found) ? undefined : found;
     }
-    if (best) this.#scripts = [best.name, ...this.#scripts.filter((name) => name !== best.name)];
-    return best?.name;
+    return undefined;
+  }
+
+  /** Each of the three packs reads much of the others' text. */
+  async #chooseHanPack(gray: Gray, samples: readonly Line[], order: Order): Promise<string> {
+    const readings = await allFinished(HAN_PACKS.map((name) => this.#readSamples(gray, samples, name, order)));
+    const totals = readings.map((transcripts) => gainsOf(transcripts, samples).reduce((a, b) => a + b));
+    const best = HAN_PACKS[totals.indexOf(Math.max(...totals))];
+    if (best === 'jpn') return best;
+    const [simplified, traditional] = ['chi_sim', 'chi_tra'].map((name) => readings[HAN_PACKS.indexOf(name)]);
+    const verdict = isTraditional(
+      gray,
+      samples.map(({ run }) => run),
+      simplified,
+      traditional,
+    );
+    return verdict === undefined ? best : verdict ? 'chi_tra' : 'chi_sim';
+  }
+
+  #readSamples(gray: Gray, samples: readonly Line[], name: string, order: Order): Promise<Transcript[]> {
+    return this.#transcriber.read(
+      { gray, runs: samples.map(({ run }) => run), language: this.#packs.builtIn(name) },
+      order,
+    );
   }
 }

@@ -37,7 +37,9 @@ function meritOf(reading: Transcript, english: Transcript): number {
   if (CJK.test(text)) return reading.confidence + (english.confidence < 0.85 ? 0.12 : 0);
   if (hasOtherScript(reading)) return reading.confidence + (TWINS_ONLY.test(text) ? -0.1 : 0.02);
   // The English model drops an accent without any doubt.
-  return reading.confidence + (ACCENTED.test(text) ? 0.12 : -0.04);
+  const bare = (some: string): string => some.normalize('NFD').replace(/\p{M}/gu, '');
+  const bonus = bare(text) === bare(textOf(english.words)) ? 0.25 : 0.12;
+  return reading.confidence + (ACCENTED.test(text) ? bonus : -0.04);
 }
 
 /** The index of the best of the other readings, or -1 if the English one is better. */

@@ -47,7 +47,7 @@ export function mendSpelling(words: readonly Word[]): Word[] {
 }
 
 /** Small letters that have the shape of their capitals. */
-const ONE_SHAPE = /^[cosvwxzвгджзиклмнопстхцчшщэюяф]\p{Ll}{2}/u;
+const ONE_SHAPE = /^[cosvwxzвгджзиклмнопрстхцчшщэюяф]\p{Ll}{2}/u;
 
 /** The models go by shape, but a capital also stands taller than the letters after it. */
 export function mendCapital(
@@ -73,6 +73,7 @@ export function mendCapital(
   );
   // What starts lower still is a comma or a hyphen.
   const bodyTop = tops.filter((top) => top < 0.45 * ascent).sort((a, b) => b - a)[0] ?? 0;
-  const isCapital = bodyTop - own[0] >= 0.17 * ascent && (first.text[0] !== 'ф' || own[own.length - 1] <= ascent + 1);
+  const isCapital =
+    bodyTop - own[0] >= 0.17 * ascent && (!/^[фр]/.test(first.text) || own[own.length - 1] <= ascent + 1);
   return isCapital ? [{ ...first, text: first.text[0].toUpperCase() + first.text.slice(1) }, ...rest] : [...words];
 }
