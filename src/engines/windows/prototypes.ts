@@ -17,6 +17,7 @@ export const PROTOTYPES = {
     VkKeyScanExW: 'short(ushort,handle)',
     MapVirtualKeyExW: 'uint(uint,uint,handle)',
     EnumWindows: 'int(handle,handle)',
+    EnumChildWindows: 'int(handle,handle,handle)',
     IsWindowVisible: 'int(handle)',
     IsIconic: 'int(handle)',
     IsWindow: 'int(handle)',

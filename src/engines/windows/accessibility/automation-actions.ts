@@ -7,10 +7,21 @@ import { type Facts, hasWorked, mayHavePressed } from './source.ts';
 
 export type Node = Ref<'IUIAutomationElement'>;
 type Pattern =
-  'Invoke' | 'Toggle' | 'ExpandCollapse' | 'Selection' | 'SelectionItem' | 'ScrollItem' | 'Value' | 'RangeValue';
+  | 'Invoke'
+  | 'Toggle'
+  | 'ExpandCollapse'
+  | 'Selection'
+  | 'SelectionItem'
+  | 'ScrollItem'
+  | 'Text'
+  | 'Value'
+  | 'RangeValue';
 
 /** Their Invoke can last until a dialog that it opens has closed, and UI Automation cannot read that dialog meanwhile. */
 const BLOCKING_TOOLKITS: readonly Value[] = ['Win32', 'WinForm', 'Qt'];
+
+/** Windows cuts the value of a standard text field to this many characters. */
+const MAX_STANDARD_VALUE = 4096;
 
 export class Actions {
   readonly #com: ComScope;
@@ -28,7 +39,9 @@ export class Actions {
     const number =
       role === 'slider' || role === 'progress' ? await this.#current(Acc.UIA_RangeValueValuePropertyId) : undefined;
     const value = number ?? (await this.#current(Acc.UIA_ValueValuePropertyId));
-    return (value ?? (role === 'select' ? await this.#chosenName() : undefined))?.toString();
+    const mayBeCut = value === undefined || String(value).length === MAX_STANDARD_VALUE;
+    const text = role === 'input' && mayBeCut ? await this.#wholeText() : undefined;
+    return (text ?? value ?? (role === 'select' ? await this.#chosenName() : undefined))?.toString();
   }
 
   async perform(action: ControlAction): Promise<boolean> {
@@ -84,6 +97,15 @@ export class Actions {
     return option !== undefined && this.#select(option);
   }
 
+  async #wholeText(): Promise<string | undefined> {
+    const com = this.#com;
+    const text = await this.#pattern('Text');
+    const range =
+      text && (await com.object('IUIAutomationTextRange', (out) => com.call(text, 'get_DocumentRange', out)));
+    const noLimit = -1;
+    return range && com.text((out) => com.call(range, 'GetText', noLimit, out));
+  }
+
   /** A list that cannot be typed into may have no value of its own. */
   async #chosenName(): Promise<Value> {
     const com = this.#com;
@@ -102,7 +124,8 @@ export class Actions {
     pattern: Name,
     node = this.#node,
   ): Promise<Ref<`IUIAutomation${Name}Pattern`> | undefined> {
-    const [id, iid] = [Acc[`UIA_${pattern}PatternId`], guid(`IID_IUIAutomation${pattern}Pattern`)];
+    const id = Acc[`UIA_${pattern}PatternId`];
+    const iid = guid(`IID_IUIAutomation${pattern}Pattern`);
     return this.#com.object(`IUIAutomation${pattern}Pattern`, (out) =>
       this.#com.call(node, 'GetCurrentPatternAs', id, iid, out),
     );

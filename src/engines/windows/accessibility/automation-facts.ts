@@ -24,6 +24,10 @@ export const CACHED = {
   toggle: Acc.UIA_ToggleToggleStatePropertyId,
   aria: Acc.UIA_AriaPropertiesPropertyId,
   headingLevel: Acc.UIA_HeadingLevelPropertyId,
+  row: Acc.UIA_GridItemRowPropertyId,
+  column: Acc.UIA_GridItemColumnPropertyId,
+  rowCount: Acc.UIA_GridRowCountPropertyId,
+  isVirtual: Acc.UIA_IsItemContainerPatternAvailablePropertyId,
 } as const;
 
 /** A property that the element lacks is undefined. */
@@ -53,21 +57,33 @@ const ROLES: Partial<Record<number, Facts['role']>> = {
   [Acc.UIA_ScrollBarControlTypeId]: 'ignored',
 };
 
-function roleOf({ type, isPassword, isReadOnly, toggle, headingLevel }: Properties): Facts['role'] {
+const KINDS: Partial<Record<number, Facts['kind']>> = {
+  [Acc.UIA_TableControlTypeId]: 'table',
+  [Acc.UIA_DataGridControlTypeId]: 'table',
+  [Acc.UIA_DocumentControlTypeId]: 'page',
+  [Acc.UIA_WindowControlTypeId]: 'dialog',
+};
+
+function roleOf({ type, isPassword, isReadOnly, toggle, headingLevel, column }: Properties): Facts['role'] {
   if (isPassword) return 'password';
   if (Number(headingLevel) > Acc.HeadingLevel_None) return 'heading';
   // A document is an editor's text or a web page.
   const mayHoldText = type === Acc.UIA_DocumentControlTypeId || type === Acc.UIA_SpinnerControlTypeId;
   if (mayHoldText && isReadOnly === false) return 'input';
-  const role = ROLES[Number(type)] ?? 'group';
+  // A data item is a table's row or its cell, and only a cell has a column. WPF's cells have no type of their own.
+  if (type === Acc.UIA_DataItemControlTypeId && column === undefined) return 'item';
+  const role = ROLES[Number(type)] ?? (column === undefined ? 'group' : 'cell');
   return role === 'button' && toggle !== undefined ? 'toggle' : role;
 }
 
 export function factsOf(api: Win32, properties: Properties): Facts {
-  const { runtimeId, bounds, name, toggle, expansion } = properties;
+  const { runtimeId, bounds, name, toggle, expansion, row, column, rowCount } = properties;
   const [x, y, width, height] =
     Array.isArray(bounds) && bounds.length === 4 && bounds.every(Number.isFinite) ? bounds : [0, 0, 0, 0];
-  const [role, window] = [roleOf(properties), Number(properties.window ?? 0)];
+  const role = roleOf(properties);
+  const window = Number(properties.window ?? 0);
+  // A container without a size calls itself off the screen, even where its children show.
+  const isAway = properties.isOffscreen === true && !(role === 'group' && width * height === 0);
   const isLong = properties.type === Acc.UIA_DocumentControlTypeId || /\bmultiline=true/.test(String(properties.aria));
   return {
     key: Array.isArray(runtimeId) ? runtimeId.join('.') : '',
@@ -87,7 +103,12 @@ export function factsOf(api: Win32, properties: Properties): Facts {
       readonly: role === 'input' && properties.isReadOnly,
     }),
     area: fromEdges(Math.round(x), Math.round(y), Math.round(x + width), Math.round(y + height)),
-    isHidden: properties.isOffscreen === true,
+    presence: isAway ? 'away' : 'showing',
     scrolls: properties.scrolls === true,
+    isVirtual: properties.isVirtual === true && properties.scrolls === true,
+    kind: role === 'item' ? 'row' : KINDS[Number(properties.type)],
+    cell: role !== 'item' && typeof row === 'number' && typeof column === 'number' ? { row, column } : undefined,
+    level: role === 'heading' ? Number(properties.headingLevel) - Acc.HeadingLevel_None : undefined,
+    rowCount: typeof rowCount === 'number' && rowCount > 0 ? rowCount : undefined,
   };
 }

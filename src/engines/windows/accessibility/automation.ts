@@ -1,4 +1,5 @@
-// UI Automation. A cache request brings a whole tree in one call to its program, and reading the cache waits for nobody.
+// UI Automation. A program builds its answer on the thread that draws it, so a tree is asked for level by level and
+// never whole. Each element comes with a cache of its properties, and reading that waits for nobody.
 import type { Point } from '../../../base/geometry.ts';
 import { Ole } from '../com/constants.ts';
 import { type ComScope, guid, type Ref } from '../com/scope.ts';
@@ -8,8 +9,8 @@ import { packedPoint, STRUCTS } from '../structs.ts';
 import { Actions, type Node } from './automation-actions.ts';
 import { CACHED, factsOf, type Properties } from './automation-facts.ts';
 import { Acc } from './constants.ts';
-import { MAX_DEPTH } from './controls.ts';
-import type { Element, Source } from './source.ts';
+import type { Element, Facts, Source } from './source.ts';
+import { isChromiumWindow } from './web-content.ts';
 
 type Automation = Ref<'IUIAutomation2'>;
 type Condition = Ref<'IUIAutomationCondition'>;
@@ -21,13 +22,27 @@ interface Parts {
   readonly automation: Automation;
   readonly walker: Ref<'IUIAutomationTreeWalker'>;
   readonly oneElement: Request;
-  /** All controls that are on the screen. */
-  readonly wholeTree: Request;
+  /** An element and its children. */
+  readonly oneLevel: Request;
 }
 
 const SUBTREE = Acc.TreeScope_Element | Acc.TreeScope_Children | Acc.TreeScope_Descendants;
 /** After this, UI Automation itself gives up on a program's answer and frees the thread. */
 const TRANSACTION_MS = 4000;
+
+/** A program's parents could lead in a circle. */
+const MAX_DEPTH = 200;
+/** The parts of these only repeat their names, so asking for them is not worth a call. */
+const LEAF_ROLES: readonly Facts['role'][] = ['button', 'toggle', 'checkbox', 'radio', 'icon', 'progress'];
+
+/** Asks for an element of the tree. One that has gone meanwhile is no loss, but any other failure leaves a hole. */
+function fetchNode(com: ComScope, request: (out: Buffer) => Promise<number>): Promise<Node | undefined> {
+  return com.object('IUIAutomationElement', async (out) => {
+    const status = await request(out);
+    if (status < 0 && status !== Ole.UIA_E_ELEMENTNOTAVAILABLE) com.hasLostElements = true;
+    return status;
+  });
+}
 
 async function conditionOf(
   com: ComScope,
@@ -85,14 +100,18 @@ class AutomationSource implements Source {
   }
 
   async root(com: ComScope, window: number): Promise<Element | undefined> {
-    const node = await this.#nodeOf(com, window, this.#parts.wholeTree);
-    return node && this.#element(com, node);
+    const node = await this.#nodeOf(com, window);
+    return node && this.#element(com, node, false);
   }
 
-  async pathTo(com: ComScope, window: number, key: string): Promise<Element[]> {
-    const root = await this.#nodeOf(com, window, this.#parts.oneElement);
+  async pathTo(com: ComScope, window: number, key: string, hosts: readonly number[]): Promise<Element[]> {
     const test: Test = [Acc.UIA_RuntimeIdPropertyId, key.split('.').map(Number)];
-    return this.#pathFrom(com, window, root && (await this.#find(com, root, test)));
+    for (const start of [...hosts, window]) {
+      const root = await this.#nodeOf(com, start);
+      const found = root && (await this.#find(com, root, test));
+      if (found) return this.#pathFrom(com, window, found);
+    }
+    return [];
   }
 
   async keysAt(com: ComScope, window: number, point: Point): Promise<string[]> {
@@ -104,9 +123,10 @@ class AutomationSource implements Source {
     return path[0]?.window === window ? path.map(({ key }) => key) : [];
   }
 
-  #nodeOf(com: ComScope, window: number, request: Request): Promise<Node | undefined> {
-    return com.object('IUIAutomationElement', (out) =>
-      com.call(this.#parts.automation, 'ElementFromHandleBuildCache', window, request.address, out),
+  #nodeOf(com: ComScope, window: number): Promise<Node | undefined> {
+    const { automation, oneElement } = this.#parts;
+    return fetchNode(com, (out) =>
+      com.call(automation, 'ElementFromHandleBuildCache', window, oneElement.address, out),
     );
   }
 
@@ -126,7 +146,7 @@ class AutomationSource implements Source {
     const { walker, oneElement } = this.#parts;
     const path: Element[] = [];
     for (let node = last; node && path.length <= MAX_DEPTH; ) {
-      path.unshift(this.#element(com, node));
+      path.unshift(this.#element(com, node, false));
       if (path[0].window === window) break;
       const { address } = node;
       node = await com.object('IUIAutomationElement', (out) =>
@@ -136,13 +156,38 @@ class AutomationSource implements Source {
     return path;
   }
 
-  async *#children(com: ComScope, node: Node): AsyncIterable<Element> {
-    const all = await com.object('IUIAutomationElementArray', (out) => com.callSync(node, 'GetCachedChildren', out));
+  /** All of a node's children in one call to their program. */
+  async *#childrenAtOnce(com: ComScope, parent: Node): AsyncIterable<Node> {
+    const node = await fetchNode(com, (out) =>
+      com.call(parent, 'BuildUpdatedCache', this.#parts.oneLevel.address, out),
+    );
+    const all =
+      node && (await com.object('IUIAutomationElementArray', (out) => com.callSync(node, 'GetCachedChildren', out)));
     const count = all ? await com.integer((out) => com.callSync(all, 'get_Length', out)) : 0;
     for (let index = 0; all && index < count; index++) {
       const child = await com.object('IUIAutomationElement', (out) => com.callSync(all, 'GetElement', index, out));
-      if (child) yield this.#element(com, child);
+      if (child) yield child;
     }
+  }
+
+  /** A node's children with a call for each, so that the caller can stop at any one. */
+  async *#childrenOneByOne(com: ComScope, parent: Node): AsyncIterable<Node> {
+    const { walker, oneElement } = this.#parts;
+    const step = (
+      method: `Get${'FirstChild' | 'NextSibling'}ElementBuildCache`,
+      from: Node,
+    ): Promise<Node | undefined> =>
+      fetchNode(com, (out) => com.call(walker, method, from.address, oneElement.address, out));
+    let child = await step('GetFirstChildElementBuildCache', parent);
+    for (; child; child = await step('GetNextSiblingElementBuildCache', child)) yield child;
+  }
+
+  async *#children(com: ComScope, node: Node, facts: Facts, isInChromium: boolean): AsyncIterable<Element> {
+    if (LEAF_ROLES.includes(facts.role) && facts.name !== '' && !facts.states.includes('collapsed')) return;
+    // Chromium can leave children out of a cache. What scrolls can have so many that one request freezes its program.
+    const isStepwise = isInChromium || isChromiumWindow(com.api, facts.window);
+    const nodes = isStepwise || facts.scrolls ? this.#childrenOneByOne(com, node) : this.#childrenAtOnce(com, node);
+    for await (const child of nodes) yield this.#element(com, child, isStepwise);
   }
 
   async #option(com: ComScope, list: Node, name: string): Promise<Node | undefined> {
@@ -153,7 +198,7 @@ class AutomationSource implements Source {
     return isOption && this.#find(com, list, [Acc.UIA_NamePropertyId, name], isOption);
   }
 
-  #element(com: ComScope, node: Node): Element {
+  #element(com: ComScope, node: Node, isInChromium: boolean): Element {
     const properties = cachedProperties(com, node);
     const facts = factsOf(com.api, properties);
     const actions = new Actions(com, node, facts);
@@ -161,7 +206,7 @@ class AutomationSource implements Source {
     const lacksValue = facts.role === 'cell' && properties.isReadOnly === undefined;
     return {
       ...facts,
-      children: () => this.#children(com, node),
+      children: () => this.#children(com, node, facts, isInChromium),
       value: async () => (lacksValue ? undefined : actions.value()),
       perform: (action) => actions.perform(action),
       setValue: (value) => actions.setValue(value, () => this.#option(com, node, value)),
@@ -171,9 +216,14 @@ class AutomationSource implements Source {
 
 /** Undefined where it is missing or incomplete, as under Wine. It lasts as long as the scope. */
 export async function connectAutomation(com: ComScope): Promise<Source | undefined> {
-  const [kind, iid] = [guid('CLSID_CUIAutomation8'), guid('IID_IUIAutomation2')];
   const automation = await com.object('IUIAutomation2', (out) =>
-    com.api.pooled.CoCreateInstance(kind, 0, Ole.CLSCTX_INPROC_SERVER, iid, out),
+    com.api.pooled.CoCreateInstance(
+      guid('CLSID_CUIAutomation8'),
+      0,
+      Ole.CLSCTX_INPROC_SERVER,
+      guid('IID_IUIAutomation2'),
+      out,
+    ),
   );
   if (!automation) return undefined;
   await com.call(automation, 'put_ConnectionTimeout', ANSWER_TIMEOUT_MS);
@@ -184,8 +234,7 @@ export async function connectAutomation(com: ComScope): Promise<Source | undefin
   const isControl = await com.object('IUIAutomationCondition', (out) =>
     com.call(automation, 'get_ControlViewCondition', out),
   );
-  const shows = await conditionOf(com, automation, [Acc.UIA_IsOffscreenPropertyId, false], isControl);
   const oneElement = await requestFor(com, automation, Acc.TreeScope_Element, isControl);
-  const wholeTree = await requestFor(com, automation, SUBTREE, shows);
-  return walker && oneElement && wholeTree && new AutomationSource({ automation, walker, oneElement, wholeTree });
+  const oneLevel = await requestFor(com, automation, Acc.TreeScope_Element | Acc.TreeScope_Children, isControl);
+  return walker && oneElement && oneLevel && new AutomationSource({ automation, walker, oneElement, oneLevel });
 }

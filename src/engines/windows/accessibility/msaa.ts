@@ -10,9 +10,9 @@ import { packedPoint, STRUCTS } from '../structs.ts';
 import { boundsOf } from '../surfaces.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
-import { digest } from './controls.ts';
 import { type Element, type Facts, hasWorked, mayHavePressed, type Source, statesWhere } from './source.ts';
 import { standardControl, takesLines } from './standard-controls.ts';
+import { digest } from './tree-source.ts';
 
 const ROLES: Partial<Record<number, Facts['role']>> = {
   [Acc.ROLE_SYSTEM_PUSHBUTTON]: 'button',
@@ -46,6 +46,14 @@ const SCROLLING: readonly number[] = [
   Acc.ROLE_SYSTEM_TABLE,
   Acc.ROLE_SYSTEM_DOCUMENT,
 ];
+const KINDS: Partial<Record<number, Facts['kind']>> = {
+  [Acc.ROLE_SYSTEM_ROW]: 'row',
+  [Acc.ROLE_SYSTEM_LISTITEM]: 'row',
+  [Acc.ROLE_SYSTEM_OUTLINEITEM]: 'row',
+  [Acc.ROLE_SYSTEM_TABLE]: 'table',
+  [Acc.ROLE_SYSTEM_DOCUMENT]: 'page',
+  [Acc.ROLE_SYSTEM_DIALOG]: 'dialog',
+};
 const CHILDREN_AT_ONCE = 64;
 
 /** An object, or one of its simple parts by number. */
@@ -54,7 +62,7 @@ interface Part {
   readonly child: number;
 }
 
-const which = ({ child }: Part): Buffer => variantOf(Ole.VT_I4, child);
+const childIdOf = ({ child }: Part): Buffer => variantOf(Ole.VT_I4, child);
 
 const statesOf = (bits: number): State[] =>
   statesWhere({
@@ -68,26 +76,32 @@ const statesOf = (bits: number): State[] =>
     readonly: bits & Acc.STATE_SYSTEM_READONLY,
   });
 
+/** A row that is scrolled out of view may call itself invisible too. */
+function presenceOf(bits: number): Facts['presence'] {
+  if (bits & Acc.STATE_SYSTEM_OFFSCREEN) return 'away';
+  return bits & Acc.STATE_SYSTEM_INVISIBLE ? 'hidden' : 'showing';
+}
+
 /** From the top-level window down to this one. */
 function windowsDownTo(api: Win32, window: number): number[] {
   const parent = Number(api.GetAncestor(window, Acc.GA_PARENT));
   return parent && parent !== Number(api.GetDesktopWindow()) ? [...windowsDownTo(api, parent), window] : [window];
 }
 
-const clientOf = (com: ComScope, window: number): Promise<Ref<'IAccessible'> | undefined> =>
+export const clientOf = (com: ComScope, window: number): Promise<Ref<'IAccessible'> | undefined> =>
   com.object('IAccessible', (out) =>
     com.wait(() => com.api.pooled.AccessibleObjectFromWindow(window, Acc.OBJID_CLIENT, guid('IID_IAccessible'), out)),
   );
 
 const numberOf = async (com: ComScope, part: Part, method: 'get_accRole' | 'get_accState'): Promise<number> =>
-  Number(await com.value((out) => com.call(part.object, method, which(part), out))) || 0;
+  Number(await com.value((out) => com.call(part.object, method, childIdOf(part), out))) || 0;
 
 const textOf = (com: ComScope, part: Part, method: 'get_accName' | 'get_accValue'): Promise<string> =>
-  com.text((out) => com.call(part.object, method, which(part), out));
+  com.text((out) => com.call(part.object, method, childIdOf(part), out));
 
 async function locationOf(com: ComScope, part: Part): Promise<Rect> {
   const numbers = await com.receive((out) =>
-    com.call(part.object, 'accLocation', out, out.subarray(4), out.subarray(8), out.subarray(12), which(part)),
+    com.call(part.object, 'accLocation', out, out.subarray(4), out.subarray(8), out.subarray(12), childIdOf(part)),
   );
   const [x, y, width, height] = [0, 4, 8, 12].map((offset) => numbers.readInt32LE(offset));
   return { x, y, width, height };
@@ -117,9 +131,9 @@ async function* partsOf(com: ComScope, { object, child }: Part): AsyncIterable<P
 async function perform(com: ComScope, part: Part, action: ControlAction): Promise<boolean> {
   if (action === 'scrollIntoView') return false;
   if (action === 'press')
-    return mayHavePressed(await com.act(() => com.call(part.object, 'accDoDefaultAction', which(part))));
+    return mayHavePressed(await com.act(() => com.call(part.object, 'accDoDefaultAction', childIdOf(part))));
   const flag = action === 'focus' ? Acc.SELFLAG_TAKEFOCUS : Acc.SELFLAG_TAKESELECTION;
-  return hasWorked(await com.act(() => com.call(part.object, 'accSelect', flag, which(part))));
+  return hasWorked(await com.act(() => com.call(part.object, 'accSelect', flag, childIdOf(part))));
 }
 
 /** `keyFor` is given what tells the part from its siblings. `window` is 0 for a part that is no window. */
@@ -151,9 +165,8 @@ async function elementOf(
       ...(standard?.states ?? []),
     ],
     area: window ? boundsOf(com.api, window) : await locationOf(com, part),
-    isHidden:
-      (bits & (Acc.STATE_SYSTEM_INVISIBLE | Acc.STATE_SYSTEM_OFFSCREEN)) !== 0 ||
-      (window !== 0 && !com.api.IsWindowVisible(window)),
+    presence: window !== 0 && !com.api.IsWindowVisible(window) ? 'hidden' : presenceOf(bits),
+    kind: KINDS[kind],
     scrolls: SCROLLING.includes(kind),
     async *children() {
       if (window) yield* childWindows(com, window);
@@ -163,7 +176,7 @@ async function elementOf(
     perform: (action) => perform(com, part, action),
     setValue: async (value) =>
       role !== 'select' &&
-      hasWorked(await com.act(() => com.call(part.object, 'put_accValue', which(part), com.string(value)))),
+      hasWorked(await com.act(() => com.call(part.object, 'put_accValue', childIdOf(part), com.string(value)))),
   };
 }
 

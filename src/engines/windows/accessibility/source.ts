@@ -1,21 +1,23 @@
-// What UI Automation and MSAA each provide. Elements last as long as the scope that found them.
+// What UI Automation and MSAA each provide. An element lasts as long as the scope in which it was found.
 import type { Point, Rect } from '../../../base/geometry.ts';
-import type { ControlAction, Role, State } from '../../../desktop/accessibility.ts';
+import type { Control, ControlAction, Role, State } from '../../../desktop/accessibility.ts';
+import type { TreeNode } from '../../tree/source.ts';
 import { Ole } from '../com/constants.ts';
 import type { ComScope } from '../com/scope.ts';
 
-export interface Facts {
-  /** Empty if there is no way to find the element again. */
+export interface Facts extends Pick<TreeNode, 'presence' | 'kind' | 'cell'>, Pick<Control, 'level' | 'rowCount'> {
+  /** Finds the element again. It is empty if there is no way to. */
   readonly key: string;
-  /** The window that it is, or 0. */
+  /** The window that the element is, or 0. */
   readonly window: number;
-  /** `ignored` holds for its parts too. */
+  /** The parts of an `ignored` element are ignored too. */
   readonly role: Role | 'ignored';
   readonly name: string;
   readonly states: readonly State[];
   readonly area: Rect;
-  readonly isHidden: boolean;
   readonly scrolls: boolean;
+  /** It may have elements only for the rows in view. */
+  readonly isVirtual?: boolean;
 }
 
 export interface Element extends Facts {
@@ -28,10 +30,13 @@ export interface Element extends Facts {
 export interface Source {
   /** Says what answers, or throws. */
   describe(com: ComScope): Promise<string>;
-  /** The element of a top-level window. */
+  /** The element of a window. */
   root(com: ComScope, window: number): Promise<Element | undefined>;
-  /** From the window's element down to the one with this key. Empty if there is none. */
-  pathTo(com: ComScope, window: number, key: string): Promise<Element[]>;
+  /**
+   * The elements from the window's down to the one with this key, or none. `hosts` are child windows that a search from
+   * the window itself may not reach.
+   */
+  pathTo(com: ComScope, window: number, key: string, hosts: readonly number[]): Promise<Element[]>;
   /** The keys from the window's element down to what shows at the point. Empty if that is in another window. */
   keysAt(com: ComScope, window: number, point: Point): Promise<string[]>;
 }

@@ -3,11 +3,13 @@ import type { State } from '../../../desktop/accessibility.ts';
 import { type ComScope, NoAnswerError } from '../com/scope.ts';
 import { Win } from '../constants.ts';
 import { type MessageParameter, sendMessage } from '../messages.ts';
-import { textOf, toWide } from '../structs.ts';
+import { fromWide, textOf, toWide } from '../structs.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
 import { type Facts, statesWhere } from './source.ts';
 
+const MAX_OPTIONS = 5000;
+const MAX_OPTION_LENGTH = 16_384;
 const BUTTON_ROLES: Partial<Record<number, Facts['role']>> = {
   [Acc.BS_CHECKBOX]: 'checkbox',
   [Acc.BS_AUTOCHECKBOX]: 'checkbox',
@@ -19,12 +21,14 @@ const BUTTON_ROLES: Partial<Record<number, Facts['role']>> = {
 };
 
 /** The standard class that a window is built on, whatever its toolkit calls it. */
-const classOf = (api: Win32, window: number): string =>
+const baseClassOf = (api: Win32, window: number): string =>
   textOf((memory, length) => api.RealGetWindowClassW(window, memory, length)).toLowerCase();
+
+const isTextField = (kind: string): boolean => kind === 'edit' || kind.startsWith('richedit');
 
 export const takesLines = (api: Win32, window: number): boolean =>
   window !== 0 &&
-  classOf(api, window) === 'edit' &&
+  isTextField(baseClassOf(api, window)) &&
   (api.GetWindowLongW(window, Win.GWL_STYLE) & Win.ES_MULTILINE) !== 0;
 
 async function send(
@@ -44,7 +48,7 @@ export async function standardControl(
   com: ComScope,
   window: number,
 ): Promise<{ role: Facts['role']; states: State[] } | undefined> {
-  const kind = classOf(com.api, window);
+  const kind = baseClassOf(com.api, window);
   if (kind === 'static') return { role: 'label', states: [] };
   if (kind === 'combobox') return { role: 'select', states: [] };
   if (kind !== 'button') return undefined;
@@ -59,6 +63,23 @@ async function replaceText(com: ComScope, window: number, text: string): Promise
   const canBeUndone = 1;
   await com.act(() => send(com, window, Win.EM_REPLACESEL, canBeUndone, toWide(text.replace(/\r?\n/g, '\r\n'))));
   return true;
+}
+
+/** The options of a standard drop-down list. Undefined for any other window, and for a list that draws them itself. */
+export async function standardOptions(com: ComScope, window: number): Promise<string[] | undefined> {
+  if (!window || baseClassOf(com.api, window) !== 'combobox') return undefined;
+  const style = com.api.GetWindowLongW(window, Win.GWL_STYLE);
+  if (style & (Acc.CBS_OWNERDRAWFIXED | Acc.CBS_OWNERDRAWVARIABLE) && !(style & Acc.CBS_HASSTRINGS)) return undefined;
+  const count = await send(com, window, Acc.CB_GETCOUNT);
+  if (count > MAX_OPTIONS) return undefined;
+  const names: string[] = [];
+  // CB_GETLBTEXT is not told the size of its buffer, and the list can change after a length has been asked for.
+  const name = Buffer.alloc(2 * MAX_OPTION_LENGTH);
+  for (let index = 0; index < count; index++) {
+    if ((await send(com, window, Acc.CB_GETLBTEXTLEN, index)) >= MAX_OPTION_LENGTH / 2) return undefined;
+    if ((await send(com, window, Acc.CB_GETLBTEXT, index, name)) >= 0) names.push(fromWide(name));
+  }
+  return names;
 }
 
 async function chooseOption(com: ComScope, window: number, name: string): Promise<boolean> {
@@ -77,7 +98,7 @@ async function chooseOption(com: ComScope, window: number, name: string): Promis
  * document unmodified, so an editor would close without saving it. Undefined for any other window.
  */
 export async function setStandardValue(com: ComScope, window: number, value: string): Promise<boolean | undefined> {
-  const kind = window ? classOf(com.api, window) : '';
-  if (kind === 'edit') return replaceText(com, window, value);
+  const kind = window ? baseClassOf(com.api, window) : '';
+  if (isTextField(kind)) return replaceText(com, window, value);
   return kind === 'combobox' ? chooseOption(com, window, value) : undefined;
 }

@@ -28,10 +28,15 @@ export const INTERFACES = {
   },
   IUIAutomationCondition: {},
   IUIAutomationCacheRequest: { AddProperty: [3, 'int'], put_TreeScope: [7, 'int'], put_TreeFilter: [9, 'handle'] },
-  IUIAutomationTreeWalker: { GetParentElementBuildCache: [9, 'handle,handle,bytes'] },
+  IUIAutomationTreeWalker: {
+    GetParentElementBuildCache: [9, 'handle,handle,bytes'],
+    GetFirstChildElementBuildCache: [10, 'handle,handle,bytes'],
+    GetNextSiblingElementBuildCache: [12, 'handle,handle,bytes'],
+  },
   IUIAutomationElement: {
     SetFocus: [3, ''],
     FindFirstBuildCache: [7, 'int,handle,handle,bytes'],
+    BuildUpdatedCache: [9, 'handle,bytes'],
     GetCurrentPropertyValueEx: [11, 'int,int,bytes'],
     GetCachedPropertyValueEx: [13, 'int,int,bytes'],
     GetCurrentPatternAs: [14, 'int,bytes,bytes'],
@@ -44,6 +49,8 @@ export const INTERFACES = {
   IUIAutomationSelectionPattern: { GetCurrentSelection: [3, 'bytes'] },
   IUIAutomationSelectionItemPattern: { Select: [3, ''] },
   IUIAutomationScrollItemPattern: { ScrollIntoView: [3, ''] },
+  IUIAutomationTextPattern: { get_DocumentRange: [7, 'bytes'] },
+  IUIAutomationTextRange: { GetText: [12, 'int,bytes'] },
   IUIAutomationValuePattern: { SetValue: [3, 'handle'] },
   IUIAutomationRangeValuePattern: { SetValue: [3, 'double'] },
 } as const;
@@ -61,6 +68,7 @@ export const GUIDS = {
   IID_IUIAutomationSelectionPattern: '5ed5202e-b2ac-47a6-b638-4b0bf140d78e',
   IID_IUIAutomationSelectionItemPattern: 'a8efa66a-0fda-421a-9194-38021f3578ea',
   IID_IUIAutomationScrollItemPattern: 'b488300f-d015-4f19-9c29-bb595e3645ef',
+  IID_IUIAutomationTextPattern: '32eba289-3583-42c9-9c59-3b6d9a1e9b6a',
   IID_IUIAutomationValuePattern: 'a94cd8b1-0844-4cd6-9d2d-640537ab39e9',
   IID_IUIAutomationRangeValuePattern: '59213f4f-7346-49e5-b120-80555987a148',
 } as const;

@@ -27,7 +27,7 @@ const NO_ANSWER_STATUSES: readonly number[] = [
   Ole.RPC_E_SERVERCALL_RETRYLATER,
 ];
 
-/** As it lies in memory, where the first three parts have their low byte first. */
+/** A GUID as it lies in memory, where the first three parts have their low byte first. */
 export function guid(name: keyof typeof GUIDS): Buffer {
   const parts = GUIDS[name].split('-').map((part) => Buffer.from(part, 'hex'));
   return Buffer.concat(parts.map((part, index) => (index < 3 ? part.reverse() : part)));
@@ -35,10 +35,12 @@ export function guid(name: keyof typeof GUIDS): Buffer {
 
 export class ComScope {
   readonly api: Win32;
-  /** Nobody waits for the outcome any more, so no further call is made: a late action would surprise. */
+  /** Nobody waits for the outcome any more, so no further call is made. An action must not happen late. */
   isAbandoned = false;
   /** An action has been sent. Its call may last for as long as a dialog that it opens. */
   hasActed = false;
+  /** A request for elements has failed, so what was read is not the whole tree. */
+  hasLostElements = false;
   readonly #objects: bigint[] = [];
   readonly #variants: Buffer[] = [];
   readonly #undoing: (() => Promise<number>)[] = [];
@@ -66,7 +68,7 @@ export class ComScope {
     return this.wait(() => this.#methodOf(object, method).pooled(object.address, ...args));
   }
 
-  /** On this thread, for what a cache answers. */
+  /** Calls on this thread. It is for what a cache answers, which never waits for another program. */
   callSync<Name extends InterfaceName, Chosen extends MethodName<Name>>(
     object: Ref<Name>,
     method: Chosen,

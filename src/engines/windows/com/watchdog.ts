@@ -7,13 +7,12 @@ import { ComScope, NoAnswerError } from './scope.ts';
 
 /** How often a program is checked while it works on an answer. */
 const CHECK_MS = 250;
-/** For a program that keeps reading its messages, such as a browser with a long page. */
-const MAX_ANSWER_MS = 5000;
 const MAX_ABANDONED_CALLS = 3;
 
+/** Runs jobs that call into other programs, and gives up on those that do not end. */
 export class Watchdog {
   readonly #api: Win32;
-  /** With the window of each. */
+  /** The scopes whose calls have not returned, each with the window that it asked. */
   readonly #abandoned = new Map<ComScope, number>();
   #running = 0;
 
@@ -25,8 +24,16 @@ export class Watchdog {
     return this.#abandoned.size > 0;
   }
 
-  /** The job's result, or else that of `whenSilent`. Whatever the job received is released once its last call returns. */
-  async run<T>(window: number, job: (com: ComScope) => Promise<T>, whenSilent: (hasActed: boolean) => T): Promise<T> {
+  /**
+   * The job's result, or that of `whenSilent` if the window hangs or the time runs out. Whatever the job received is
+   * released once its last call returns.
+   */
+  async run<T>(
+    window: number,
+    job: (com: ComScope) => Promise<T>,
+    whenSilent: (hasActed: boolean) => T,
+    timeoutMs: number,
+  ): Promise<T> {
     const isBlocked =
       this.#abandoned.size >= MAX_ABANDONED_CALLS ||
       [...this.#abandoned].some(([{ hasActed }, asked]) => asked === window && !hasActed);
@@ -40,7 +47,7 @@ export class Watchdog {
       await com.end();
       this.#running--;
     });
-    if (!(await this.#waitFor(finished, com, window))) {
+    if (!(await this.#waitFor(finished, com, window, timeoutMs))) {
       com.isAbandoned = true;
       this.#abandoned.set(com, window);
       void Promise.allSettled([finished]).then(() => this.#abandoned.delete(com));
@@ -50,7 +57,7 @@ export class Watchdog {
     return whenSilent(com.hasActed);
   }
 
-  /** Releases what all errands use, unless a call that is still waiting needs it. */
+  /** Releases what all jobs share, unless a call that is still waiting needs it. */
   async close(shared: ComScope): Promise<void> {
     if (this.#running === 0) return shared.end();
     // Node's exit waits for the pool's threads, and so for the program that hangs.
@@ -60,9 +67,9 @@ export class Watchdog {
     );
   }
 
-  async #waitFor(work: Promise<void>, com: ComScope, window: number): Promise<boolean> {
+  async #waitFor(work: Promise<void>, com: ComScope, window: number, timeoutMs: number): Promise<boolean> {
     const finished = work.then(() => true);
-    const end = performance.now() + MAX_ANSWER_MS;
+    const end = performance.now() + timeoutMs;
     for (let hadActed = false; performance.now() < end; hadActed = com.hasActed) {
       if (await within(CHECK_MS, finished)) return true;
       if (hadActed || (await Promise.race([isHung(this.#api, window), work]))) break;

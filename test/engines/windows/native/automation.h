@@ -20,6 +20,8 @@ PATTERN(Selection, HRESULT (*GetCurrentSelection)(void *, IUIAutomationElementAr
 PATTERN(SelectionItem, HRESULT (*Select)(void *), 0xa8efa66a, 0x0fda, 0x421a, 0x91, 0x94, 0x38, 0x02, 0x1f, 0x35, 0x78, 0xea);
 PATTERN(ScrollItem, HRESULT (*ScrollIntoView)(void *), 0xb488300f, 0xd015, 0x4f19, 0x9c, 0x29, 0xbb, 0x59, 0x5e, 0x36, 0x45, 0xef);
 PATTERN(RangeValue, HRESULT (*SetValue)(void *, double), 0x59213f4f, 0x7346, 0x49e5, 0xb1, 0x20, 0x80, 0x55, 0x59, 0x87, 0xa1, 0x48);
+PATTERN(Text, void *earlier[4]; HRESULT (*get_DocumentRange)(void *, IUIAutomationTextRange **), 0x32eba289, 0x3583, 0x42c9, 0x9c, 0x59, 0x3b, 0x6d, 0x9a, 0x1e, 0x9b, 0x6a);
+typedef struct { void *QueryInterface, *AddRef; ULONG (*Release)(void *); void *earlier[9]; HRESULT (*GetText)(void *, int, BSTR *); } IUIAutomationTextRangeVtbl;
 enum ToggleState { ToggleState_Off, ToggleState_On, ToggleState_Indeterminate };
 enum ExpandCollapseState { ExpandCollapseState_Collapsed, ExpandCollapseState_Expanded, ExpandCollapseState_PartiallyExpanded };
 #endif

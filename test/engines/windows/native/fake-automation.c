@@ -7,8 +7,8 @@
 
 #define EXPORT __declspec(dllexport)
 #define TYPE(name) UIA_##name##ControlTypeId
-enum { INVOKE = 1, TOGGLE = 2, VALUE = 4, RANGE = 8, EXPAND = 16, SELECT = 32, SCROLL = 64, PASSWORD = 128, HEADING = 256, ON = 512, ABSENT = 1024, WINFORM = 2048, DISABLED = 4096 };
-enum { ROOT, LIST, SIZE_BOX, SAVE, SHEET, SMALL };
+enum { INVOKE = 1, TOGGLE = 2, VALUE = 4, RANGE = 8, EXPAND = 16, SELECT = 32, SCROLL = 64, PASSWORD = 128, HEADING = 256, ON = 512, ABSENT = 1024, WINFORM = 2048, DISABLED = 4096, LONG_TEXT = 8192 };
+enum { ROOT, LIST, SIZE_BOX, SAVE, SHEET, SMALL, PAGE };
 typedef struct { int parent, type; const WCHAR *name; int x, y, width, height, flags; WCHAR text[64]; double number; } Item;
 static Item ITEMS[] = {
   [ROOT] = {-1, TYPE(Window), L"Form", 0, 0, 520, 440},
@@ -17,6 +17,9 @@ static Item ITEMS[] = {
   [SAVE] = {ROOT, TYPE(Button), L"Save \u6771\u4eac", 340, 130, 70, 20, INVOKE},
   [SHEET] = {ROOT, TYPE(Group), L"", 415, 125, 80, 30, ABSENT},
   [SMALL] = {SIZE_BOX, TYPE(ListItem), L"Small", 340, 140, 150, 20, SELECT | ABSENT},
+  [PAGE] = {-1, TYPE(Document), L"Web page", 20, 310, 300, 60},
+  {PAGE, TYPE(Hyperlink), L"Page link", 30, 320, 100, 20, INVOKE},
+  {ROOT, TYPE(Edit), L"Essay", 340, 310, 150, 20, VALUE | LONG_TEXT},
   {SAVE, TYPE(Text), L"Save \u6771\u4eac", 345, 132, 60, 16},
   {LIST, TYPE(ListItem), L"First row", 340, 40, 150, 30, SELECT},
   {LIST, TYPE(ListItem), L"Second row", 340, 80, 150, 30, SELECT},
@@ -102,6 +105,22 @@ static HRESULT element(HWND window, int item, const Object *request, Object **ou
   return (*out)->window = window, (*out)->item = item, S_OK;
 }
 
+/* The form shows a window of this class while it plays a browser, and marks it a moment after a screen reader has asked. */
+static HWND page_host(HWND window) {
+  HWND host = FindWindowExW(window, NULL, L"Chrome_RenderWidgetHostHWND", NULL);
+  return IsWindowVisible(host) ? host : NULL;
+}
+static BOOL is_absent(HWND window, int item) {
+  if (item == PAGE) return !page_host(window);
+  return ITEMS[item].flags & ABSENT || (ITEMS[item].parent == PAGE && !GetPropW(page_host(window), L"has tree"));
+}
+
+static BSTR repeated(int length) {
+  BSTR text = SysAllocStringLen(NULL, length);
+  for (int at = 0; at < length; at++) text[at] = 'a';
+  return lend(text);
+}
+
 static RECT area_of(HWND window, int item) {
   RECT area;
   Item *it = &ITEMS[item];
@@ -128,7 +147,7 @@ static HRESULT property(Object *self, int id, BOOL without_default, VARIANT *out
   case UIA_ControlTypePropertyId: put_integer(out, it->type); break;
   case UIA_NamePropertyId: put_text(out, it->name); break;
   case UIA_FrameworkIdPropertyId: put_text(out, it->flags & WINFORM ? L"WinForm" : L"WPF"); break;
-  case UIA_NativeWindowHandlePropertyId: if (self->item == ROOT) put_integer(out, (INT_PTR)self->window); break;
+  case UIA_NativeWindowHandlePropertyId: if (it->parent < 0) put_integer(out, (INT_PTR)(self->item == ROOT ? self->window : page_host(self->window))); break;
   case UIA_HasKeyboardFocusPropertyId: put_bool(out, focus == self->item); break;
   case UIA_IsEnabledPropertyId: put_bool(out, !(it->flags & DISABLED)); break;
   case UIA_IsPasswordPropertyId: put_bool(out, it->flags & PASSWORD); break;
@@ -146,7 +165,8 @@ static HRESULT property(Object *self, int id, BOOL without_default, VARIANT *out
     break;
   case UIA_ValueValuePropertyId:
     if (it->flags & PASSWORD) report("password read", self->item, L"", 0);
-    if (it->flags & VALUE) put_text(out, it->text);
+    if (it->flags & LONG_TEXT) V_VT(out) = VT_BSTR, V_BSTR(out) = repeated(4096);
+    else if (it->flags & VALUE) put_text(out, it->text);
   }
   /* The mark for "not supported" is an object. */
   static IUnknownVtbl lacking_methods = {RELEASE};
@@ -160,7 +180,7 @@ static HRESULT cached_property(Object *self, int id, BOOL without_default, VARIA
 }
 
 static BOOL matches(HWND window, int item, Object *condition) {
-  BOOL all = !(ITEMS[item].flags & ABSENT);
+  BOOL all = !is_absent(window, item);
   for (int at = 0; all && at < condition->test_count; at++) {
     VARIANT has, *wanted = &condition->tests[at].value;
     property(&(Object){.window = window, .item = item}, condition->tests[at].property, TRUE, &has);
@@ -182,11 +202,36 @@ static IUIAutomationElementArrayVtbl array_methods = {RELEASE, METHOD(get_Length
 static HRESULT selection(Object *self, Object **out) { return make(&array_methods, &(Object){.window = self->window, .item = 1, .items = {size}}, out); }
 static HRESULT cached_children(Object *self, Object **out) {
   Object found = *self;
-  if (!(self->scope & TreeScope_Descendants)) return E_INVALIDARG;
-  found.item = 0;
+  if (!(self->scope & TreeScope_Children)) return E_INVALIDARG;
+  /* screenpipe/screenpipe 2362: Chromium leaves out of a cache what a walk finds. */
+  if (self->item == PAGE) return *out = NULL, S_OK;
+  if (self->item == LIST) report("whole list", LIST, L"", 0);
+  found.item = 0, found.scope = TreeScope_Element;
   for (int item = 0; item < COUNT; item++)
     if (ITEMS[item].parent == self->item && matches(self->window, item, self)) found.items[found.item++] = item;
   return found.item ? make(&array_methods, &found, out) : (*out = NULL, S_OK);
+}
+
+static void check_request(Object *request) {
+  if (request->scope & TreeScope_Descendants) report("tree", ROOT, L"", 0);
+  for (int at = 0; at < request->count; at++)
+    if (request->properties[at] == UIA_ValueValuePropertyId) report("password read", ROOT, L"", 0);
+}
+static HRESULT updated(Object *self, Object *request, Object **out) {
+  if (has_file("failing")) return E_FAIL;
+  return check_request(request), element(self->window, self->item, request, out);
+}
+static HRESULT child_after(HWND window, int parent, int last, Object *request, Object **out) {
+  for (int item = last + 1; item < COUNT; item++)
+    if (ITEMS[item].parent == parent && !is_absent(window, item)) return element(window, item, request, out);
+  return *out = NULL, S_OK;
+}
+static HRESULT first_child(Object *self, Object *of, Object *request, Object **out) { return child_after(of->window, of->item, -1, request, out); }
+static HRESULT next_sibling(Object *self, Object *of, Object *request, Object **out) { return child_after(of->window, ITEMS[of->item].parent, of->item, request, out); }
+static HRESULT whole_text(Object *self, int limit, BSTR *out) { return *out = repeated(5000), S_OK; }
+static HRESULT document_range(Object *self, Object **out) {
+  static IUIAutomationTextRangeVtbl methods = {RELEASE, METHOD(GetText, whole_text)};
+  return make(&methods, self, out);
 }
 
 static HRESULT did(const char *type, Object *self) { return report(type, self->item, L"", 0), S_OK; }
@@ -229,6 +274,7 @@ static HRESULT pattern(Object *self, int id, REFIID iid, Object **out) {
   if (id == UIA_##name##PatternId && ITEMS[self->item].flags & flag) return IsEqualIID(iid, &IID_IUIAutomation##name##Pattern) ? make(&name, self, out) : E_NOINTERFACE
   OFFER(Invoke, INVOKE, METHOD(Invoke, invoke));
   OFFER(Toggle, TOGGLE, METHOD(Toggle, toggle));
+  OFFER(Text, LONG_TEXT, METHOD(get_DocumentRange, document_range));
   OFFER(Value, VALUE, METHOD(SetValue, set_text));
   OFFER(RangeValue, RANGE, METHOD(SetValue, set_number));
   OFFER(ExpandCollapse, EXPAND, METHOD(Expand, expand), METHOD(Collapse, collapse));
@@ -240,27 +286,26 @@ static HRESULT pattern(Object *self, int id, REFIID iid, Object **out) {
 static IUIAutomationElementVtbl element_methods = {
   RELEASE, METHOD(SetFocus, set_focus), METHOD(FindFirstBuildCache, find_first), METHOD(GetCurrentPropertyValueEx, property),
   METHOD(GetCachedPropertyValueEx, cached_property), METHOD(GetCurrentPatternAs, pattern), METHOD(GetCachedChildren, cached_children),
+  METHOD(BuildUpdatedCache, updated),
 };
 
 static HRESULT from_handle(Object *self, HWND window, Object *request, Object **out) {
   if (has_file("silent")) return UIA_E_TIMEOUT;
-  if (request->scope & TreeScope_Descendants) report("tree", ROOT, L"", 0);
-  for (int at = 0; at < request->count; at++)
-    if (request->properties[at] == UIA_ValueValuePropertyId) report("password read", ROOT, L"", 0);
-  return element(window, ROOT, request, out);
+  HWND top = GetAncestor(window, GA_ROOT);
+  return check_request(request), element(top, window == top ? ROOT : PAGE, request, out);
 }
 static HRESULT from_point(Object *self, POINT point, Object *request, Object **out) {
   HWND window = GetAncestor(WindowFromPoint(point), GA_ROOT);
   int hit = ROOT;
   for (int item = 0; item < COUNT && hit != SHEET; item++) {
     RECT area = area_of(window, item);
-    if (PtInRect(&area, point) && !(ITEMS[item].flags & ABSENT) && !is_offscreen(item)) hit = item;
+    if (PtInRect(&area, point) && !is_absent(window, item) && !is_offscreen(item)) hit = item;
   }
   return element(window, hit, request, out);
 }
-static HRESULT parent(Object *self, Object *of, Object *request, Object **out) { return element(of->window, ITEMS[of->item].parent, request, out); }
+static HRESULT parent(Object *self, Object *of, Object *request, Object **out) { return element(of->window, of->item == PAGE ? ROOT : ITEMS[of->item].parent, request, out); }
 static HRESULT walker(Object *self, Object **out) {
-  static IUIAutomationTreeWalkerVtbl methods = {RELEASE, METHOD(GetParentElementBuildCache, parent)};
+  static IUIAutomationTreeWalkerVtbl methods = {RELEASE, METHOD(GetParentElementBuildCache, parent), METHOD(GetFirstChildElementBuildCache, first_child), METHOD(GetNextSiblingElementBuildCache, next_sibling)};
   return make(&methods, NULL, out);
 }
 

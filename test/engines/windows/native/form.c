@@ -8,9 +8,9 @@
 
 static FILE *log_file;
 static char hang_file[MAX_PATH];
-static HWND form, board, notes, fruit, sheet;
+static HWND form, board, notes, fruit, sheet, page;
 static BOOL is_trap_set;
-enum { NOTES = 1, FRUIT, COVER, UNDER, FREEZE, SET_TRAP };
+enum { NOTES = 1, FRUIT, COVER, UNDER, FREEZE, SET_TRAP, BROWSE };
 enum { ASK = 1, PIN, PARTS = PIN };
 static const WCHAR *NAMES[] = {L"Board", L"Ask", L"Pin"};
 
@@ -64,7 +64,11 @@ static IAccessible board_object = {&board_methods};
 
 static LRESULT CALLBACK on_window(HWND window, UINT message, WPARAM w, LPARAM l) {
   if (message == WM_GETOBJECT && window == board && (LONG)l == OBJID_CLIENT) return LresultFromObject(&IID_IAccessible, w, (IUnknown *)&board_object);
+  /* Chromium builds a page's tree a moment after it has been asked for object 1. */
+  if (message == WM_GETOBJECT && window == page && (LONG)l == 1) SetTimer(page, 1, 200, NULL);
+  if (message == WM_TIMER) SetPropW(page, L"has tree", page);
   if (message == WM_COMMAND) {
+    if (w == BROWSE) ShowWindow(page, SW_SHOWNA), report("browsing", 0);
     if (w == MAKEWPARAM(NOTES, EN_CHANGE)) report(Edit_GetModify(notes) ? "modified" : "set", Edit_GetLineCount(notes));
     if (w == MAKEWPARAM(FRUIT, CBN_SELCHANGE)) report("chosen", ComboBox_GetCurSel(fruit));
     if (w == COVER) ShowWindow(sheet, SW_SHOW), report("covered", 0);
@@ -105,6 +109,9 @@ int main(int count, char **arguments) {
   add(L"BUTTON", L"Freeze", 0, 20, 235, 100, 30, FREEZE);
   add(L"BUTTON", L"Set the trap", 0, 130, 235, 100, 30, SET_TRAP);
   board = add(L"Form", L"", 0, 20, 275, 300, 30, 0);
+  add(L"BUTTON", L"Browse", 0, 240, 235, 80, 30, BROWSE);
+  RegisterClassW(&(WNDCLASSW){.lpfnWndProc = on_window, .lpszClassName = L"Chrome_RenderWidgetHostHWND"});
+  page = add(L"Chrome_RenderWidgetHostHWND", L"", WS_VISIBLE, 16, 310, 300, 40, 0);
   ShowWindow(form, SW_SHOW);
   for (MSG message; GetMessageW(&message, NULL, 0, 0);) TranslateMessage(&message), DispatchMessageW(&message);
   return 0;
