@@ -88,6 +88,8 @@ export class WindowsDesktop {
     if (!existsSync(PREFIX)) await makePrefix(display);
     display.run('cp', '-a', PREFIX, display.env.WINEPREFIX);
     addMissingLibraries(display.env.WINEPREFIX);
+    // Wine takes the pointer to be in the corner until it sees it, and would then report a jump as a person's move.
+    display.run('xdotool', 'mousemove', '0', '0');
     // A program that stays keeps Wine's services and its desktop up, which would otherwise inherit the pipes of a test's program.
     desktop.open(['clock']);
     const clock = await until(

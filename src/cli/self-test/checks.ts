@@ -103,9 +103,7 @@ async function checkControls(session: TestSession): Promise<string> {
 }
 
 async function checkMenu(session: TestSession): Promise<string> {
-  await session.call('da_click_text', { window: session.window, text: LABELS.menu });
-  await session.call('da_wait_for_text', { text: LABELS.menuItem });
-  await session.call('da_click_text', { text: LABELS.menuItem });
+  await session.call('da_menu', { window: session.window, path: [LABELS.menu, LABELS.menuItem] });
   await session.expect('the menu item was not chosen', () => session.state().isMenuChosen);
   return 'chose an item of the menu bar';
 }

@@ -1,4 +1,5 @@
-// Under Wine, MSAA reads real windows. UI Automation is missing there, so a fake of it is registered.
+// A real form is read through UI Automation on Windows, and through MSAA under Wine. Wine lacks UI Automation, so a fake
+// of it is registered there.
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { until } from '../../desktops/processes.ts';
 import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/windows.ts';
@@ -40,12 +41,12 @@ controlsContract('the controls of the Win32 witness', async () => {
   return { agent, witness };
 });
 
-describe.runIf(IS_WINE)('a form', () => {
+describe('a form', () => {
   beforeAll(async () => {
     form = await openForm(desktop);
   });
 
-  describe('MSAA', () => {
+  describe("the system's own accessibility", () => {
     beforeAll(() => startAgent({ DA_MCP_SECRET_PIN: 'k7Qm2xZp' }));
     beforeEach(() => form.forget());
     afterAll(() => agent?.stop());
@@ -56,7 +57,7 @@ describe.runIf(IS_WINE)('a form', () => {
         expect.arrayContaining([
           'input "Notes"',
           'password "Password"',
-          'select ="Apple"',
+          expect.stringMatching(/^select .*="Apple"/),
           'button "Locked" disabled',
           'checkbox "Partly" mixed',
           'button "Ask"',
@@ -94,7 +95,7 @@ describe.runIf(IS_WINE)('a form', () => {
     });
 
     test('a press that opens a modal dialog returns, and the dialog can be answered', async () => {
-      expect(await operate('press', 'button "Ask"')).toMatchObject({ by: 'accessibility' });
+      expect(await operate('press', 'button "Ask"')).toMatchObject({ by: IS_WINE ? 'accessibility' : 'input' });
       await agent.call('da_wait_for_window', { title: 'Question' });
       expect(linesOf(await wholeSnapshot())).toContain('button "Cover" disabled');
       await agent.call('da_element', { action: 'press', name: 'No', window: 'Question' });
@@ -146,7 +147,7 @@ describe.runIf(IS_WINE)('a form', () => {
       }));
   });
 
-  describe('UI Automation', () => {
+  describe.runIf(IS_WINE)('a fake of UI Automation', () => {
     const done = (...types) => fake.events(...types).map(({ type, item }) => `${type} ${item}`);
     beforeAll(async () => {
       const installed = await installFakeAutomation(desktop);
@@ -155,7 +156,7 @@ describe.runIf(IS_WINE)('a form', () => {
     });
     afterAll(() => agent?.stop());
 
-    test('reads a window in one request, with time limits', async () => {
+    test('reads a window level by level and a list row by row, with time limits', async () => {
       const outline = await wholeSnapshot();
       expect(linesOf(outline)).toEqual(
         expect.arrayContaining([
@@ -173,8 +174,23 @@ describe.runIf(IS_WINE)('a form', () => {
         ]),
       );
       expect(outline).not.toMatch(/Third row|hunter2/);
-      expect(fake.events('tree')).toHaveLength(1);
+      expect(fake.events('tree', 'whole list')).toEqual([]);
       expect(fake.events('time limit').map(({ number }) => number)).toEqual([1000, 4000]);
+    });
+
+    test('a row out of view is found by its name, and is part of the whole text', async () => {
+      expect((await agent.call('da_element', { action: 'read', name: 'Third row', window: 'Form' })).isError).toBe(
+        false,
+      );
+      expect((await agent.call('da_read', { window: 'Form' })).text).toMatch(/First row.*Second row.*Third row/s);
+    });
+
+    test('a long text is read whole', async () => {
+      expect((await operate('read', 'input "Essay"')).value).toHaveLength(5000);
+    });
+
+    test('a request that fails does not pass for an empty window', async () => {
+      expect(await whileMarked(fake, 'failing', snapshot)).toMatch(SILENT);
     });
 
     test('operates controls through their patterns', async () => {
@@ -225,6 +241,14 @@ describe.runIf(IS_WINE)('a form', () => {
         expect(await snapshot()).toMatch(SILENT);
         expect(await refusal('da_element', { action: 'read', ref })).toMatch(/^TIMEOUT/);
       });
+    });
+
+    test("a browser's page is asked for, waited for, walked and operated", async () => {
+      await agent.call('da_click_text', { text: 'Browse', window: 'Form' });
+      await expect.poll(() => form.events('browsing')).toHaveLength(1);
+      expect(linesOf(await wholeSnapshot())).toContain('link "Page link"');
+      await operate('press', 'link "Page link"');
+      expect(done('invoke').at(-1)).toBe('invoke Page');
     });
 
     test('by the end, no password was read, and every object and string is released', async () => {

@@ -10,8 +10,6 @@ beforeAll(async () => {
   desktop = await WindowsDesktop.start();
   quirks = new Quirks(desktop);
   agent = await desktop.startAgent();
-  // Wine knows where the pointer is only once it has moved.
-  await agent.call('da_move_mouse', { x: 700, y: 500 });
 });
 afterAll(async () => {
   await agent?.stop();
@@ -81,16 +79,33 @@ test('a modifier that someone else holds is not added to a click', async () => {
   await expect.poll(() => witness.text()).toBe('b');
 });
 
+test('a modal dialog is named when its owner is aimed at', async () => {
+  const { witness, window } = await open('modal');
+  await agent.call('da_element', { window, action: 'press', name: 'Ask' });
+  await agent.call('da_wait_for_window', { title: 'Question' });
+  expect((await agent.try('da_type', { window, text: ' ' })).text).toMatch(/^[A-Z_]+: .*"Question"/);
+  await agent.call('da_element', { window: 'Question', action: 'press', name: 'OK' });
+  await agent.call('da_wait_for_window', { title: 'Question', gone: true });
+  expect(witness.text()).toBe('');
+});
+
 test("a UWP frame is listed as its app's", async () => {
   const { window } = await open('frame', 'ApplicationFrameHost');
   await quirks.open('core', 'CalculatorApp');
   expect((await windows()).find(({ title }) => title === window).app).toBe('CalculatorApp');
 });
 
-test.for(['huge', 'slow'])('a %s tree gives what was read in time, and says that it is not all', async (mode) => {
-  const { window } = await open(mode);
-  await expect.poll(() => snapshot(window), { timeout: 60_000 }).toMatch(/"Row 2"/);
-  expect(await snapshot(window)).toMatch(/does not answer|too many|cut/);
+test('of a huge list, the rows in view and the controls after it are read', async () => {
+  const { window } = await open('huge');
+  await expect.poll(() => snapshot(window), { timeout: 60_000 }).toMatch(/item "Row 200".*button "Ask"/s);
+});
+
+test('a slow tree gives what was read in time, and says that it is not all', async () => {
+  const { window } = await open('slow');
+  const outline = await snapshot(window);
+  expect(outline).toMatch(/item "Row 2"/);
+  expect(outline).not.toMatch(/item "Row 200"/);
+  expect(outline).toMatch(/OCR/);
 });
 
 test('the terminal that shows a client is known as its window, though it is no ancestor', async () => {
@@ -110,14 +125,7 @@ test('a launched program has the variables that the client left out', async () =
 test.runIf(IS_WINE)("a shortcut in all users' Start menu is found without ProgramData from the client", async () => {
   const menu = join(desktop.folder, 'prefix/drive_c/ProgramData/Microsoft/Windows/Start Menu/Programs/Tools');
   mkdirSync(menu, { recursive: true });
-  const script = join(desktop.folder, 'link.vbs');
-  const lines = [
-    `Set link = CreateObject("WScript.Shell").CreateShortcut("${windowsPath(join(menu, 'Fine Editor.lnk'))}")`,
-    'link.TargetPath = "C:\\windows\\notepad.exe"',
-    'link.Save',
-  ];
-  writeFileSync(script, lines.join('\r\n'));
-  await desktop.run(['cscript', windowsPath(script)]);
+  expect((await quirks.run('link', windowsPath(join(menu, 'Fine Editor.lnk')))).status).toBe(0);
   await agent.call('da_launch', { argv: ['fine editor'] });
   const { hwnd } = (await agent.call('da_wait_for_window', { title: 'Notepad', timeoutMs: 60_000 })).data;
   await agent.call('da_window_manage', { window: String(hwnd), action: 'close' });

@@ -20,8 +20,8 @@ type Pattern =
 /** Their Invoke can last until a dialog that it opens has closed, and UI Automation cannot read that dialog meanwhile. */
 const BLOCKING_TOOLKITS: readonly Value[] = ['Win32', 'WinForm', 'Qt'];
 
-/** Windows cuts the value of a standard text field to this many characters. */
-const MAX_STANDARD_VALUE = 4096;
+/** A field of many lines owes its whole text only to the Text pattern. A value this long may have been cut. */
+const MAX_TRUSTED_VALUE = 4096;
 
 export class Actions {
   readonly #com: ComScope;
@@ -39,7 +39,7 @@ export class Actions {
     const number =
       role === 'slider' || role === 'progress' ? await this.#current(Acc.UIA_RangeValueValuePropertyId) : undefined;
     const value = number ?? (await this.#current(Acc.UIA_ValueValuePropertyId));
-    const mayBeCut = value === undefined || String(value).length === MAX_STANDARD_VALUE;
+    const mayBeCut = value === undefined || String(value).length >= MAX_TRUSTED_VALUE;
     const text = role === 'input' && mayBeCut ? await this.#wholeText() : undefined;
     return (text ?? value ?? (role === 'select' ? await this.#chosenName() : undefined))?.toString();
   }

@@ -49,6 +49,8 @@ static HRESULT location(IAccessible *self, LONG *x, LONG *y, LONG *width, LONG *
   GetWindowRect(board, &area);
   return *x = area.left + 60 * (part.lVal - 1), *y = area.top, *width = 50, *height = 30, S_OK;
 }
+/* UI Automation's own bridge to MSAA asks for more than the engine does, and an entry left out would be a null pointer. */
+static HRESULT not_implemented(void) { return E_NOTIMPL; }
 static HRESULT choose(IAccessible *self, LONG flags, VARIANT part) { return E_NOTIMPL; }
 static HRESULT press(IAccessible *self, VARIANT part) {
   report("pressed", part.lVal);
@@ -66,6 +68,7 @@ static LRESULT CALLBACK on_window(HWND window, UINT message, WPARAM w, LPARAM l)
   if (message == WM_GETOBJECT && window == board && (LONG)l == OBJID_CLIENT) return LresultFromObject(&IID_IAccessible, w, (IUnknown *)&board_object);
   /* Chromium builds a page's tree a moment after it has been asked for object 1. */
   if (message == WM_GETOBJECT && window == page && (LONG)l == 1) SetTimer(page, 1, 200, NULL);
+  if (message == WM_LBUTTONUP && window == board && GET_X_LPARAM(l) < 50) press(&board_object, (VARIANT){.lVal = ASK});
   if (message == WM_TIMER) SetPropW(page, L"has tree", page);
   if (message == WM_COMMAND) {
     if (w == BROWSE) ShowWindow(page, SW_SHOWNA), report("browsing", 0);
@@ -91,6 +94,8 @@ int main(int count, char **arguments) {
   log_file = fopen(arguments[count - 1], "ab");
   sprintf(hang_file, "%s.hang", arguments[count - 1]);
   CoInitialize(NULL);
+  for (void **method = (void **)&board_methods; method < (void **)(&board_methods + 1); method++)
+    if (!*method) *method = not_implemented;
   RegisterClassW(&(WNDCLASSW){.lpfnWndProc = on_window, .hbrBackground = (HBRUSH)(COLOR_BTNFACE + 1), .lpszClassName = L"Form"});
   form = CreateWindowW(L"Form", L"Form", WS_OVERLAPPEDWINDOW, 100, 80, 520, 440, NULL, NULL, NULL, NULL);
   add(L"STATIC", L"&Notes", 0, 20, 10, 80, 20, 0);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <windows.h>
 #include <oleacc.h>
+#include <shlobj.h>
 #include <windowsx.h>
 
 static FILE *log_file;
@@ -58,6 +59,7 @@ static IAccessibleVtbl list_methods = {
   .QueryInterface = query, .AddRef = count_reference, .Release = count_reference, .get_accChildCount = child_count,
   .get_accChild = child, .get_accName = name, .get_accRole = role, .get_accState = state, .accLocation = location,
 };
+static HRESULT not_implemented(void) { return E_NOTIMPL; }
 static IAccessible list = {&list_methods};
 
 static LRESULT CALLBACK on_window(HWND window, UINT message, WPARAM w, LPARAM l) {
@@ -119,6 +121,8 @@ int main(int count, char **arguments) {
   mode = arguments[1];
   log_file = fopen(arguments[2], "ab");
   CoInitialize(NULL);
+  for (void **method = (void **)&list_methods; method < (void **)(&list_methods + 1); method++)
+    if (!*method) *method = not_implemented;
   if (IS("job")) {
     /* The Python SDK's client keeps a server in a job that it may not leave, and ends that job. */
     HANDLE job = CreateJobObjectW(NULL, NULL);
@@ -137,6 +141,15 @@ int main(int count, char **arguments) {
     copy(CF_UNICODETEXT, L"hunter2", 16);
     copy(RegisterClipboardFormatA(arguments[3]), &(DWORD){atoi(arguments[4])}, 4);
     return !CloseClipboard();
+  }
+  if (IS("link")) {
+    IShellLinkW *link;
+    IPersistFile *file;
+    WCHAR path[MAX_PATH];
+    CoCreateInstance(&CLSID_ShellLink, NULL, CLSCTX_INPROC_SERVER, &IID_IShellLinkW, (void **)&link);
+    link->lpVtbl->SetPath(link, L"C:\\windows\\notepad.exe");
+    link->lpVtbl->QueryInterface(link, &IID_IPersistFile, (void **)&file);
+    return wsprintfW(path, L"%hs", arguments[3]), FAILED(file->lpVtbl->Save(file, path, TRUE));
   }
   if (IS("has-format")) return !IsClipboardFormatAvailable(RegisterClipboardFormatA(arguments[3]));
   if (IS("hold")) return keybd_event(VK_LCONTROL, 0x1d, 0, 0), 0;
@@ -165,9 +178,11 @@ int main(int count, char **arguments) {
     make(0, L"BUTTON", L"Choose", WS_CHILD | WS_VISIBLE, 10, 10, 120, 30, popup, CHOOSE);
   }
   if (IS("overlay")) {
-    /* petoncle/mousemaster 96: overlays such as NVIDIA's lie over the whole screen, unseen, and have a title. */
-    HWND overlay = make(WS_EX_LAYERED | WS_EX_TRANSPARENT | WS_EX_TOPMOST, L"Overlay", L"Game overlay", WS_POPUP, 0, 0, 1000, 600, NULL, 0);
+    /* petoncle/mousemaster 96: NVIDIA's overlay lies over the whole screen. It is not WS_EX_TRANSPARENT: only its clear
+       pixels let clicks through. Wine's hit tests ignore those, but follow a region. */
+    HWND overlay = make(WS_EX_LAYERED | WS_EX_TOPMOST, L"CEF-OSC-WIDGET", L"Game overlay", WS_POPUP, 0, 0, 1000, 600, NULL, 0);
     SetLayeredWindowAttributes(overlay, GetSysColor(COLOR_BTNFACE), 0, LWA_COLORKEY);
+    if (GetProcAddress(GetModuleHandleA("ntdll"), "wine_get_version")) SetWindowRgn(overlay, CreateRectRgn(0, 0, 4, 4), FALSE);
     ShowWindow(overlay, SW_SHOWNA);
   }
   for (MSG message; GetMessageW(&message, NULL, 0, 0);) {
