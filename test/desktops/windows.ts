@@ -1,6 +1,6 @@
 // A Windows desktop: the real one on Windows, and elsewhere Wine on a private X server.
 import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { nodeFor } from '../../scripts/build/binary.ts';
@@ -72,6 +72,17 @@ function requirePreloader(): void {
     throw new Error('Wine starts programs unreliably without its preloader. Install wine64-preloader.');
 }
 
+/** Wine's tray is a window of its own. Like the real one, it must keep to the corner and take no focus. */
+function startWindowManager(display: X11Desktop): Promise<void> {
+  const rule =
+    '<application class="explorer.exe"><focus>no</focus><position force="yes"><x>-0</x><y>-0</y></position></application>';
+  const folder = join(display.home, '.config/openbox');
+  mkdirSync(folder, { recursive: true });
+  const defaults = readFileSync('/etc/xdg/openbox/rc.xml', 'utf8');
+  writeFileSync(join(folder, 'rc.xml'), defaults.replace('</applications>', `${rule}</applications>`));
+  return display.startOpenbox();
+}
+
 export class WindowsDesktop {
   readonly folder = mkdtempSync(join(tmpdir(), 'da-mcp-test-'));
   readonly node = windowsPath(nodeFor('win32-x64'));
@@ -82,7 +93,8 @@ export class WindowsDesktop {
     const desktop = new WindowsDesktop();
     if (!IS_WINE) return desktop;
     requirePreloader();
-    const display = await X11Desktop.start({ width, height });
+    const display = await X11Desktop.start({ width, height, windowManager: false });
+    await startWindowManager(display);
     desktop.#display = display;
     Object.assign(display.env, WINE_SETTINGS, { WINEPREFIX: join(desktop.folder, 'prefix') });
     if (!existsSync(PREFIX)) await makePrefix(display);

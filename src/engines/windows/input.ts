@@ -1,6 +1,7 @@
 // Sends input, and remembers what of it is still held.
 import { DaError } from '../../base/errors.ts';
 import { Win } from './constants.ts';
+import { InputQueue } from './input-queue.ts';
 import { STRUCTS, Struct } from './structs.ts';
 import { EXTENDED, MODIFIER_KEYS, NAMED_KEYS } from './virtual-keys.ts';
 import type { Handle, Win32 } from './win32.ts';
@@ -42,12 +43,14 @@ export function unicodeEvents(text: string): Buffer[] {
 export class Input {
   /** When the last event was sent, by `performance.now()`. */
   lastSentAt = -Infinity;
+  readonly queue: InputQueue;
   readonly #api: Win32;
   /** The chords that are down now. */
   readonly #held = new Set<readonly number[]>();
 
   constructor(api: Win32) {
     this.#api = api;
+    this.queue = new InputQueue(api);
   }
 
   /** No other input comes between the events of one call. */

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DaError, quote } from '../../base/errors.ts';
 import type { Keyboard, Release } from '../../desktop/engine.ts';
 import type { Key } from '../../desktop/input/keys.ts';
 import type { Access } from './access.ts';
 import { Win } from './constants.ts';
 import { type Input, unicodeEvents } from './input.ts';
-import { sendMessage, waitForMessageLoop } from './messages.ts';
+import { focusIn } from './input-queue.ts';
+import { sendMessage } from './messages.ts';
 import { pidOf, programName } from './processes.ts';
-import { STRUCTS, Struct, toWide } from './structs.ts';
+import { toWide } from './structs.ts';
 import { classOf } from './surfaces.ts';
 import { chordsFor, keysFor, NAMED_KEYS } from './virtual-keys.ts';
 import type { Handle, Win32 } from './win32.ts';
@@ -18,13 +18,11 @@ const BURST_DROPPING_CLASS = 'RichEditD2DPT';
 /** Viewers of other machines that pass on scan codes, and ignore Unicode events, which have none. */
 const SCAN_CODE_PROGRAMS =
   /^(.*vnc.*viewer.*|tvnviewer|virtualboxvm|vmware.*|vmplayer|vmrc|vmconnect|qemu-system-.*|remote-viewer|virt-viewer)$/i;
-/** A message overtakes keys and clicks that a program has not read yet, so it is sent no sooner than this after them. */
-const INPUT_DRAIN_MS = 100;
+const CATCH_UP_MS = 1000;
 
 /** The window in front, whose layout may differ from ours. */
 interface Target {
   readonly window: Handle;
-  readonly thread: number;
   readonly layout: Handle;
 }
 
@@ -71,18 +69,18 @@ export class WindowsKeyboard implements Keyboard {
     const window = this.#api.GetForegroundWindow();
     this.#access.checkInput(window);
     const thread = this.#api.GetWindowThreadProcessId(window, null);
-    return { window, thread, layout: this.#api.GetKeyboardLayout(thread) };
+    return { window, layout: this.#api.GetKeyboardLayout(thread) };
   }
 
   async #typePiece(piece: string, hasTyped: boolean): Promise<void> {
-    // An earlier click or key may be about to move the focus into such an editor, or out of it.
-    if (!hasTyped && this.#focusedEditor(this.#target())) await this.#waitForEarlierInput();
+    // A message would overtake earlier clicks and keys, which may also be about to move the focus.
+    if (!hasTyped) await this.#input.queue.drained(CATCH_UP_MS);
     const target = this.#target();
     const editor = this.#focusedEditor(target);
     if (editor) return this.#insert(editor, piece);
     this.#input.sendAlone(this.#eventsFor(piece, target, hasTyped));
     // A queue that is never emptied starts to drop what is added.
-    await waitForMessageLoop(this.#api, target.window);
+    await this.#input.queue.drained(CATCH_UP_MS);
   }
 
   #eventsFor(piece: string, { window, layout }: Target, hasTyped: boolean): Buffer[] {
@@ -104,21 +102,12 @@ export class WindowsKeyboard implements Keyboard {
   }
 
   /** The focused control, if it is an editor that must be given its text as a message. */
-  #focusedEditor({ thread }: Target): number | undefined {
-    const info = new Struct('GUITHREADINFO', { cbSize: STRUCTS.GUITHREADINFO.size });
-    this.#api.GetGUIThreadInfo(thread, info.bytes);
-    const focus = info.handle('hwndFocus');
-    if (info.int('flags') & Win.GUI_INMENUMODE || classOf(this.#api, focus) !== BURST_DROPPING_CLASS) return undefined;
+  #focusedEditor({ window }: Target): number | undefined {
+    const { control: focus, isInMenu } = focusIn(this.#api, window);
+    if (isInMenu || classOf(this.#api, focus) !== BURST_DROPPING_CLASS) return undefined;
     const style = this.#api.GetWindowLongW(focus, Win.GWL_STYLE);
     // In a field of one line, Enter and Tab are commands and not text.
     return style & Win.ES_MULTILINE && !(style & Win.ES_READONLY) ? focus : undefined;
-  }
-
-  async #waitForEarlierInput(): Promise<void> {
-    const window = this.#api.GetForegroundWindow();
-    await waitForMessageLoop(this.#api, window);
-    await sleep(Math.max(0, this.#input.lastSentAt + INPUT_DRAIN_MS - performance.now()));
-    await waitForMessageLoop(this.#api, window);
   }
 
   /** Like typing, this replaces the selection, marks the document as modified and can be undone. */

@@ -32,8 +32,3 @@ export async function sendMessage(
 export async function isHung(api: Win32, window: Handle): Promise<boolean> {
   return (await sendMessage(api, window, Win.WM_NULL)) === undefined && api.IsWindow(window) !== 0;
 }
-
-/** Ends once the window's program next asks for a message, or after `ANSWER_TIMEOUT_MS`. */
-export async function waitForMessageLoop(api: Win32, window: Handle): Promise<void> {
-  await sendMessage(api, window, Win.WM_NULL);
-}

@@ -58,6 +58,8 @@ export const PROTOTYPES = {
     GetShellWindow: 'handle()',
     GetLayeredWindowAttributes: 'int(handle,bytes,bytes,bytes)',
     GetGUIThreadInfo: 'int(uint,bytes)',
+    InvalidateRect: 'int(handle,bytes,int)',
+    GetUpdateRect: 'int(handle,bytes,int)',
     GetKeyState: 'short(int)',
     ToUnicodeEx: 'int(uint,uint,bytes,bytes,int,uint,handle)',
     RegisterClipboardFormatW: 'uint(text)',

@@ -15,6 +15,7 @@ export function createWindows(api: Win32, access: Access, input: Input): Windows
     list: async () => list.read(),
     popups: async () => openPopups(api).map(({ id, area }) => ({ pid: pidOf(api, id), area })),
     focused: async () => Number(api.GetForegroundWindow()) || undefined,
+    caughtUp: (limitMs) => input.queue.drained(limitMs),
     async activate(id) {
       access.checkInput(id);
       if (api.IsIconic(id)) api.ShowWindowAsync(id, Win.SW_RESTORE);

@@ -41,6 +41,13 @@ test('text reaches an editor that garbles bursts, in order with the keys around 
   await expect.poll(() => witness.text()).toBe(`First: ${text}`);
 });
 
+test('typing into a sluggish program ends only when all has arrived', async () => {
+  const { witness, window } = await open('sluggish');
+  const text = 'slowly '.repeat(12);
+  await agent.call('da_type', { window, text });
+  expect(witness.text()).toBe(text);
+});
+
 test('a viewer gets real keys, with Caps Lock on too, and what has none is refused', async () => {
   const { witness, window } = await open('viewer', 'vncviewer64-1.13');
   await agent.call('da_type', { window, text: 'Pass "w0rd"!' });

@@ -11,7 +11,7 @@ import { boundsOf } from '../surfaces.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
 import { type Element, type Facts, hasWorked, mayHavePressed, type Source, statesWhere } from './source.ts';
-import { standardControl, takesLines } from './standard-controls.ts';
+import { standardControl, standardText, takesLines } from './standard-controls.ts';
 import { digest } from './tree-source.ts';
 
 const ROLES: Partial<Record<number, Facts['role']>> = {
@@ -172,7 +172,7 @@ async function elementOf(
       if (window) yield* childWindows(com, window);
       if (!isPlain || (await drawsParts(com, part, window))) yield* innerElements(com, part, key);
     },
-    value: () => textOf(com, part, isPlain ? 'get_accName' : 'get_accValue'),
+    value: async () => (await standardText(com, window)) ?? textOf(com, part, isPlain ? 'get_accName' : 'get_accValue'),
     perform: (action) => perform(com, part, action),
     setValue: async (value) =>
       role !== 'select' &&

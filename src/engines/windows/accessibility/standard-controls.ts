@@ -8,6 +8,7 @@ import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
 import { type Facts, statesWhere } from './source.ts';
 
+const MAX_FIELD_LENGTH = 2 ** 24;
 const MAX_OPTIONS = 5000;
 const MAX_OPTION_LENGTH = 16_384;
 const BUTTON_ROLES: Partial<Record<number, Facts['role']>> = {
@@ -63,6 +64,16 @@ async function replaceText(com: ComScope, window: number, text: string): Promise
   const canBeUndone = 1;
   await com.act(() => send(com, window, Win.EM_REPLACESEL, canBeUndone, toWide(text.replace(/\r?\n/g, '\r\n'))));
   return true;
+}
+
+/** All the text of a standard field, which accessibility may cut. Undefined for any other window. */
+export async function standardText(com: ComScope, window: number): Promise<string | undefined> {
+  if (!window || !isTextField(baseClassOf(com.api, window))) return undefined;
+  const length = await send(com, window, Acc.WM_GETTEXTLENGTH);
+  if (length < 0 || length > MAX_FIELD_LENGTH) return undefined;
+  const text = Buffer.alloc(2 * (length + 1));
+  await send(com, window, Acc.WM_GETTEXT, length + 1, text);
+  return fromWide(text);
 }
 
 /** The options of a standard drop-down list. Undefined for any other window, and for a list that draws them itself. */

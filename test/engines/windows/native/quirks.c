@@ -30,6 +30,8 @@ static LRESULT CALLBACK on_field(HWND window, UINT message, WPARAM w, LPARAM l) 
     if (GetTickCount() - last_time < 20) w = last_character;
     last_time = GetTickCount(), last_character = w;
   }
+  /* A program that is slow with each key, while it goes on answering messages between them. */
+  if (IS("sluggish") && message == WM_CHAR) Sleep(40);
   return CallWindowProcW(edit_procedure, window, message, w, l);
 }
 
