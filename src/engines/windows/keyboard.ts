@@ -73,9 +73,16 @@ export class WindowsKeyboard implements Keyboard {
   }
 
   async #typePiece(piece: string, hasTyped: boolean): Promise<void> {
+    const { window } = this.#target();
     // A message would overtake earlier clicks and keys, which may also be about to move the focus.
     if (!hasTyped) await this.#input.queue.drained(CATCH_UP_MS);
     const target = this.#target();
+    if (window && target.window !== window)
+      throw new DaError(
+        'INTERRUPTED',
+        'another window took the focus, so nothing was typed',
+        'Look at the desktop before you go on.',
+      );
     const editor = this.#focusedEditor(target);
     if (editor) return this.#insert(editor, piece);
     this.#input.sendAlone(this.#eventsFor(piece, target, hasTyped));

@@ -27,7 +27,8 @@ export const CACHED = {
   row: Acc.UIA_GridItemRowPropertyId,
   column: Acc.UIA_GridItemColumnPropertyId,
   rowCount: Acc.UIA_GridRowCountPropertyId,
-  isVirtual: Acc.UIA_IsItemContainerPatternAvailablePropertyId,
+  overflows: Acc.UIA_ScrollVerticallyScrollablePropertyId,
+  makesItemsOnDemand: Acc.UIA_IsItemContainerPatternAvailablePropertyId,
 } as const;
 
 /** A property that the element lacks is undefined. */
@@ -105,7 +106,7 @@ export function factsOf(api: Win32, properties: Properties): Facts {
     area: fromEdges(Math.round(x), Math.round(y), Math.round(x + width), Math.round(y + height)),
     presence: isAway ? 'away' : 'showing',
     scrolls: properties.scrolls === true,
-    isVirtual: properties.isVirtual === true && properties.scrolls === true,
+    isVirtual: properties.makesItemsOnDemand === true && properties.overflows === true,
     kind: role === 'item' ? 'row' : KINDS[Number(properties.type)],
     cell: role !== 'item' && typeof row === 'number' && typeof column === 'number' ? { row, column } : undefined,
     level: role === 'heading' ? Number(properties.headingLevel) - Acc.HeadingLevel_None : undefined,

@@ -25,6 +25,7 @@ export const Acc = {
   UIA_ValueValuePropertyId: 30045,
   UIA_ValueIsReadOnlyPropertyId: 30046,
   UIA_RangeValueValuePropertyId: 30047,
+  UIA_ScrollVerticallyScrollablePropertyId: 30058,
   UIA_GridRowCountPropertyId: 30062,
   UIA_GridItemRowPropertyId: 30064,
   UIA_GridItemColumnPropertyId: 30065,

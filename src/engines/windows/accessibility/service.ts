@@ -120,8 +120,7 @@ export class Service implements AccessibilityService {
       : this.#with(window, id, walkPart, { timeoutMs: TIMEOUTS_MS.document }));
     if (!walked) return undefined;
     const { walk, isLacking } = walked;
-    const opaque = walk.branches().flatMap(({ node, shown }) => (node.element.isVirtual && shown) || []);
-    return { ...walk.document(), opaque, ...(isLacking && { gap: 'silent' }) };
+    return { ...walk.document(), ...(isLacking && { gap: 'silent' }) };
   }
 
   options(window: WindowInfo, id: string): Promise<readonly string[] | undefined> {

@@ -5,7 +5,9 @@ import type { TreeNode } from '../../tree/source.ts';
 import { Ole } from '../com/constants.ts';
 import type { ComScope } from '../com/scope.ts';
 
-export interface Facts extends Pick<TreeNode, 'presence' | 'kind' | 'cell'>, Pick<Control, 'level' | 'rowCount'> {
+export interface Facts
+  extends Pick<TreeNode, 'presence' | 'kind' | 'cell'>,
+    Pick<Control, 'level' | 'rowCount' | 'isVirtual'> {
   /** Finds the element again. It is empty if there is no way to. */
   readonly key: string;
   /** The window that the element is, or 0. */
@@ -16,8 +18,6 @@ export interface Facts extends Pick<TreeNode, 'presence' | 'kind' | 'cell'>, Pic
   readonly states: readonly State[];
   readonly area: Rect;
   readonly scrolls: boolean;
-  /** It may have elements only for the rows in view. */
-  readonly isVirtual?: boolean;
 }
 
 export interface Element extends Facts {

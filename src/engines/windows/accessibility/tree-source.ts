@@ -59,7 +59,7 @@ export class ElementTree implements TreeSource<ElementNode> {
   }
 
   async describe({ element }: ElementNode, maxLength: number): Promise<Description | undefined> {
-    const { key, role, name, states, scrolls, level, rowCount } = element;
+    const { key, role, name, states, scrolls, level, rowCount, isVirtual } = element;
     if (!key || role === 'ignored' || (PASSIVE_ROLES.includes(role) && !scrolls && name.trim() === ''))
       return undefined;
     const value = ROLES_WITH_VALUE.includes(role) ? await element.value() : undefined;
@@ -71,6 +71,7 @@ export class ElementTree implements TreeSource<ElementNode> {
       states,
       level,
       rowCount,
+      ...(isVirtual && { isVirtual }),
     };
   }
 
