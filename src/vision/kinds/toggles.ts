@@ -109,9 +109,10 @@ function toggleIn(gray: Gray, box: Rect, background: number, size: number): Togg
   const isFilled = Math.abs(center - background) > 50 && center <= 240;
 
   // A bold tick has an even middle row too, but reaches the rows above or below it.
+  const acrosses = [0.22, 0.28, 0.34, 0.4, 0.46, 0.52, 0.58, 0.64, 0.7, 0.76];
   const isDash =
-    spread([0.3, 0.5, 0.68].map((across) => at(across, 0.5))) <= 25 &&
-    [0.3, 0.4, 0.5, 0.6, 0.68].every((across) => [0.3, 0.72].every((down) => Math.abs(at(across, down) - center) > 50));
+    spread([0.33, 0.5, 0.66].map((across) => at(across, 0.5))) <= 25 &&
+    [0.26, 0.34, 0.7].every((down) => acrosses.every((across) => Math.abs(at(across, down) - center) > 50));
   if (isDash) return { kind: share > 0.89 ? 'checkbox' : 'radio', isChecked: false, isMixed: true, box };
 
   if (share > 0.89) {
