@@ -3,6 +3,13 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CHROMIUM_FLAGS, chromiumPath } from './chromium.ts';
+import type { PrivateDesktop } from './private-desktop.ts';
+
+interface Appearance {
+  readonly scale?: number;
+  /** In the browser's own units. */
+  readonly size?: readonly number[];
+}
 
 const FIREFOX_PREFERENCES = {
   'browser.aboutwelcome.enabled': false,
@@ -14,8 +21,7 @@ const FIREFOX_PREFERENCES = {
   'termsofuse.bypassNotification': true,
 };
 
-/** Sizes are in the browser's own units. */
-export function openChromium(desktop, url, { scale, size = [600, 500] } = {}) {
+export function openChromium(desktop: PrivateDesktop, url: string, { scale, size = [600, 500] }: Appearance = {}) {
   desktop.open([
     chromiumPath(),
     ...CHROMIUM_FLAGS,
@@ -26,7 +32,7 @@ export function openChromium(desktop, url, { scale, size = [600, 500] } = {}) {
   ]);
 }
 
-export function openFirefox(desktop, url, { scale = 1, size = [700, 620] } = {}) {
+export function openFirefox(desktop: PrivateDesktop, url: string, { scale = 1, size = [700, 620] }: Appearance = {}) {
   const profile = join(desktop.home, 'firefox');
   // It takes a whole scale from GTK, and any other from a preference.
   const isWhole = Number.isInteger(scale);
@@ -47,7 +53,7 @@ export function openFirefox(desktop, url, { scale = 1, size = [700, 620] } = {})
 }
 
 /** The address of a page with this body, whose title is "Sample". */
-export function pageWith(desktop, body) {
+export function pageWith(desktop: PrivateDesktop, body: string) {
   const file = join(desktop.home, 'sample.html');
   writeFileSync(file, `<!doctype html><meta charset="utf-8"><title>Sample</title>${body}`);
   return pathToFileURL(file).href;

@@ -1,10 +1,24 @@
 // A list that scrolls as a real one does, with what OCR would read of it.
 
-const TOP = 60;
-const piece = (text, x, y) => ({ text, box: { x, y, width: 8 * text.length, height: 12 } });
+import type { Piece } from '../../../src/desktop/document/lines.ts';
 
-/** `rowAt` gives the cells of a row. Sizes are in pixels. */
-export function scrollingList({ rowAt, count, rowHeight = 20, height = 280, notch = 60, start = 0 }) {
+/** Sizes are in pixels. */
+interface ListShape {
+  rowAt(row: number): string[];
+  readonly count: number;
+  readonly rowHeight?: number;
+  readonly height?: number;
+  readonly notch?: number;
+  readonly start?: number;
+}
+
+const TOP = 60;
+const piece = (text: string, x: number, y: number): Piece => ({
+  text,
+  box: { x, y, width: 8 * text.length, height: 12 },
+});
+
+export function scrollingList({ rowAt, count, rowHeight = 20, height = 280, notch = 60, start = 0 }: ListShape) {
   const end = Math.max(0, count * rowHeight - height);
   const list = {
     position: Math.min(start, end),
@@ -20,13 +34,13 @@ export function scrollingList({ rowAt, count, rowHeight = 20, height = 280, notc
       }
       return pieces;
     },
-    async turn(notches) {
+    async turn(notches: number) {
       const before = list.position;
       list.turns++;
       list.position = Math.max(0, Math.min(end, before + notches * notch));
       return list.position !== before;
     },
-    turnBack: async (notches) => void (await list.turn(notches)),
+    turnBack: async (notches: number): Promise<void> => void (await list.turn(notches)),
   };
   return list;
 }

@@ -147,7 +147,9 @@ async function detailsOf(node: Node, role: Role, maxLength: number): Promise<Par
 
 export async function describe(node: Node, maxLength: number): Promise<Description | undefined> {
   const { object, states } = node;
-  const usual = node.text === undefined ? roleOf(node.role, states) : 'label';
+  const own = node.text === undefined ? roleOf(node.role, states) : 'label';
+  // Java's cells have the role of whatever draws them.
+  const usual = own === 'label' && node.cell ? 'cell' : own;
   if (!usual) return describeContainer(node);
   const [wording, details] = await Promise.all([wordingOf(node, usual, maxLength), detailsOf(node, usual, maxLength)]);
   if (node.isInline && wording.name === '') return undefined;

@@ -1,15 +1,6 @@
 // Maps a program's coordinates to the screen. Toolkits measure in units of their own, and some in two units at once, so
 // each mapping is derived from a rectangle whose real place is known, and refused when the two do not agree.
-import {
-  bottom,
-  fromEdges,
-  grown,
-  intersection,
-  type Point,
-  type Rect,
-  right,
-  sameRect,
-} from '../../../base/geometry.ts';
+import { bottom, grown, intersection, type Point, type Rect, right, sameRect } from '../../../base/geometry.ts';
 import type { WindowInfo } from '../../../desktop/engine.ts';
 
 /** A program's point times `scale`, plus `offset`, is a pixel of the screen. */
@@ -79,20 +70,12 @@ function placedInFrame(extents: Rect, area: Rect): Placement | undefined {
   return fitting.sort((a, b) => a.distance - b.distance)[0]?.placement;
 }
 
-/** What is inside the window manager's frame, taking its border to be as wide at the bottom as at the sides. */
-function insideFrame({ area, titleBarHeight }: WindowInfo, extents: Rect): Rect {
-  const scale = Math.max(1, Math.floor(area.width / Math.max(1, extents.width)));
-  const border = Math.round((area.width - extents.width * scale) / 2);
-  const top = area.y + (titleBarHeight ?? area.height - extents.height * scale - border);
-  const isFrame = border >= 0 && border <= MAX_BORDER * scale;
-  return isFrame ? fromEdges(area.x + border, top, right(area) - border, top + extents.height * scale) : area;
-}
-
 /** Lays a top-level object on its window. GTK counts the window manager's frame as part of it, and the others do not. */
 export function placeWindow(extents: Rect, window: WindowInfo, isWindowRelative: boolean): Placement | undefined {
   const { area, clientArea } = window;
   const exact = [clientArea, area].flatMap((known) => (known && fitted(extents, known)) ?? []);
-  if (isWindowRelative) return exact[0] ?? (clientArea ? undefined : fitted(extents, insideFrame(window, extents)));
+  // GTK 4 scales by whole numbers, so any other ratio comes from a border that it has left out.
+  if (isWindowRelative) return exact.find(({ scale }) => Number.isInteger(scale));
   // A fit that also agrees on the place is certain. One that does not may be Qt's, which scales from each screen's corner.
   return exact.find(isUnmoved) ?? placedInFrame(extents, area) ?? (clientArea && fitted(extents, clientArea));
 }

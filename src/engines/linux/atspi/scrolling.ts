@@ -1,5 +1,5 @@
 // Brings a control into view through its container's scroll bars, for GTK and Qt, which do not scroll when asked to.
-import { bottom, centerOf, clamp, type Rect, right } from '../../../base/geometry.ts';
+import { bottom, centerOf, clamp, type Rect, right, sameRect } from '../../../base/geometry.ts';
 import { hasSize } from '../../tree/branch.ts';
 import type { Accessible } from './accessible.ts';
 import { areaOf, type Facts, factsOf, type Node } from './node.ts';
@@ -117,13 +117,13 @@ async function scrollSheet(
   return isPlaced();
 }
 
-/** False if no scroll bar leads to it. `target.object` must be the object as it is now. */
+/** False if no scroll bar has moved it. `target` must be the node as it is now. */
 export async function scrollByBars(target: Node): Promise<boolean> {
   const areaNow = async (): Promise<Rect> => areaOf(target.placement, await target.object.extents());
   const isPlaced = async (): Promise<boolean> => hasSize(await areaNow());
   const containers: Node[] = [];
   for (let node = target.parent; node; node = node.parent) containers.push(node);
-  let hasScrolled = false;
+
   for (const container of containers) {
     const bars = hasSize(container.area) ? await scrollBarsOf(container) : [];
     if (bars.length > 0 && target.cell && target.parent && isSheet(target.parent))
@@ -131,11 +131,10 @@ export async function scrollByBars(target: Node): Promise<boolean> {
     const vertical = bars.find(({ isVertical }) => isVertical);
     if (vertical && !(await isPlaced())) {
       const guess = (await shareDown(target, container)) * vertical.maximum;
-      if (!(await sweep(vertical, guess, container.extents.height / 2, isPlaced))) return hasScrolled;
+      if (!(await sweep(vertical, guess, container.extents.height / 2, isPlaced))) return false;
     }
     if (!(await isPlaced())) continue;
     for (const bar of bars) await approach(bar, container.area, target.placement.scale, areaNow);
-    hasScrolled ||= bars.length > 0;
   }
-  return hasScrolled;
+  return !sameRect(await areaNow(), target.area);
 }

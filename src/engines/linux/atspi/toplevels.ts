@@ -1,6 +1,7 @@
 // Finds a window among its program's top-level objects.
 import { sameRect } from '../../../base/geometry.ts';
 import type { WindowInfo } from '../../../desktop/engine.ts';
+import { hasSize } from '../../tree/branch.ts';
 import { type Facts, factsOf, isGone, type Node, rootNode } from './node.ts';
 import { isUnmoved, type Placement, placeWindow } from './placement.ts';
 import type { Program } from './registry.ts';
@@ -16,9 +17,15 @@ export interface Toplevel {
 
 const POPUPS = roleSet('window', 'menu', 'popupMenu', 'toolTip');
 
+/** Java tells no place for a window, but does for the one pane that fills it. */
+async function withPlace(frame: Facts): Promise<Facts> {
+  const [pane] = hasSize(frame.extents) ? [] : await frame.object.children();
+  return pane ? { ...frame, object: pane, extents: await pane.extents() } : frame;
+}
+
 async function showingToplevels(program: Program): Promise<Facts[]> {
   const all = await Promise.all((await program.root.children()).map((child) => factsOf(child)));
-  return all.filter(({ states }) => has(states, 'showing'));
+  return Promise.all(all.filter(({ states }) => has(states, 'showing')).map(withPlace));
 }
 
 /** The program's open menus and tooltips. */
