@@ -1,10 +1,12 @@
+import { DEFAULT_PORT } from '../base/settings/http.ts';
 import type { Settings } from '../base/settings.ts';
 import { originOf } from '../server/address.ts';
-import { tokenFileOf } from '../server/token.ts';
+import { existingTokenFileOf, tokenFileOf } from '../server/token.ts';
 
 /** Only the address goes to stdout, for scripts. */
 export async function token(regenerates: boolean, settings: Settings): Promise<number> {
-  const file = await tokenFileOf(settings);
+  // Without a port, `regenerate` must revoke the usual token, on whichever port its server runs.
+  const file = settings.port === DEFAULT_PORT ? existingTokenFileOf(settings) : await tokenFileOf(settings);
   console.log(`${originOf(settings)}/${regenerates ? file.regenerate() : await file.obtain()}`);
   if (regenerates)
     console.error(

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { hostname, networkInterfaces } from 'node:os';
 import { UsageError } from '../base/errors.ts';
@@ -40,3 +41,6 @@ export function ownNames({ httpHost, allowedHosts }: Settings): string[] {
   );
   return [...LOOPBACK_NAMES, ...names.map(inUrl)];
 }
+
+export const isOwnHost = ({ headers }: IncomingMessage, names: readonly string[]): boolean =>
+  names.includes(URL.parse(`http://${headers.host}`)?.hostname ?? '');

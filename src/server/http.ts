@@ -1,120 +1,124 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import http, { type IncomingMessage, type ServerResponse } from 'node:http';
-import https from 'node:https';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
-import { hostHeaderValidation, originValidation, toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, PARSE_ERROR } from '@modelcontextprotocol/server';
-import { messageOf, systemCodeOf, UsageError } from '../base/errors.ts';
+import { rmSync } from 'node:fs';
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { hostHeaderValidation, originValidation } from '@modelcontextprotocol/node';
+import { messageOf } from '../base/errors.ts';
 import type { Log } from '../base/log.ts';
 import { NAME, VERSION } from '../base/product.ts';
+import { DEFAULT_PORT } from '../base/settings/http.ts';
 import type { Settings } from '../base/settings.ts';
-import { isLoopback, originOf, ownNames } from './address.ts';
-import { createMcpServer } from './mcp.ts';
+import { isOwnHost, originOf, ownNames } from './address.ts';
+import { createListener, listen, sendJson } from './listener.ts';
+import { mcpRoute } from './mcp-route.ts';
+import { metricsOf } from './monitoring.ts';
 import type { Pipeline } from './pipeline.ts';
-import { TokenFile } from './token.ts';
+import { desktopProbe } from './readiness.ts';
+import { claimTokenFile, type TokenFile } from './token.ts';
 
-/** As over stdio. */
-const LARGEST_BODY_BYTES = 10 * 2 ** 20;
-/** These limit how slowly a request may arrive, not how long its answer may take. */
-const SLOW_REQUEST_LIMITS = {
-  headersTimeout: 10_000,
-  requestTimeout: 30_000,
-  connectionsCheckingInterval: 1000,
-  keepAliveTimeout: 65_000,
-};
+/** `/mcp` and `/files/PATH` take the token in a header; `/TOKEN` and `/TOKEN/files/PATH` hold it. */
+const ROUTE = /^\/(?:(?!files\/)(?<first>[^/]*)\/?)?(?:(?<=\/)files\/(?<file>.*))?$/;
 
-type Handler = (request: IncomingMessage, response: ServerResponse) => void;
+/** Serves MCP, files, health and metrics. */
+export class HttpServer {
+  readonly #pipeline: Pipeline;
+  readonly #settings: Settings;
+  readonly #log: Log;
+  readonly #serveMcp: ReturnType<typeof mcpRoute>;
+  /** Only a desktop of the server's own is started at once and probed. On a person's, that could ask for consent. */
+  readonly #probe: (() => Promise<boolean>) | undefined;
+  /** Settles for each request under way once its answer has been sent. */
+  readonly #answering = new Set<Promise<unknown>>();
+  #tokens: TokenFile | undefined;
+  #isDraining = false;
 
-function answer(response: ServerResponse, status: number, body: object, headers = {}): void {
-  response
-    .writeHead(status, { 'content-type': 'application/json', connection: 'close', ...headers })
-    .end(JSON.stringify(body));
-}
-
-function createHandler(pipeline: Pipeline, settings: Settings, tokens: TokenFile, log: Log): Handler {
-  const onerror = (error: Error): void => log('debug', `A request could not be handled (${error.name}).`);
-  const limits = { maxRequestBodySize: LARGEST_BODY_BYTES, onerror };
-  const serveMcp = toNodeHandler(
-    createMcpHandler(() => createMcpServer(pipeline), limits),
-    limits,
-  );
-  return (request, response) => {
-    const names = ownNames(settings);
-    if (!hostHeaderValidation(names)(request, response) || !originValidation(names)(request, response)) return;
-    const path = (request.url ?? '').split('?')[0].replace(/^\/|\/$/g, '');
-    if (path === 'health') return answer(response, 200, { ok: true, name: NAME, version: VERSION });
-    const presented = path === 'mcp' ? (/^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '') : path;
-    if (!tokens.accepts(presented)) {
-      return answer(
-        response,
-        401,
-        { error: 'The token is missing or wrong. `da-mcp token` prints the address to use.' },
-        { 'www-authenticate': 'Bearer' },
-      );
-    }
-    // Nothing past this point sees the token, so nothing can log it.
-    request.url = '/mcp';
-    delete request.headers.authorization;
-    // The SDK reads a body through web streams, which takes longer than a click. It still gets those that it must limit.
-    const isSmall = Number(request.headers['content-length']) <= LARGEST_BODY_BYTES && request.method === 'POST';
-    if (!isSmall) return void serveMcp(request, response);
-    json(request).then(
-      (body) => serveMcp(request, response, body),
-      () =>
-        answer(response, 400, {
-          jsonrpc: '2.0',
-          id: null,
-          error: { code: PARSE_ERROR, message: 'The body is not JSON.' },
-        }),
-    );
-  };
-}
-
-function createListener({ tlsCert, tlsKey }: Settings, handler: Handler): http.Server {
-  if (!tlsCert && !tlsKey) return http.createServer(SLOW_REQUEST_LIMITS, handler);
-  if (!tlsCert || !tlsKey) throw new UsageError('DA_MCP_TLS_CERT and DA_MCP_TLS_KEY go together. Set both.');
-  try {
-    return https.createServer(
-      {
-        ...SLOW_REQUEST_LIMITS,
-        handshakeTimeout: SLOW_REQUEST_LIMITS.headersTimeout,
-        cert: readFileSync(tlsCert),
-        key: readFileSync(tlsKey),
-      },
-      handler,
-    );
-  } catch (error) {
-    throw new UsageError(
-      `DA_MCP_TLS_CERT and DA_MCP_TLS_KEY must name a PEM certificate and its key (${messageOf(error)}).`,
-    );
+  constructor(pipeline: Pipeline, settings: Settings, log: Log) {
+    this.#pipeline = pipeline;
+    this.#settings = settings;
+    this.#log = log;
+    this.#serveMcp = mcpRoute(pipeline, log);
+    if (settings.headless && settings.engine === 'system') this.#probe = desktopProbe(pipeline.services.desktop);
   }
-}
 
-/** Serves until the process is told to stop. */
-export async function serveOverHttp(pipeline: Pipeline, settings: Settings, log: Log): Promise<void> {
-  const { httpHost, port, tlsCert, tokenPath } = settings;
-  const tokens = new TokenFile(tokenPath);
-  const server = createListener(settings, createHandler(pipeline, settings, tokens, log));
-  await tokens.obtain();
-  await once(server.listen(port, httpHost), 'listening').catch((error: unknown) => {
-    if (systemCodeOf(error) === 'EADDRINUSE')
-      throw new Error(
-        `Port ${port} on ${httpHost} is taken, perhaps by another da-mcp. Stop that, or choose another with --port.`,
-      );
-    throw new Error(
-      `Cannot listen on port ${port} of ${httpHost} (${messageOf(error)}). Check DA_MCP_HTTP_HOST and DA_MCP_PORT.`,
-    );
-  });
-  log(
-    'info',
-    `Listening on ${originOf({ ...settings, port: (server.address() as AddressInfo).port })}/mcp. \`da-mcp token\` prints the address with its token.`,
-  );
-  if (!tlsCert && !isLoopback(httpHost))
-    log(
-      'warn',
-      'Without TLS, others on the network can read the token and the screen. Use an SSH tunnel, or --tls-cert.',
-    );
-  await once(server, 'close');
+  /** Serves until the process is told to stop. */
+  async run(): Promise<void> {
+    const server = await this.#createServer();
+    const port = await listen(server, this.#settings, { host: '--http-host', port: '--port' });
+    await this.#claimToken(port);
+    if (this.#probe) await this.#pipeline.services.desktop.engine();
+    const origin = originOf({ ...this.#settings, port });
+    const command = `${NAME} token${port === DEFAULT_PORT ? '' : ` --port ${port}`}`;
+    this.#log('info', `Listening on ${origin}/mcp. \`${command}\` prints the address with its token.`);
+    await once(server, 'close');
+  }
+
+  /** Refuses new requests, and settles once those under way have been answered. */
+  async drain(): Promise<void> {
+    this.#isDraining = true;
+    await Promise.all(this.#answering);
+    await this.#pipeline.idle();
+  }
+
+  async #createServer(): Promise<Server> {
+    const handle = (request: IncomingMessage, response: ServerResponse): void =>
+      void this.#route(request, response).catch((error: unknown) => {
+        this.#log('debug', `A request broke off (${messageOf(error)}).`);
+        response.destroy();
+      });
+    // A client that asks before it sends its body learns of a refusal at once.
+    return (await createListener(this.#settings, handle)).on('checkContinue', handle);
+  }
+
+  async #claimToken(port: number): Promise<void> {
+    const { file } = await claimTokenFile({ ...this.#settings, port });
+    await file.obtain();
+    this.#tokens = file;
+    if (file.path === this.#settings.tokenPath) return;
+    this.#log('info', `Another server has had the usual token, so this one's is in ${file.path}.`);
+    if (this.#settings.port === 0) process.once('exit', () => rmSync(file.path, { force: true }));
+  }
+
+  async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const [path, search] = (request.url ?? '').split(/\?(.*)/s);
+    const { first, file } = ROUTE.exec(path)?.groups ?? {};
+    const names = ownNames(this.#settings);
+    // Probes and scrapers come under any name, and what they learn gives no access.
+    if (first === 'health' && file === undefined) return this.#sendHealth(response, isOwnHost(request, names));
+    if (first === 'metrics' && file === undefined && this.#settings.metrics) return this.#sendMetrics(response);
+
+    response.setHeader('connection', 'close');
+    if (!hostHeaderValidation(names)(request, response) || !originValidation(names)(request, response)) return;
+    if (this.#isDraining || !this.#tokens)
+      return sendJson(response, 503, { error: 'The server is starting or stopping.' }, { 'retry-after': '1' });
+    const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (!this.#tokens.accepts((first === 'mcp' || first === undefined ? bearer : first) ?? '')) {
+      const error = `The token is missing or wrong. \`${NAME} token\` prints the address to use.`;
+      return sendJson(response, 401, { error }, { 'www-authenticate': 'Bearer' });
+    }
+    response.setHeader('connection', response.shouldKeepAlive ? 'keep-alive' : 'close');
+
+    // A subscription never ends by itself.
+    if (request.headers['mcp-method'] !== 'subscriptions/listen') this.#track(response);
+    const query = new URLSearchParams(search);
+    if (file !== undefined)
+      return (await import('./file-transfer.ts')).transferFile(this.#pipeline, request, response, file, query);
+    if (request.headers.expect) response.writeContinue();
+    return this.#serveMcp(request, response, query);
+  }
+
+  #track(response: ServerResponse): void {
+    const answered = new Promise((resolve) => response.once('close', resolve));
+    this.#answering.add(answered);
+    void answered.then(() => this.#answering.delete(answered));
+  }
+
+  async #sendHealth(response: ServerResponse, isOwnName: boolean): Promise<void> {
+    const ok = !this.#isDraining && this.#tokens !== undefined && ((await this.#probe?.()) ?? true);
+    sendJson(response, ok ? 200 : 503, { ok, ...(isOwnName && { name: NAME, version: VERSION }) });
+  }
+
+  async #sendMetrics(response: ServerResponse): Promise<void> {
+    const metrics = await metricsOf(this.#pipeline.services);
+    const text = await metrics.render(await this.#probe?.());
+    response.writeHead(200, { 'content-type': metrics.contentType, connection: 'close' }).end(text);
+  }
 }

@@ -2,6 +2,7 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { systemCodeOf } from '../base/errors.ts';
 import { tryLock, type Unlock } from '../base/lock.ts';
 import { defaultTokenPath } from '../base/settings/http.ts';
 import type { Settings } from '../base/settings.ts';
@@ -32,7 +33,7 @@ export class TokenFile {
       await createWholeFile(this.path, Buffer.from(newToken()), OWNER_ONLY).catch(
         (error) => existsSync(this.path) || Promise.reject(error),
       );
-    if (process.platform !== 'win32' && statSync(this.path).mode & 0o077) chmodSync(this.path, OWNER_ONLY);
+    this.#restrict();
     const token = this.#read();
     if (token) return token;
     throw new Error(`${this.path} does not hold a token of 43 characters. Run \`da-mcp token regenerate\`.`);
@@ -51,6 +52,15 @@ export class TokenFile {
     return token !== undefined && isToken(presented, token);
   }
 
+  #restrict(): void {
+    try {
+      if (process.platform !== 'win32' && statSync(this.path).mode & 0o077) chmodSync(this.path, OWNER_ONLY);
+    } catch (error) {
+      // A container's secret is mounted read-only, with the mode that the operator chose.
+      if (systemCodeOf(error) !== 'EROFS') throw error;
+    }
+  }
+
   #read(): string | undefined {
     return TOKEN_FORM.exec(readFileSync(this.path, 'utf8').trim())?.[0];
   }
@@ -61,34 +71,37 @@ type TokenSettings = Pick<Settings, 'tokenPath' | 'port'>;
 const lockName = (...parts: unknown[]): string =>
   `token-${createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 32)}`;
 
+const portPathOf = ({ tokenPath, port }: TokenSettings): string => `${tokenPath}-${port}`;
+
+/** The port's own file if it has been given one, and otherwise the one that the settings name. */
+export function existingTokenFileOf(settings: TokenSettings): TokenFile {
+  const hasOwn = settings.tokenPath === defaultTokenPath() && existsSync(portPathOf(settings));
+  return new TokenFile(hasOwn ? portPathOf(settings) : settings.tokenPath);
+}
+
 /**
  * Picks the token file for the server on a port, which keeps the claim while it runs. The default file serves one
  * server at a time. One that starts beside it gets a file named after its port, and keeps that from then on.
  */
-export async function claimTokenFile({
-  tokenPath,
-  port,
-}: TokenSettings): Promise<{ file: TokenFile; release: Unlock }> {
-  const ownPath = `${tokenPath}-${port}`;
-  const unclaimed = (path: string) => ({ file: new TokenFile(path), release: () => undefined });
-  if (tokenPath !== defaultTokenPath()) return unclaimed(tokenPath);
-  if (existsSync(ownPath)) return unclaimed(ownPath);
+export async function claimTokenFile(settings: TokenSettings): Promise<{ file: TokenFile; release?: Unlock }> {
+  const file = existingTokenFileOf(settings);
+  if (file.path !== defaultTokenPath()) return { file };
   // A server that has the default file holds both locks, so the first tells whether it is the one on this port.
-  const unlockPort = await tryLock(lockName(tokenPath, port));
-  if (!unlockPort) return unclaimed(tokenPath);
-  const unlockFile = await tryLock(lockName(tokenPath));
+  const unlockPort = await tryLock(lockName(file.path, settings.port));
+  if (!unlockPort) return { file };
+  const unlockFile = await tryLock(lockName(file.path));
   const release = (): void => {
     unlockFile?.();
     unlockPort();
   };
-  if (unlockFile) return { file: new TokenFile(tokenPath), release };
+  if (unlockFile) return { file, release };
   release();
-  return unclaimed(ownPath);
+  return { file: new TokenFile(portPathOf(settings)) };
 }
 
 /** The file that the server with these settings uses, or would use if it started now. */
 export async function tokenFileOf(settings: TokenSettings): Promise<TokenFile> {
   const { file, release } = await claimTokenFile(settings);
-  release();
+  release?.();
   return file;
 }

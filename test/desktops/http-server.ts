@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BINARY } from './client.ts';
 import { until } from './processes.ts';
@@ -25,6 +25,7 @@ export async function startHttpServer(
     log += chunk;
   });
   const [, origin] = await until('the server to listen', () => /Listening on (\S+)\/mcp/.exec(log));
-  const tokenFile = join(desktop.home, '.config/da-mcp/token');
+  const usualFile = join(desktop.home, '.config/da-mcp/token');
+  const tokenFile = [`${usualFile}-${new URL(origin).port}`].find(existsSync) ?? usualFile;
   return { pid, origin, tokenFile, token: readFileSync(tokenFile, 'utf8'), log: () => log };
 }

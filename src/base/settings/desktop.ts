@@ -1,7 +1,7 @@
 // Which desktop is operated, and how it is captured and logged.
 import * as z from 'zod';
 import type { Size } from '../geometry.ts';
-import { LOG_LEVELS } from '../log.ts';
+import { LOG_FORMATS, LOG_LEVELS } from '../log.ts';
 import { fullPath, listOf, oneOf, type Setting } from './setting.ts';
 
 const side = z.coerce.number<string>().int().min(200).max(16_384);
@@ -17,6 +17,12 @@ export const DESKTOP_SETTINGS = {
     flag: '--log <level>',
     meaning: 'How much is logged to stderr',
     ...oneOf(LOG_LEVELS, 'info'),
+  },
+  logFormat: {
+    variable: 'DA_MCP_LOG_FORMAT',
+    flag: '--log-format <name>',
+    meaning: 'How lines are logged; json gives one object a line, with time, level and message',
+    ...oneOf(LOG_FORMATS, 'text'),
   },
   scale: {
     variable: 'DA_MCP_SCALE',

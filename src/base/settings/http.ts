@@ -1,11 +1,24 @@
-// How clients connect.
+// How clients, viewers and monitoring connect.
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { userFolders } from '../folders.ts';
 import { fullPath, listOf, oneOf, type Setting } from './setting.ts';
 
+export const DEFAULT_PORT = 3000;
 export const defaultTokenPath = (): string => join(userFolders().config, 'token');
+
+const listeningHost = {
+  expected: 'an IPv4 or IPv6 address, or a host name',
+  shownDefault: '127.0.0.1',
+  schema: z
+    .string()
+    .default('127.0.0.1')
+    .transform((host) => host.replace(/^\[(.*)\]$/, '$1'))
+    .refine((host) => isIP(host) > 0 || (/^[\w.-]+$/.test(host) && URL.canParse(`http://${host}`))),
+};
+const portNumber = z.coerce.number<string>().int().min(0).max(65_535);
+const onOrOff = { expected: 'on or off', shownDefault: 'off', schema: z.stringbool().default(false) };
 
 export const HTTP_SETTINGS = {
   transport: {
@@ -18,13 +31,7 @@ export const HTTP_SETTINGS = {
     variable: 'DA_MCP_HTTP_HOST',
     flag: '--http-host <address>',
     meaning: 'The address that HTTP listens on',
-    expected: 'an IPv4 or IPv6 address, or a host name',
-    shownDefault: '127.0.0.1',
-    schema: z
-      .string()
-      .default('127.0.0.1')
-      .transform((host) => host.replace(/^\[(.*)\]$/, '$1'))
-      .refine((host) => isIP(host) > 0 || (/^[\w.-]+$/.test(host) && URL.canParse(`http://${host}`))),
+    ...listeningHost,
   },
   port: {
     variable: 'DA_MCP_PORT',
@@ -32,7 +39,7 @@ export const HTTP_SETTINGS = {
     meaning: 'The port that HTTP listens on; 0 takes a free one',
     expected: 'a whole number from 0 to 65535',
     shownDefault: '3000',
-    schema: z.coerce.number<string>().int().min(0).max(65_535).default(3000),
+    schema: portNumber.default(DEFAULT_PORT),
   },
   allowedHosts: {
     variable: 'DA_MCP_ALLOWED_HOSTS',
@@ -52,9 +59,7 @@ export const HTTP_SETTINGS = {
     variable: 'DA_MCP_ALLOW_PLAIN_HTTP',
     flag: '--allow-plain-http',
     meaning: 'Listen beyond loopback without TLS, where the network itself is trusted or encrypted',
-    expected: 'on or off',
-    shownDefault: 'off',
-    schema: z.stringbool().default(false),
+    ...onOrOff,
   },
   tlsCert: {
     variable: 'DA_MCP_TLS_CERT',
@@ -71,5 +76,33 @@ export const HTTP_SETTINGS = {
     expected: 'a PEM file',
     shownDefault: 'none',
     schema: fullPath.optional(),
+  },
+  maxUploadMb: {
+    variable: 'DA_MCP_MAX_UPLOAD_MB',
+    flag: '--max-upload-mb <number>',
+    meaning: 'The largest file that HTTP takes in, in MiB',
+    expected: 'a whole number from 1',
+    shownDefault: '10240',
+    schema: z.coerce.number<string>().int().min(1).default(10_240),
+  },
+  metrics: {
+    variable: 'DA_MCP_METRICS',
+    flag: '--metrics',
+    meaning: 'Serve Prometheus metrics at /metrics, without the token',
+    ...onOrOff,
+  },
+  watchHost: {
+    variable: 'DA_MCP_WATCH_HOST',
+    flag: '--watch-host <address>',
+    meaning: "The address that a private desktop's live view listens on",
+    ...listeningHost,
+  },
+  watchPort: {
+    variable: 'DA_MCP_WATCH_PORT',
+    flag: '--watch-port <number>',
+    meaning: "The live view's port; 0 takes a free one, and with any other its addresses outlast a restart",
+    expected: 'a whole number from 0 to 65535, or off',
+    shownDefault: '0',
+    schema: z.union([z.string().toLowerCase().pipe(z.literal('off')), portNumber]).default(0),
   },
 } satisfies Record<string, Setting>;

@@ -15,6 +15,10 @@ export function addServingCommands(add: AddCommand, readAsset: ReadAsset, argv: 
       : (await import('../serve.ts')).serve(settings, readAsset);
   }).allowExcessArguments();
 
+  add('watch', "Print the address of each private desktop's live view", async (command) =>
+    (await import('../watch.ts')).watch(command.opts().viewOnly === true),
+  ).option('--view-only', 'print addresses that show the desktop but cannot take it over');
+
   add('token', "Print the HTTP server's address with its token", async (command) =>
     (await import('../token.ts')).token(command.args.length > 0, settingsOf(command)),
   ).addArgument(new Argument('[action]', 'replace the token').choices(['regenerate']));

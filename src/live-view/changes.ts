@@ -1,0 +1,31 @@
+import { bytesOf, type Frame } from '../base/frame.ts';
+import { fromEdges, type Rect } from '../base/geometry.ts';
+
+/** Changes with fewer unchanged rows between them go into one picture. */
+const MIN_GAP_ROWS = 48;
+
+/** The areas in which `part` differs from the same place of `whole`, whose area starts at 0,0. */
+export function changedAreas(whole: Frame, part: Frame): Rect[] {
+  const { x, y, width, height } = part.area;
+  const oldBytes = bytesOf(whole.pixels);
+  const newBytes = bytesOf(part.pixels);
+  const bands: { left: number; top: number; right: number; bottom: number }[] = [];
+  for (let row = 0; row < height; row++) {
+    const oldStart = (y + row) * whole.area.width + x;
+    const newStart = row * width;
+    if (oldBytes.compare(newBytes, 4 * newStart, 4 * (newStart + width), 4 * oldStart, 4 * (oldStart + width)) === 0)
+      continue;
+    let band = bands.at(-1);
+    if (!band || row - band.bottom >= MIN_GAP_ROWS) {
+      band = { left: width, top: row, right: 0, bottom: row };
+      bands.push(band);
+    }
+    // Only the columns outside the band so far can widen it.
+    let left = 0;
+    while (left < band.left && whole.pixels[oldStart + left] === part.pixels[newStart + left]) left++;
+    let right = width;
+    while (right > band.right && whole.pixels[oldStart + right - 1] === part.pixels[newStart + right - 1]) right--;
+    Object.assign(band, { left, right, bottom: row + 1 });
+  }
+  return bands.map(({ left, top, right, bottom }) => fromEdges(x + left, y + top, x + right, y + bottom));
+}

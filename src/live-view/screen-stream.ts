@@ -1,0 +1,130 @@
+import { abortable, pause, within } from '../base/async.ts';
+import { DaError, messageOf } from '../base/errors.ts';
+import { copyArea, type Frame } from '../base/frame.ts';
+import { areaOf, clamp, intersection, type Rect, sameRect, union } from '../base/geometry.ts';
+import type { Secrets } from '../base/secrets.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { Engine } from '../desktop/engine.ts';
+import { encodeWithinBudget } from '../vision/encoding.ts';
+import { type Picture, toPicture } from '../vision/picture.ts';
+import { changedAreas } from './changes.ts';
+import { PICTURE_HEADER_BYTES, type ServerMessage } from './protocol.ts';
+
+/** Reports of changes can miss some, so the whole screen is compared now and then. */
+const FULL_LOOK_MS = 1000;
+const FULL_LOOK_WITHOUT_REPORTS_MS = 200;
+/** The stream rests this many times as long as an update took, which leaves the machine to the agent. */
+const REST_FACTOR = 12;
+const MIN_REST_MS = 16;
+const MAX_REST_MS = 60;
+const RETRY_MS = 1000;
+
+export interface Page {
+  send(message: ServerMessage | Buffer): void;
+  /** Settles once the page has drawn the update that was last sent. */
+  shown(): Promise<void>;
+}
+
+async function pack(area: Rect, picture: Picture): Promise<Buffer> {
+  const header = Buffer.alloc(PICTURE_HEADER_BYTES);
+  header.writeUInt16BE(area.x, 0);
+  header.writeUInt16BE(area.y, 2);
+  return Buffer.concat([header, (await encodeWithinBudget(picture, area)).data]);
+}
+
+function crop(frame: Frame, area: Rect): Frame {
+  if (sameRect(frame.area, area)) return frame;
+  const part = { area, pixels: new Uint32Array(areaOf(area)) };
+  copyArea(frame, part, area);
+  return part;
+}
+
+/** Sends one page what has changed on the screen, no faster than that page draws it. */
+export class ScreenStream {
+  readonly #desktop: Desktop;
+  readonly #page: Page;
+  readonly #secrets: Secrets | undefined;
+  /** What the page shows. */
+  #shown: Frame | undefined;
+
+  /** Given `secrets`, it covers the fields into which they were typed. */
+  constructor(desktop: Desktop, page: Page, secrets?: Secrets) {
+    this.#secrets = secrets;
+    this.#desktop = desktop;
+    this.#page = page;
+  }
+
+  /** Runs until the signal aborts, and follows the desktop when it is replaced. */
+  async run(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        await this.#follow(await this.#desktop.engine(), signal);
+      } catch (error) {
+        this.#shown = undefined;
+        const reason = error instanceof DaError ? error.reason : messageOf(error);
+        this.#page.send({ type: 'problem', message: `The desktop cannot be shown: ${reason}.` });
+        await pause(RETRY_MS, signal).catch(() => undefined);
+      }
+    }
+  }
+
+  async #follow(engine: Engine, signal: AbortSignal): Promise<void> {
+    let dirty: Rect | undefined;
+    let changed = Promise.withResolvers<void>();
+    const stopWatching = engine.screen.watch?.((area) => {
+      dirty = dirty ? union([dirty, area]) : area;
+      changed.resolve();
+    });
+    let nextFullLook = 0;
+    try {
+      while (engine.isAlive()) {
+        signal.throwIfAborted();
+        const began = performance.now();
+        const area = began < nextFullLook ? dirty : undefined;
+        if (!area) nextFullLook = began + (stopWatching ? FULL_LOOK_MS : FULL_LOOK_WITHOUT_REPORTS_MS);
+        dirty = undefined;
+        changed = Promise.withResolvers();
+        const isSent = await this.#update(area);
+        const rest = pause(clamp(REST_FACTOR * (performance.now() - began), MIN_REST_MS, MAX_REST_MS), signal);
+        await Promise.all([rest, isSent && abortable(this.#page.shown(), signal)]);
+        await within(Math.max(0, nextFullLook - performance.now()), changed.promise);
+      }
+    } finally {
+      stopWatching?.();
+    }
+  }
+
+  /** Sends what has changed in an area, or anywhere. False if nothing has. */
+  async #update(hint: Rect | undefined): Promise<boolean> {
+    const layout = await this.#desktop.layout();
+    const screen = layout.primary.area;
+    const old = this.#shown && sameRect(this.#shown.area, screen) ? this.#shown : undefined;
+    const area = old && hint ? intersection(hint, screen) : screen;
+    if (!area) return false;
+    const shown = old ?? { area: screen, pixels: new Uint32Array(areaOf(screen)) };
+    const encoding = await this.#desktop.withFrame(layout, area, async (frame) => {
+      await this.#coverSecrets(frame);
+      return (old ? changedAreas(old, frame) : [screen]).map((part) => {
+        copyArea(frame, shown, part);
+        return pack(part, toPicture(crop(frame, part)));
+      });
+    });
+    this.#shown = shown;
+    if (encoding.length === 0) return false;
+    const pictures = await Promise.all(encoding);
+    if (!old) this.#page.send({ type: 'size', size: { width: screen.width, height: screen.height } });
+    for (const picture of pictures) this.#page.send(picture);
+    this.#page.send({ type: 'updated' });
+    return true;
+  }
+
+  async #coverSecrets(frame: Frame): Promise<void> {
+    const secrets = this.#secrets;
+    if (!secrets?.typedFields.length) return;
+    const windows = (await (await this.#desktop.engine()).windows?.list()) ?? [];
+    for (const { box } of windows.flatMap((window) => secrets.typedFieldsIn(window))) {
+      const area = intersection(box, frame.area);
+      if (area) copyArea({ area, pixels: new Uint32Array(areaOf(area)) }, frame, area);
+    }
+  }
+}
