@@ -146,6 +146,12 @@ describe('a guarded engine', () => {
     expect((await engine.windows.popups()).map(({ isDenied }) => isDenied)).toEqual([true, undefined]);
   });
 
+  test("allows a program's nameless windows, but not another app that its process hosts", async () => {
+    const windows = [windowOf(1, 'mail'), windowOf(2, 'Toplevel', { pid: 1 }), windowOf(3, 'browser', { pid: 1 })];
+    const { engine } = start([...windows, windowOf(4, 'Toplevel')], { allowApps: ['mail'] });
+    expect((await engine.windows.list()).map(({ app }) => app)).toEqual(['mail', 'Toplevel', '', '']);
+  });
+
   test('takes a drag that ends on a denied window back to its start', async () => {
     const { world, engine } = start([windowOf(1, 'KeePassXC')]);
     const release = await engine.pointer.press('left');

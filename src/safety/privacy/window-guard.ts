@@ -8,6 +8,9 @@ import { Survey } from './survey.ts';
 
 const MAX_REMEMBERED_WINDOWS = 4096;
 
+/** What Tk, and programs that name no class, give their further windows. Only the process tells whose those are. */
+const ANONYMOUS_APP = /^(Toplevel|Dialog|)$/;
+
 type Verdict = ReturnType<AppPolicy['judge']>;
 
 export class WindowGuard {
@@ -64,16 +67,20 @@ export class WindowGuard {
 
   /** A dialog shares its owner's verdict, also where another program draws it. One denied window denies its process. */
   #mark(windows: readonly WindowInfo[]): WindowInfo[] {
-    const verdicts = new Map(windows.map((window) => [window, this.#verdictOf(window)]));
-    const denied = windows.filter((window) => verdicts.get(window) === 'denied');
-    if (denied.length === 0 && !this.#policy.hasAllowList) return [...windows];
-    const deniedPids = new Set(denied.flatMap(({ pid }) => pid ?? []));
+    const pidsOf = (verdict: Verdict): Set<number | undefined> =>
+      new Set(windows.flatMap((window) => (this.#verdictOf(window) === verdict ? (window.pid ?? []) : [])));
+    const deniedPids = pidsOf('denied');
+    const allowedPids = pidsOf('allowed');
+    const verdictInProcess = (window: WindowInfo): Verdict => {
+      if (deniedPids.has(window.pid)) return 'denied';
+      return allowedPids.has(window.pid) && ANONYMOUS_APP.test(window.app) ? 'allowed' : this.#verdictOf(window);
+    };
     const byId = new Map(windows.map((window) => [window.id, window]));
     return windows.map((window) => {
       // A set's loop also visits what is added on the way, and ends even where two windows own each other.
       const family = new Set([window]);
       for (const { ownerId } of family) family.add(byId.get(ownerId ?? window.id) ?? window);
-      const found = [...family].map((member) => (deniedPids.has(member.pid ?? -1) ? 'denied' : verdicts.get(member)));
+      const found = [...family].map(verdictInProcess);
       const isDenied = found.includes('denied') || (this.#policy.hasAllowList && !found.includes('allowed'));
       return isDenied ? { ...window, title: DENIED_TITLE, app: '', isDenied } : window;
     });
