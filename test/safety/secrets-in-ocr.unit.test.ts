@@ -33,6 +33,7 @@ test.for([
   ['sk_live_51Hx9aQ2eZvKYlo2', ['Key sk live 51Hx', 'Save'], ['Key #', 'Save']],
   ['correct horse battery staple', ['<correct horse>', 'Field'], ['#', 'Field']],
   ['482913', ['code 492913 ok'], ['code # ok']],
+  ['Password1', ['is Passw0rdl'], ['is #']],
   ['5081', ['PIN SO81'], ['PIN #']],
   ['anna@example.com', ['To: arna@exarnple.com'], ['To: #']],
 ])('with the secret %j, %j reads as %j', ([secret, specs, expected]) => {
@@ -44,6 +45,7 @@ test.for([
   ['password123', ['Password:', 'Forgot password', '<pass>', 'Password', 'OK', 'Passwords']],
   ['Tr0ub4dor&3-horse', ['The horse is in trouble']],
   ['4539148803436467', ['Order 453915', 'Phone 4539 0021 77']],
+  ['Password1', ['Password', 'Login', 'PASSWORD', 'Password*', 'Forgot password?']],
   ['1234', ['1', '2', '3', '4', 'Total 12.34', '<123>']],
   ['12345678', ['1', '2', '3', '4', '5', '6', '7', '8']],
 ])('with the secret %j, %j stays', ([secret, specs]) => {

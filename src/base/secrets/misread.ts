@@ -14,7 +14,7 @@ const CHARACTERS_PER_SLIP = 4;
 const RUN_LENGTH = 10;
 /** A long secret is sampled, which still leaves a run on each of its lines. */
 const MAX_RUNS = 64;
-/** How many letters of a run must lie outside an ordinary word, so that "Password" is no piece of "Password123". */
+/** How many letters of a likeness must lie outside an ordinary word, so that "Password" is no piece of "Password123". */
 const MIN_LETTERS_BESIDE_WORD = 3;
 /** For the field that the secret was typed into. */
 const MIN_TYPED_PIECE_LENGTH = 3;
@@ -113,7 +113,7 @@ export class MisreadSecret {
       if (whole.some((span) => overlap(span, word))) return false;
       const letters = text.slice(word.start, word.end);
       // A run's slips may stretch it a little way into the next word.
-      const needed = isPlainWord(letters) ? letters.length : Math.min(CHARACTERS_PER_SLIP, letters.length);
+      const needed = this.#isOrdinary(letters) ? letters.length : Math.min(CHARACTERS_PER_SLIP, letters.length);
       const isInRun = runs.some((run) => Math.min(run.end, word.end) - Math.max(run.start, word.start) >= needed);
       return !this.#isOtherAddress(letters) && (isInRun || this.#isPiece(letters));
     });
@@ -133,7 +133,7 @@ export class MisreadSecret {
     // The first slip is allowed later than in a single word, as a whole screen has many chances of a likeness.
     return inStretches(this.#letters.split(''))
       .flatMap((stretch) => occurrences(stretch.join(''), letters, slipsIn(stretch.length - 3)))
-      .map(({ start, end }) => this.#span(places[start], places[end - 1] + 1))
+      .flatMap((found) => this.#unlessOrdinary(found, text, places))
       .filter(({ start, end }) => !this.#isOtherAddress(text.slice(start, end)));
   }
 
@@ -142,19 +142,32 @@ export class MisreadSecret {
     const step = Math.ceil(this.#letters.length / MAX_RUNS);
     for (let offset = 0; offset + RUN_LENGTH <= this.#letters.length; offset += step) {
       const run = this.#letters.slice(offset, offset + RUN_LENGTH);
-      for (const { start, end, slips } of occurrences(run, letters, this.#slipsInPiece(RUN_LENGTH))) {
-        const span = this.#span(places[start], places[end - 1] + 1);
-        const words = text.slice(span.start, span.end).split(/[\s.,:;]+/);
-        const longestWord = Math.max(0, ...words.filter(isPlainWord).map(({ length }) => length));
-        if (end - start - longestWord >= MIN_LETTERS_BESIDE_WORD + slips) spans.push(span);
-      }
+      for (const found of occurrences(run, letters, this.#slipsInPiece(RUN_LENGTH)))
+        spans.push(...this.#unlessOrdinary(found, text, places));
     }
     return spans;
   }
 
+  /** The place of a likeness in the text, unless it is little more than an ordinary word. */
+  #unlessOrdinary({ start, end, slips }: Occurrence, text: string, places: readonly number[]): Span[] {
+    const span = this.#span(places[start], places[end - 1] + 1);
+    const words = text.slice(span.start, span.end).split(/[\s.,:;]+/);
+    const longestWord = Math.max(0, ...words.filter((word) => this.#isOrdinary(word)).map(({ length }) => length));
+    return end - start - longestWord >= MIN_LETTERS_BESIDE_WORD + slips ? [span] : [];
+  }
+
+  /** A label may be in capitals, in brackets, or end with a colon or a star. */
+  #isOrdinary(text: string): boolean {
+    const word = text.replace(/^[(["']+|[)\]"'.,:;*?]+$/g, '');
+    return (
+      isPlainWord(word) ||
+      (isPlainWord(word.toLowerCase()) && word === word.toUpperCase() && !this.#secret.value.includes(word))
+    );
+  }
+
   #isPiece(word: string): boolean {
     const { letters } = fold(word);
-    if (isPlainWord(word.replace(/[.,:;]$/, ''))) return false;
+    if (this.#isOrdinary(word)) return false;
     // Without its marks, a price or a time could pass for a PIN.
     if (letters === this.#letters) return !/\d[.,:]\d/.test(word);
     return (
