@@ -6,7 +6,7 @@ import { DaError } from '../../base/errors.ts';
 import type { Command, Programs } from '../../desktop/engine.ts';
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import type { Children } from '../posix/children.ts';
-import { withAccessibilityOn } from './accessibility.ts';
+import { withAccessibilityOn, withJavaAccessibility } from './accessibility.ts';
 import { clientProcesses } from './client-processes.ts';
 import { expandExec, findAppCommand } from './desktop-entries.ts';
 
@@ -16,6 +16,11 @@ const INTERPRETER = /^(python|perl|ruby|node|electron|mono|dotnet|java|gjs|wish|
 
 function findProgram(name: string, { cwd, env }: Command): Promise<string | null> {
   return which(name.includes('/') ? resolve(cwd, name) : name, { path: env.PATH, nothrow: true });
+}
+
+async function realProgram(name: string, command: Command): Promise<string> {
+  const program = await findProgram(name, command);
+  return program ? realpath(program) : name;
 }
 
 function namesOf(pid: number): string[] {
@@ -56,11 +61,16 @@ async function resolveArgv(command: Command): Promise<string[]> {
 export function linuxPrograms(environment: NodeJS.ProcessEnv, children: Children): Programs {
   return {
     environment: withAccessibilityOn(environment),
-    launch: async (command, options) => children.launch({ ...command, argv: await resolveArgv(command) }, options),
+    async launch(command, options) {
+      const argv = await resolveArgv(command);
+      return children.launch(
+        { ...command, argv: withJavaAccessibility(argv, await realProgram(argv[0], command)) },
+        options,
+      );
+    },
     async resolve(command) {
       const [name, ...args] = await resolveArgv(command);
-      const program = await findProgram(name, command);
-      return [program ? await realpath(program) : name, ...args];
+      return [await realProgram(name, command), ...args];
     },
     namesOf,
     ancestors: clientProcesses(),
