@@ -30,7 +30,11 @@ const WITNESSES = [
   [['tesseract'], 'tesseract-ocr', 'tesseract', 'tesseract tesseract-data-eng'],
   [['chromium', 'chromium-browser', 'google-chrome'], 'chromium', 'chromium', 'chromium'],
 ];
-const WINE = [[['wine'], 'wine wine64 fonts-wine', 'wine', 'wine']];
+const WINE = [
+  [['wine'], 'wine wine64 fonts-wine', 'wine', 'wine'],
+  // Without its preloader, Wine now and then fails to start a program. Only Debian packages that apart.
+  [['/usr/lib/wine/wine64-preloader', 'dnf', 'pacman'], 'wine64-preloader', 'wine', 'wine'],
+];
 const TASKS = [
   [['featherpad'], 'featherpad', 'featherpad', 'featherpad'],
   [['xfce4-terminal'], 'xfce4-terminal', 'xfce4-terminal', 'xfce4-terminal'],
@@ -47,7 +51,6 @@ const TESTS = [
   [['curl'], 'curl', 'curl', 'curl'],
   [['unzip'], 'unzip', 'unzip', 'unzip'],
   [['git'], 'git', 'git', 'git'],
-  [['tmux'], 'tmux', 'tmux', 'tmux'],
   [['xinput'], 'xinput', 'xinput', 'xorg-xinput'],
   [['xclip'], 'xclip', 'xclip', 'xclip'],
   [['setxkbmap'], 'x11-xkb-utils', 'setxkbmap', 'xorg-setxkbmap'],
@@ -139,8 +142,8 @@ const SLOW = [
   ],
   [['/usr/share/ibus/component/hangul.xml'], 'ibus-hangul', 'ibus-hangul', 'ibus-hangul'],
   [['dunst'], 'dunst', 'dunst', 'dunst'],
-  [['stalonetray'], 'stalonetray', 'stalonetray', 'stalonetray'],
-  [['slock'], 'suckless-tools', 'slock', 'slock'],
+  [['tmux'], 'tmux', 'tmux', 'tmux'],
+  [['screen'], 'screen', 'screen', 'screen'],
   [
     ['/usr/share/ibus/component/libpinyin.xml'],
     'ibus ibus-gtk3 ibus-libpinyin',
