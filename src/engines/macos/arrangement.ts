@@ -5,7 +5,7 @@ import type { Display } from '../../desktop/engine.ts';
 import type { Frameworks } from './frameworks.ts';
 import { Pool, takeNotifications } from './objects.ts';
 
-const MOST_DISPLAYS = 32;
+const MAX_DISPLAYS = 32;
 
 export interface Monitor extends Display {
   /** In points. */
@@ -45,7 +45,7 @@ export class Arrangement {
 
   static read(api: Frameworks): Arrangement {
     takeNotifications(api);
-    const [ids, count] = [new Uint32Array(MOST_DISPLAYS), new Uint32Array(1)];
+    const [ids, count] = [new Uint32Array(MAX_DISPLAYS), new Uint32Array(1)];
     api.CGGetActiveDisplayList(ids.length, ids, count);
     const displays = Pool.run(api, (pool) =>
       [...ids.subarray(0, count[0])].flatMap((id) => {

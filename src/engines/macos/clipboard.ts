@@ -7,6 +7,8 @@ import { Pool } from './objects.ts';
 
 const CLIPBOARD = 'com.apple.pasteboard.clipboard';
 const TEXT = 'public.utf8-plain-text';
+/** Password managers add this type to what they copy. */
+const CONCEALED = 'org.nspasteboard.ConcealedType';
 /** Any number serves as the name of an item. */
 const ITEM = 1n;
 
@@ -14,16 +16,19 @@ function check(status: number): void {
   if (status !== 0) throw new DaError('BUSY', `the clipboard refused (error ${status})`, 'Try again.');
 }
 
-async function read(pool: Pool, board: Ref): Promise<string | undefined> {
+/** What each item holds in this type, as text. */
+async function itemsAs(pool: Pool, board: Ref, type: string): Promise<string[]> {
   const { api } = pool;
-  const [count, item, copied] = [0, 0, 0].map(() => new BigUint64Array(1));
+  const count = new BigUint64Array(1);
+  const item = new BigUint64Array(1);
+  const copied = new BigUint64Array(1);
   api.PasteboardSynchronize(board);
   check(api.PasteboardGetItemCount(board, count));
   const texts: string[] = [];
   for (let index = 1; index <= count[0]; index++) {
     check(api.PasteboardGetItemIdentifier(board, index, item));
     // The program that copied may only now be asked for its text.
-    const status = await api.PasteboardCopyItemFlavorData.offThread(board, item[0], pool.string(TEXT), copied);
+    const status = await api.PasteboardCopyItemFlavorData.offThread(board, item[0], pool.string(type), copied);
     if (status === Mac.badPasteboardFlavorErr) continue;
     check(status);
     const data = pool.own(copied[0]);
@@ -31,7 +36,7 @@ async function read(pool: Pool, board: Ref): Promise<string | undefined> {
     api.CFDataGetBytes(data, { location: 0, length: bytes.length }, bytes);
     texts.push(bytes.toString());
   }
-  return texts.length > 0 ? texts.join('\n') : undefined;
+  return texts;
 }
 
 async function write(pool: Pool, board: Ref, text: string): Promise<void> {
@@ -54,5 +59,10 @@ export function createClipboard(api: Frameworks): Clipboard {
         return use(pool, pool.own(board[0]));
       }),
     );
-  return { read: () => withBoard(read), write: (text) => withBoard((pool, board) => write(pool, board, text)) };
+  const contents = (type: string): Promise<string[]> => withBoard((pool, board) => itemsAs(pool, board, type));
+  return {
+    read: () => contents(TEXT).then((texts) => (texts.length > 0 ? texts.join('\n') : undefined)),
+    isSecret: async () => (await contents(CONCEALED)).length > 0,
+    write: (text) => withBoard((pool, board) => write(pool, board, text)),
+  };
 }

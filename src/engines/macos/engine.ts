@@ -9,6 +9,7 @@ import { loadFrameworks } from './frameworks.ts';
 import { createKeyboard } from './keyboard.ts';
 import { KnownElements } from './known-elements.ts';
 import { Pool } from './objects.ts';
+import { createPerson } from './person.ts';
 import { createPointer } from './pointer.ts';
 import { macPrograms } from './programs.ts';
 import { createScreen } from './screen.ts';
@@ -17,7 +18,10 @@ import { createWindows } from './windows.ts';
 export function connectMac(): Engine {
   const api = loadFrameworks();
   const access = new Access(api);
-  const [events, known, children] = [new Events(api, access), new KnownElements(api), new Children()];
+  const events = new Events(api, access);
+  const known = new KnownElements(api);
+  const children = new Children();
+  const lifetime = new AbortController();
   Pool.run(api, (pool) => Element.system(pool).limited());
   return {
     id: 'macos',
@@ -28,9 +32,11 @@ export function connectMac(): Engine {
     programs: macPrograms(api, children),
     clipboard: createClipboard(api),
     accessibility: macAccessibility(api, access, known),
+    person: createPerson(api, events, lifetime.signal),
     checkPermissions: () => access.checkAll(),
     isAlive: () => true,
     async close() {
+      lifetime.abort();
       children.close();
       known.close();
       events.close();

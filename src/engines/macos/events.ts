@@ -10,7 +10,7 @@ const ARRIVAL_LIMIT_MS = 1000;
 /** Most events take less time than the shortest timer. */
 const EAGER_MS = 2;
 
-export async function comesTrue(condition: () => boolean): Promise<boolean> {
+async function comesTrue(condition: () => boolean): Promise<boolean> {
   const began = performance.now();
   while (!condition()) {
     const waited = performance.now() - began;
@@ -24,6 +24,8 @@ export async function comesTrue(condition: () => boolean): Promise<boolean> {
 export class Events {
   /** The modifiers that are held. Every event carries them itself, so a person's keys and Caps Lock have no say. */
   flags = 0;
+  /** When an event was last posted or seen to arrive, by `performance.now`. */
+  lastActiveAt = Number.NEGATIVE_INFINITY;
   readonly source: Ref | null;
   readonly #api: Frameworks;
   readonly #access: Access;
@@ -43,6 +45,14 @@ export class Events {
       this.#api.CGEventSetFlags(event, flags);
       this.#api.CGEventPost(Mac.kCGHIDEventTap, event);
     });
+    this.lastActiveAt = performance.now();
+  }
+
+  /** Waits for the sign that an event has arrived, and says whether it came in time. */
+  async arrival(hasArrived: () => boolean): Promise<boolean> {
+    const isInTime = await comesTrue(hasArrived);
+    this.lastActiveAt = performance.now();
+    return isInTime;
   }
 
   /** Sends, and waits until the session has counted the event. */
@@ -51,7 +61,7 @@ export class Events {
     const count = (): number => this.#api.CGEventSourceCounterForEventType(SESSION, type);
     const before = count();
     this.send(created, flags);
-    if (await comesTrue(() => count() !== before)) return;
+    if (await this.arrival(() => count() !== before)) return;
     this.#access.checkControl();
     throw new DaError(
       'PERMISSION_DENIED',

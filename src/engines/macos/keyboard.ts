@@ -1,6 +1,7 @@
 import { DaError, quote } from '../../base/errors.ts';
 import type { Keyboard, Release } from '../../desktop/engine.ts';
 import type { Key } from '../../desktop/input/keys.ts';
+import { MAC_EDITING_CHORDS } from '../editing-chords.ts';
 import type { Access } from './access.ts';
 import { VK } from './constants.ts';
 import { type Events, pressing } from './events.ts';
@@ -78,6 +79,8 @@ export function createKeyboard(api: Frameworks, access: Access, events: Events):
   }
 
   return {
+    editingChords: MAC_EDITING_CHORDS,
+
     async hold(keys) {
       access.checkControl();
       return pressAll(postsFor(keys));

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { MOST_CONTROLS } from '../../desktop/accessibility.ts';
+import { MAX_CONTROLS } from '../../desktop/accessibility.ts';
 import { Element } from './element.ts';
 import type { Frameworks, Ref } from './frameworks.ts';
 import type { Pool } from './objects.ts';
@@ -14,7 +14,7 @@ export class KnownElements {
   constructor(api: Frameworks) {
     this.#api = api;
     this.#kept = new LRUCache({
-      max: 10 * MOST_CONTROLS,
+      max: 50 * MAX_CONTROLS,
       dispose(alike) {
         for (const ref of alike.values()) api.CFRelease(ref);
       },

@@ -1,7 +1,7 @@
 // What one element says of itself, and how that reads as a control.
-import { intersection, type Rect } from '../../base/geometry.ts';
-import { type Control, LONGEST_PREVIEW, type Role, type State } from '../../desktop/accessibility.ts';
-import type { Arrangement } from './arrangement.ts';
+import type { Rect } from '../../base/geometry.ts';
+import { MAX_PREVIEW_LENGTH, type Role, type State } from '../../desktop/accessibility.ts';
+import type { Description } from '../tree/source.ts';
 import { type Element, FRAME, frameOf, type Value } from './element.ts';
 import { roleOf } from './roles.ts';
 
@@ -25,9 +25,6 @@ const ATTRIBUTES = [
 
 const CHECKABLE: readonly Role[] = ['checkbox', 'radio', 'toggle', 'tab'];
 const WITH_VALUE: readonly Role[] = ['input', 'select', 'slider', 'progress'];
-/** These reach beyond their window, and lie above it. */
-const POPUPS = ['AXMenu', 'AXMenuBar', 'AXPopover'];
-const TOPS = [...POPUPS, 'AXWindow', 'AXSheet', 'AXDrawer'];
 /** The title bar's buttons have only their kind for a name. */
 const TITLE_BAR_BUTTON = /^AX(Close|Minimize|Zoom|FullScreen)Button$/;
 
@@ -41,12 +38,6 @@ export interface Node {
   readonly values: Record<(typeof ATTRIBUTES)[number], Value>;
 }
 
-/** What an element's ancestors leave for it to show in. */
-export interface View {
-  readonly clip?: Rect;
-  readonly isInPopup?: true;
-}
-
 /** Undefined once the element is gone. */
 export async function nodeOf(element: Element): Promise<Node | undefined> {
   const values = await element.getAll(ATTRIBUTES);
@@ -55,38 +46,25 @@ export async function nodeOf(element: Element): Promise<Node | undefined> {
   return { element, kind, role: roleOf(kind, values.AXSubrole.text() ?? ''), frame: frameOf(values), values };
 }
 
-export const isTop = ({ kind }: Node): boolean => TOPS.includes(kind);
-
-/** Browsers squeeze what is scrolled away into a line at the edge. */
-export function shownPart(node: Node, { clip }: View): Rect | undefined {
-  const part = isTop(node) ? node.frame : clip && intersection(node.frame, clip);
-  return part && part.width > 1 && part.height > 1 ? part : undefined;
-}
-
-/** The view that a node gives its children. */
-export function viewWithin(node: Node, view: View): View {
-  if (!isTop(node) && node.kind !== 'AXScrollArea') return view;
-  return { clip: shownPart(node, view), isInPopup: view.isInPopup || POPUPS.includes(node.kind) || undefined };
-}
-
 async function contentOf({ element, kind }: Node, limit: number): Promise<string | undefined> {
   // A terminal's or an editor's whole text can be megabytes.
-  if (kind === 'AXTextArea' && ((await element.get('AXNumberOfCharacters')).number() ?? 0) > limit) {
-    const start = (await element.firstCharacters(limit)).text(limit);
+  const length = kind === 'AXTextArea' ? ((await element.get('AXNumberOfCharacters')).number() ?? 0) : 0;
+  if (length > MAX_PREVIEW_LENGTH) {
+    const start = (await element.firstCharacters(Math.min(length, limit))).text(limit);
     if (start !== undefined) return start;
   }
   const value = await element.get('AXValue');
   return value.text(limit) ?? value.number()?.toString();
 }
 
-export async function nameOf(node: Node, isCaption = false): Promise<string> {
-  const text = (name: keyof Node['values']): string | undefined => node.values[name].text(LONGEST_PREVIEW)?.trim();
-  const own = (node.role === 'label' && (await contentOf(node, LONGEST_PREVIEW))) || text('AXTitle');
+export async function nameOf(node: Node, maxLength = MAX_PREVIEW_LENGTH, isCaption = false): Promise<string> {
+  const text = (name: keyof Node['values']): string | undefined => node.values[name].text(maxLength)?.trim();
+  const own = (node.role === 'label' && (await contentOf(node, maxLength))) || text('AXTitle');
   if (own) return own;
   const captionElement = isCaption ? undefined : node.values.AXTitleUIElement.element();
   const caption = captionElement && (await nodeOf(captionElement));
   return (
-    (caption && (await nameOf(caption, true))) ||
+    (caption && (await nameOf(caption, maxLength, true))) ||
     text('AXDescription') ||
     text('AXPlaceholderValue') ||
     TITLE_BAR_BUTTON.exec(text('AXSubrole') ?? '')?.[1] ||
@@ -114,23 +92,13 @@ async function statesOf({ element, kind, role, values }: Node): Promise<State[]>
   return (Object.keys(holds) as State[]).filter((state) => holds[state]);
 }
 
-export async function controlOf(
-  node: Node,
-  view: View,
-  arrangement: Arrangement,
-  longestValue: number,
-): Promise<Omit<Control, 'id'>> {
-  const { role = 'group', frame } = node;
-  const shown = shownPart(node, view);
-  const monitor = arrangement.monitorOf(shown ?? view.clip ?? frame);
-  const value = WITH_VALUE.includes(role) ? await contentOf(node, longestValue) : undefined;
+export async function descriptionOf(node: Node, maxLength: number): Promise<Description> {
+  const { role = 'group' } = node;
+  const value = WITH_VALUE.includes(role) ? await contentOf(node, maxLength) : undefined;
   return {
     role,
-    name: await nameOf(node),
+    name: await nameOf(node, maxLength),
     ...(value !== undefined && { value }),
     states: await statesOf(node),
-    area: arrangement.toArea(frame, monitor),
-    ...(shown && { shown: arrangement.toArea(shown, monitor) }),
-    ...(view.isInPopup && { isInPopup: true }),
   };
 }

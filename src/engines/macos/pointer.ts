@@ -4,7 +4,7 @@ import type { Button, Pointer } from '../../desktop/engine.ts';
 import type { Access } from './access.ts';
 import { Arrangement } from './arrangement.ts';
 import { Mac } from './constants.ts';
-import { comesTrue, type Events, pressing } from './events.ts';
+import { type Events, pressing } from './events.ts';
 import type { Frameworks, Ref } from './frameworks.ts';
 import { Pool } from './objects.ts';
 
@@ -35,6 +35,22 @@ export function createPointer(api: Frameworks, access: Access, events: Events): 
   // Programs do not count clicks: they read the count from the event.
   let lastClick: { button: Button; at: Point; time: number; count: number } | undefined;
 
+  // Recent versions ignore a drag, and a click that should activate a window, unless its events share a number.
+  let pressNumber = 0;
+
+  /** A little above that of the latest press from any device, as the system wants it. */
+  function nextPressNumber(): number {
+    const presses = [BUTTONS.left, BUTTONS.right, OTHER].map(({ down }) =>
+      api.CGEventSourceCounterForEventType(Mac.kCGEventSourceStateHIDSystemState, down),
+    );
+    return (
+      Math.max(
+        pressNumber,
+        presses.reduce((sum, count) => sum + count),
+      ) + 1
+    );
+  }
+
   const reported = (): Point => Pool.run(api, (pool) => api.CGEventGetLocation(pool.own(api.CGEventCreate(null))));
 
   /** macOS may round the pointer to a whole point, which is two pixels on a Retina display. */
@@ -45,6 +61,7 @@ export function createPointer(api: Frameworks, access: Access, events: Events): 
 
   function mouseEvent(type: number, at: Point, button: Button, fields: [field: number, value: number][]): Ref | null {
     const event = api.CGEventCreateMouseEvent(events.source, type, at, BUTTONS[button].number);
+    if (type !== Mac.kCGEventMouseMoved) api.CGEventSetIntegerValueField(event, Mac.kCGMouseEventNumber, pressNumber);
     for (const [field, value] of fields) api.CGEventSetIntegerValueField(event, field, value);
     return event;
   }
@@ -54,7 +71,8 @@ export function createPointer(api: Frameworks, access: Access, events: Events): 
 
     async move(pixel) {
       access.checkControl();
-      const [from, to] = [location(), Arrangement.read(api).toPoint(pixel)];
+      const from = location();
+      const to = Arrangement.read(api).toPoint(pixel);
       const button = [...held].at(0);
       // With a button down, a plain move is no drag.
       const type = button ? BUTTONS[button].drag : Mac.kCGEventMouseMoved;
@@ -66,7 +84,7 @@ export function createPointer(api: Frameworks, access: Access, events: Events): 
       );
       aim = to;
       if (lastClick && !isWithin(DOUBLE_CLICK.points, lastClick.at, to)) lastClick = undefined;
-      if (await comesTrue(() => isWithin(1, reported(), to))) return;
+      if (await events.arrival(() => isWithin(1, reported(), to))) return;
       throw new DaError(
         'PERMISSION_DENIED',
         'the pointer did not follow, as macOS dropped the move, or a program or a person holds it',
@@ -76,11 +94,13 @@ export function createPointer(api: Frameworks, access: Access, events: Events): 
 
     async press(button) {
       access.checkControl();
-      const [at, time] = [location(), performance.now()];
+      const at = location();
+      const time = performance.now();
       const before = lastClick?.button === button ? lastClick : undefined;
-      const goesOn = before && time - before.time < DOUBLE_CLICK.ms && isWithin(DOUBLE_CLICK.points, before.at, at);
-      const count = goesOn ? before.count + 1 : 1;
+      const isRepeat = before && time - before.time < DOUBLE_CLICK.ms && isWithin(DOUBLE_CLICK.points, before.at, at);
+      const count = isRepeat ? before.count + 1 : 1;
       lastClick = { button, at, time, count };
+      pressNumber = nextPressNumber();
       return pressing((isDown) => {
         if (isDown) held.add(button);
         else held.delete(button);

@@ -6,7 +6,7 @@ import type { Command, Launched, LaunchOptions, Programs } from '../../desktop/e
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import type { Children } from '../posix/children.ts';
 import type { Frameworks } from './frameworks.ts';
-import { allPids, ancestorPids, programPath } from './processes.ts';
+import { allPids, ancestorPids, namesOf, programPath } from './processes.ts';
 
 /** A client that was started from the Dock has only the system's folders on its PATH. */
 const PACKAGE_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin'];
@@ -74,6 +74,7 @@ export function macPrograms(api: Frameworks, children: Children): Programs {
   return {
     environment: { ...process.env, PATH: [...folders].join(delimiter) },
     ancestors: () => ancestors,
+    namesOf: (pid) => namesOf(api, pid),
     async launch(command, options) {
       if (await isProgram(command)) return children.launch(command, options);
       const [name, ...args] = command.argv;

@@ -3,6 +3,7 @@ import type { Rect } from '../../base/geometry.ts';
 import { Mac } from './constants.ts';
 import type { Frameworks, Ref, Variable } from './frameworks.ts';
 import { itemsOf, numberOf, Pool, textOf } from './objects.ts';
+import { namesOf, panelHostOf } from './processes.ts';
 
 export interface Surface {
   readonly id: number;
@@ -26,10 +27,12 @@ function surfaceOf(api: Frameworks, info: Ref, isWanted: (level: number) => bool
   api.CGRectMakeWithDictionaryRepresentation(field('kCGWindowBounds'), rect);
   const [x, y, width, height] = rect;
   if (width <= 1 || height <= 1) return undefined;
+  const owner = number('kCGWindowOwnerPID');
+  const host = panelHostOf(api, owner);
   return {
     id: number('kCGWindowNumber'),
-    pid: number('kCGWindowOwnerPID'),
-    app: textOf(api, field('kCGWindowOwnerName')) ?? '',
+    pid: host ?? owner,
+    app: (host ? namesOf(api, host).at(-1) : textOf(api, field('kCGWindowOwnerName'))) ?? '',
     title: textOf(api, field('kCGWindowName')),
     isShared: number('kCGWindowSharingState') !== Mac.kCGWindowSharingNone,
     level,

@@ -3,6 +3,7 @@ import { type Rect, sameRect } from '../../base/geometry.ts';
 import type { WindowChange, Windows } from '../../desktop/engine.ts';
 import type { Access } from './access.ts';
 import { Arrangement } from './arrangement.ts';
+import { Mac } from './constants.ts';
 import { Element, FRAME, frameOf, windowsOf } from './element.ts';
 import type { Frameworks } from './frameworks.ts';
 import { Pool } from './objects.ts';
@@ -69,7 +70,7 @@ export function createWindows(api: Frameworks, access: Access): Windows {
       const windows = await list.all();
       const focused = await list.focusedAmong(windows);
       const arrangement = Arrangement.read(api);
-      return windows.map(({ id, pid, app, title = '', bounds, isOnScreen }) => ({
+      return windows.map(({ id, pid, app, title = '', bounds, level, isOnScreen }) => ({
         id,
         pid,
         app,
@@ -78,6 +79,8 @@ export function createWindows(api: Frameworks, access: Access): Windows {
         isVisible: isOnScreen,
         isFocused: id === focused,
         isMaximized: isMaximized(id, bounds) || arrangement.fillsDisplay(bounds),
+        // A sheet is no window of its own, so only a dialog that blocks its whole app is listed.
+        isModal: level === Mac.kCGModalPanelWindowLevel,
         isShell: false,
       }));
     },

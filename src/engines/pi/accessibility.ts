@@ -1,9 +1,9 @@
 import {
   type Accessibility,
   type Control,
-  LONGEST_PREVIEW,
-  LONGEST_VALUE,
-  MOST_CONTROLS,
+  MAX_CONTROLS,
+  MAX_PREVIEW_LENGTH,
+  MAX_VALUE_LENGTH,
 } from '../../desktop/accessibility.ts';
 import type { WindowInfo } from '../../desktop/engine.ts';
 import type { PiAction, PiNode } from './backend.ts';
@@ -12,7 +12,7 @@ import { type Outlined, outlineOf } from './outline.ts';
 
 const cut = (control: Control, longest: number): Control => ({
   ...control,
-  name: control.name.slice(0, LONGEST_PREVIEW),
+  name: control.name.slice(0, MAX_PREVIEW_LENGTH),
   value: control.value?.slice(0, longest),
 });
 
@@ -48,15 +48,15 @@ export function piAccessibility(bridge: Bridge): Accessibility {
     async read(window) {
       const all = await outline(window);
       const controls = all
-        .map(({ control }) => cut(control, LONGEST_PREVIEW))
+        .map(({ control }) => cut(control, MAX_PREVIEW_LENGTH))
         .filter(({ shown, name, role }) => shown && (name || !['group', 'label', 'icon'].includes(role)));
       const isCut =
-        controls.length > MOST_CONTROLS || all.some(({ node, look }) => node.truncated || look.raw.outline.truncated);
-      return { controls: controls.slice(0, MOST_CONTROLS), ...(isCut && { gap: 'cut' }) };
+        controls.length > MAX_CONTROLS || all.some(({ node, look }) => node.truncated || look.raw.outline.truncated);
+      return { controls: controls.slice(0, MAX_CONTROLS), ...(isCut && { gap: 'cut' }) };
     },
     async inspect(window, id) {
       const found = await find(window, id);
-      return found && cut(found.control, LONGEST_VALUE);
+      return found && cut(found.control, MAX_VALUE_LENGTH);
     },
     perform: async (window, id, action) => action === 'press' && act(window, id, 'canPress', { action, params: {} }),
     setValue: (window, id, text) => act(window, id, 'canSetValue', { action: 'setText', params: { text } }),

@@ -7,7 +7,7 @@ import { domNameOf, lacksKey } from '../page/keys.ts';
 import type { PiAction } from './backend.ts';
 import type { Bridge, Look } from './bridge.ts';
 
-const MOST_CLICKS = 3;
+const MAX_CLICKS = 3;
 /** The macOS backend scrolls in pixels, and the others in notches. */
 const MAC_PIXELS_PER_NOTCH = 40;
 const MODIFIERS: Partial<Record<KeyName, string>> = { Control: 'ctrl', Shift: 'shift', Alt: 'alt', Meta: 'meta' };
@@ -30,8 +30,8 @@ export function piPointer(bridge: Bridge): Pointer {
   }
 
   async function click(button: Button, clickCount: number): Promise<void> {
-    if (button === 'back' || button === 'forward' || clickCount > MOST_CLICKS)
-      throw cannot(`click ${button} ${clickCount} times`, `Click left, right or middle, up to ${MOST_CLICKS} times.`);
+    if (button === 'back' || button === 'forward' || clickCount > MAX_CLICKS)
+      throw cannot(`click ${button} ${clickCount} times`, `Click left, right or middle, up to ${MAX_CLICKS} times.`);
     await actAt(at, () => ({ action: 'click', params: { button, clickCount } }));
   }
 

@@ -12,7 +12,7 @@ import type { Engine } from '../../desktop/engine.ts';
 import { optionalPackage } from '../optional-package.ts';
 import { connectPage, firstLineOf, navigate } from './engine.ts';
 
-const USUAL_VIEWPORT = { width: 1366, height: 768 };
+const DEFAULT_VIEWPORT = { width: 1366, height: 768 };
 
 function usualBrowsers(): string[] {
   if (process.platform === 'darwin')
@@ -67,7 +67,7 @@ export async function connectBrowser(settings: Settings, readAsset: ReadAsset): 
       );
     });
   try {
-    const page = await browser.newPage({ viewport: settings.headless ?? USUAL_VIEWPORT });
+    const page = await browser.newPage({ viewport: settings.headless ?? DEFAULT_VIEWPORT });
     if (settings.startUrl) await navigate(page, settings.startUrl);
     return { ...connectPage(page, readAsset), close: () => browser.close() };
   } catch (error) {

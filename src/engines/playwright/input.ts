@@ -2,6 +2,7 @@ import { DaError, messageOf } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
 import type { Key } from '../../desktop/input/keys.ts';
+import { LOCAL_EDITING_CHORDS } from '../editing-chords.ts';
 import { domNameOf, lacksKey } from '../page/keys.ts';
 import type { PlaywrightPage } from './page.ts';
 
@@ -70,6 +71,7 @@ export function playwrightPointer(current: () => PlaywrightPage, scale: () => nu
 
 export function playwrightKeyboard(current: () => PlaywrightPage): Keyboard {
   return {
+    editingChords: LOCAL_EDITING_CHORDS,
     async hold(keys) {
       const page = current();
       const down: string[] = [];

@@ -19,16 +19,16 @@ export const AXES = { vertical: 0, horizontal: 1 } as const;
 export const XKB_OFFSET = 8;
 
 /** A program that never sleeps, such as a game, still gets its keys. */
-const LONGEST_CATCH_UP_MS = 500;
+const MAX_CATCH_UP_MS = 500;
 const UNKNOWN_PROGRAM_MS = 30;
 /** Longer than a program sleeps while it waits to draw its next frame. */
 const IDLE_LOOKS = 6;
 const LOOK_MS = 10;
-const LONGEST_SETTLING_MS = 3000;
+const MAX_SETTLING_MS = 3000;
 const UNKNOWN_SETTLING_MS = 300;
 /** A socket holds 208 KB by default. */
-const MOST_BACKLOG_BYTES = 32_768;
-const LONGEST_STALL_MS = 10_000;
+const MAX_BACKLOG_BYTES = 32_768;
+const MAX_STALL_MS = 10_000;
 
 export function lastPlace(point: Point | undefined): Point {
   if (point) return point;
@@ -46,9 +46,9 @@ export function lastPlace(point: Point | undefined): Point {
 export function backlogGuard(socketPath: string): () => Promise<void> {
   const before = backlogsAt(socketPath);
   const isBehind = ([client, bytes]: [number, number]): boolean =>
-    bytes > (before.get(client) ?? 0) + MOST_BACKLOG_BYTES;
+    bytes > (before.get(client) ?? 0) + MAX_BACKLOG_BYTES;
   return async () => {
-    for (const end = performance.now() + LONGEST_STALL_MS; [...backlogsAt(socketPath)].some(isBehind); await sleep(5)) {
+    for (const end = performance.now() + MAX_STALL_MS; [...backlogsAt(socketPath)].some(isBehind); await sleep(5)) {
       if (performance.now() > end)
         throw new DaError(
           'TIMEOUT',
@@ -62,14 +62,14 @@ export function backlogGuard(socketPath: string): () => Promise<void> {
 /** Lets a program work off the events sent so far. */
 export async function catchUp(pid: number | undefined): Promise<void> {
   if (pid === undefined) return sleep(UNKNOWN_PROGRAM_MS);
-  const end = performance.now() + LONGEST_CATCH_UP_MS;
+  const end = performance.now() + MAX_CATCH_UP_MS;
   while (sleepMark(pid) === undefined && performance.now() < end) await sleep(1);
 }
 
 /** Waits until a program, with its helper processes, has done all that it was asked to. */
 export async function settle(pid: number | undefined): Promise<void> {
   if (pid === undefined) return sleep(UNKNOWN_SETTLING_MS);
-  const end = performance.now() + LONGEST_SETTLING_MS;
+  const end = performance.now() + MAX_SETTLING_MS;
   for (let idle = 0; idle < IDLE_LOOKS && performance.now() < end; idle = isBusy(pid) ? 0 : idle + 1)
     await sleep(LOOK_MS);
 }

@@ -15,7 +15,7 @@ const NOT_CONTENT = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INSERT_\w+
 /** Clipboard managers keep what has this out of their history. */
 const SECRET_MARK = ['x-kde-passwordManagerHint', Buffer.from('secret')] as const;
 const PASTE_LIMIT_MS = 5000;
-const MOST_ROUNDS = 5;
+const MAX_ROUNDS = 5;
 
 export class Paster {
   readonly #selection: Selection;
@@ -49,7 +49,7 @@ export class Paster {
     await (await this.#keyboard.hold(parseChord(chord)))();
     for (let round = 1; !(await within(PASTE_LIMIT_MS, taken)); round++) {
       // A busy program has yet to get to the keys, and would then paste the user's own clipboard.
-      if (round < MOST_ROUNDS && this.#target?.pid && isBusy(this.#target.pid)) continue;
+      if (round < MAX_ROUNDS && this.#target?.pid && isBusy(this.#target.pid)) continue;
       throw new DaError(
         'UNSUPPORTED',
         `no key here types some of the text, and ${this.#target ? quote(this.#target.title) : 'the program'} did not take it by ${chord}`,

@@ -15,7 +15,7 @@ export interface Selection {
 
 const TEXT_TYPES = ['text/plain;charset=utf-8', 'UTF8_STRING', 'text/plain'];
 const SILENCE_LIMIT_MS = 3000;
-const MOST_BYTES = 128 * 2 ** 20;
+const MAX_BYTES = 128 * 2 ** 20;
 
 export const textContents = (text: string): Contents => {
   const bytes = Buffer.from(text);
@@ -31,7 +31,7 @@ export async function readPipe(fd: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   for await (const chunk of pipe) {
     chunks.push(chunk);
-    if (pipe.bytesRead > MOST_BYTES)
+    if (pipe.bytesRead > MAX_BYTES)
       throw new DaError('INPUT_TOO_LARGE', 'the clipboard holds more than 128 MB', 'Copy something smaller.');
   }
   return Buffer.concat(chunks);

@@ -4,6 +4,7 @@ import { DaError } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
 import type { Key, KeyName } from '../../desktop/input/keys.ts';
+import { LOCAL_EDITING_CHORDS } from '../editing-chords.ts';
 import type { PageSurface } from '../page/page.ts';
 import { keyValuesOf, keyValuesOfText } from './keys.ts';
 import type { Session } from './session.ts';
@@ -71,6 +72,7 @@ export class WebDriverInput {
   };
 
   readonly keyboard: Keyboard = {
+    editingChords: LOCAL_EDITING_CHORDS,
     hold: async (keys) => {
       const values = [...new Set(keys.flatMap(keyValuesOf))];
       const release = await hold(await this.#need(), 'key', downs(values), () => ups(values));

@@ -5,7 +5,7 @@ import { DaError, type ErrorCode, messageOf, quote, systemCodeOf } from '../../b
 
 export type Method = 'GET' | 'POST' | 'DELETE';
 
-const LARGEST_REPLY_BYTES = 2 ** 27;
+const MAX_REPLY_BYTES = 2 ** 27;
 /** A kept connection may turn out closed, when nobody can tell whether the command arrived. */
 const agent = new Agent({ keepAlive: false });
 
@@ -54,7 +54,7 @@ async function bodyOf(response: IncomingMessage): Promise<string> {
   let bytes = 0;
   for await (const chunk of response) {
     bytes += chunk.length;
-    if (bytes > LARGEST_REPLY_BYTES) throw new Error('its reply is too large');
+    if (bytes > MAX_REPLY_BYTES) throw new Error('its reply is too large');
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();

@@ -8,7 +8,7 @@ import { trustedChecksum } from './checksums.ts';
 import { latestRelease } from './release.ts';
 import { Slot } from './slot.ts';
 
-const LARGEST_BINARY_BYTES = 500 * 2 ** 20;
+const MAX_BINARY_BYTES = 500 * 2 ** 20;
 
 export interface UpgradeOptions {
   readonly check?: boolean;
@@ -75,7 +75,7 @@ export async function upgradeBinary(
   const checksum = await trustedChecksum(release, asset, BUILD.publicKey, transfer);
   await replace(file, async (slot) => {
     const staged = slot.stage();
-    if ((await downloadFile(asset.browser_download_url, staged, LARGEST_BINARY_BYTES, transfer)) !== checksum) {
+    if ((await downloadFile(asset.browser_download_url, staged, MAX_BINARY_BYTES, transfer)) !== checksum) {
       throw new Error(`The download of ${asset.name} has the wrong checksum.`);
     }
     return { staged, promised: release.version };

@@ -1,5 +1,6 @@
 // Accessibility, window changes and the clipboard, against a fake at the FFI boundary.
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { mkdirSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { FakeMac } from './fake/mac.ts';
 
 const mac = new FakeMac();
@@ -64,6 +65,55 @@ describe('a snapshot', () => {
     const look = async () => [await refOf('Save'), await mac.run((world) => world.liveObjects().length)];
     expect(await look()).toEqual(await look());
   });
+});
+
+test('da_read gives what is scrolled out of view too, and never a password', async () => {
+  await change('Log', { AXValue: 'short' });
+  const { text } = await call('da_read', { window: 'Form' });
+  expect(text).toMatch(/Ada.*Row 0.*Row 7/s);
+  expect(text).not.toContain('hunter2');
+});
+
+test('the first snapshot of an Electron app waits for its page, which comes only after it is asked for', async () => {
+  mkdirSync(`${mac.home}/Chat.app/Contents/Frameworks/Electron Framework.framework`, { recursive: true });
+  await mac.run((world, path) => {
+    const { frame, children } = world.named('Form');
+    const page = world.node('AXWebArea', frame, {}, [
+      world.node('AXLink', { ...frame, height: 20 }, { AXTitle: 'Inbox' }),
+    ]);
+    world.processes[777] = path;
+    Object.defineProperty(Object.assign(world.apps[0], { pid: 777 }), 'AXManualAccessibility', {
+      set: () => setTimeout(() => children.push(page), 400),
+    });
+  }, `${mac.home}/Chat.app/Contents/MacOS/Chat`);
+  expect(await snapshot()).toContain('link "Inbox"');
+});
+
+test('a Save panel belongs to the app that opened it, not to the service that draws it', async () => {
+  await mac.run((world) => {
+    world.processes[800] = '/System/Library/XPCServices/com.apple.appkit.xpc.openAndSavePanelService';
+    world.responsible = { 800: 501 };
+    const frame = { x: 50, y: 50, width: 300, height: 200 };
+    world.overlays.push({ id: 70, pid: 800, app: 'Open and Save Panel Service', AXTitle: 'Save', level: 8, frame });
+  });
+  const { windows } = (await call('da_window_list')).data;
+  expect(windows.find(({ title }) => title === 'Save')).toMatchObject({ pid: 501, app: 'Notes' });
+});
+
+test('nothing is done while a person types, and their hotkey pauses the server', async () => {
+  const other = await new FakeMac().start();
+  onTestFinished(() => other.stop());
+  const move = async () => (await other.agent.try('da_move_mouse', { x: 9, y: 9 })).text;
+  await other.agent.call('da_list_displays');
+  await other.set({ isPersonActive: true });
+  expect([await move(), await other.get('events')]).toEqual([expect.stringMatching(/^INTERRUPTED/), []]);
+  await other.set({ heldByPerson: ['ctrl', 'alt', 'shift', 0x35] });
+  await expect.poll(move).toMatch(/^PAUSED/);
+});
+
+test("a password manager's clipboard text is withheld", async () => {
+  await mac.set({ pasteboard: [{ 'public.utf8-plain-text': 'hunter2', 'org.nspasteboard.ConcealedType': '' }] });
+  expect((await mac.agent.try('da_clipboard')).text).not.toContain('hunter2');
 });
 
 describe('an element', () => {

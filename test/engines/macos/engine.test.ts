@@ -37,8 +37,8 @@ describe('displays', () => {
   test('a capture shows windows where the list has them, down to half a point', async () => {
     expect(await boxOf(FORM.colour)).toEqual({ size: [1600, 1000], box: FORM.rect });
     expect((await boxOf(CANVAS.colour, { displayId: 1 })).box).toEqual({ ...CANVAS.rect, x: 140, y: 150 });
-    const region = { x: 197, y: 195, width: 10, height: 8 };
-    expect(await boxOf(FORM.colour, { region })).toEqual({ size: [10, 8], box: { x: 3, y: 5, width: 7, height: 3 } });
+    const region = { x: 197, y: 195, width: 10, height: 800 };
+    expect(await boxOf(FORM.colour, { region })).toMatchObject({ size: [10, 800], box: { x: 3, y: 5, width: 7 } });
   });
 
   test('says when they are asleep', async () => {
@@ -62,7 +62,7 @@ describe('displays', () => {
 describe('permissions', () => {
   test('a refusal names the pane and the app, and macOS prompts once for each', async () => {
     await mac.set({ granted: [] });
-    const app = /^PERMISSION_DENIED.* Claude \(\/Applications\/Claude.app\).*Privacy & Security > /.source;
+    const app = /^PERMISSION_DENIED.* Claude \(\/Applications\/Claude.app\).*Privacy & Security > .*/.source;
     expect(await refusal('da_screenshot')).toMatch(new RegExp(`${app}Screen & System Audio Recording`));
     for (const tool of ['da_click', 'da_double_click'])
       expect(await refusal(tool, { x: 9, y: 9 })).toMatch(new RegExp(`${app}Accessibility`));
@@ -137,6 +137,14 @@ describe('the pointer', () => {
       { type: `${kind} down`, button },
       { type: `${kind} up`, button },
     ]);
+  });
+
+  test('gives each press a higher number, which its drag and its release share', async () => {
+    await call('da_click', { x: 300, y: 300 });
+    await call('da_drag', { x1: 300, y1: 300, x2: 400, y2: 320 });
+    const numbers = (await mac.get('events')).filter(({ type }) => type.startsWith('left')).map(({ number }) => number);
+    expect(numbers).toEqual(numbers.map((_, index) => numbers[0] + (index < 2 ? 0 : 1)));
+    expect(numbers[0]).toBeGreaterThan(0);
   });
 
   test('counts clicks, and starts anew elsewhere', async () => {

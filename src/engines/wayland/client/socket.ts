@@ -16,7 +16,7 @@ const MSG_CMSG_CLOEXEC = 0x40000000;
 const CONTROL_HEADER = 16;
 /** Where `struct msghdr` has the length of its control data. */
 const CONTROL_LENGTH_AT = 40;
-const MOST_DESCRIPTORS = 253;
+const MAX_DESCRIPTORS = 253;
 
 const socket = systemCall('socket', 'int', ['int', 'int', 'int']);
 const connect = systemCall('connect', 'int', ['int', 'void *', 'uint']);
@@ -62,7 +62,7 @@ export class DescriptorSocket extends Duplex {
   readonly #fd: number;
   readonly #stopReading: () => void;
   readonly #data = Buffer.alloc(65_536);
-  readonly #control = Buffer.alloc(CONTROL_HEADER + 4 * MOST_DESCRIPTORS);
+  readonly #control = Buffer.alloc(CONTROL_HEADER + 4 * MAX_DESCRIPTORS);
   #sending: Buffer | undefined;
 
   /** A path that starts with `\0` is an abstract name. */

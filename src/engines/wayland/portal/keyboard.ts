@@ -11,7 +11,7 @@ import type { Session } from './session.ts';
 /** Each key is a write of its own, so few fill a program's queue. */
 const BURST = 16;
 /** The compositor adds Shift or AltGr to reach a keysym, but not both. */
-const HIGHEST_LEVEL = 2;
+const MAX_LEVEL = 2;
 /** Past the main block come keys such as "euro", which many programs ignore. */
 const LAST_CHARACTER_CODE = 89;
 const VOID_SYMBOL = 0xffffff;
@@ -36,7 +36,7 @@ function sureKeysym(groups: Groups, character: string): number | undefined {
       groups.length > 0 &&
       groups.every((group) => {
         const [first] = group.get(keysym) ?? [];
-        return first && first.level <= HIGHEST_LEVEL && first.code <= LAST_CHARACTER_CODE;
+        return first && first.level <= MAX_LEVEL && first.code <= LAST_CHARACTER_CODE;
       }),
   );
 }

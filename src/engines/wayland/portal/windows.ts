@@ -10,7 +10,7 @@ import { XWayland, type XWaylandView } from './xwayland.ts';
 
 /** X11's ids start above this, and ours count from 1. */
 const FIRST_X11_ID = 0x200000;
-const MOST_SWITCHES = 12;
+const MAX_SWITCHES = 12;
 const SWITCH_LIMIT_MS = 1500;
 
 /** Stands for all that is hidden, since any of it may cover a window that lacks the focus. */
@@ -80,7 +80,7 @@ export class PortalWindows implements Windows {
     const wait = { timeoutMs: SWITCH_LIMIT_MS, intervalMs: 20, signal: new AbortController().signal };
     // A seat without a keyboard focuses nothing.
     await (await keyboard.hold([]))();
-    for (let steps = 1, holder = await focusedId(); holder !== id && steps <= MOST_SWITCHES; steps++) {
+    for (let steps = 1, holder = await focusedId(); holder !== id && steps <= MAX_SWITCHES; steps++) {
       const release = await keyboard.hold([{ name: 'Alt' }]);
       try {
         for (let step = 0; step < steps; step++)

@@ -10,7 +10,7 @@ import { onDemand, timestamp } from '../device.ts';
 import { catchUp } from '../input.ts';
 import type { Selection } from '../selection.ts';
 import { typePieces } from '../typing.ts';
-import { isOnUsKeyboard, keymapText, MOST_EXTRAS, modifierMask, type Stroke, strokeFor } from './keymap.ts';
+import { isOnUsKeyboard, keymapText, MAX_EXTRAS, modifierMask, type Stroke, strokeFor } from './keymap.ts';
 
 const XKB_TEXT_FORMAT = 1;
 /** So many characters fit both the keymap and a program's queue. */
@@ -85,7 +85,7 @@ export class VirtualKeyboard implements Keyboard {
     const wanted = keysyms.filter((keysym) => !isOnUsKeyboard(keysym));
     let extras = [...new Set([...this.#extras, ...wanted])];
     const isGrowing = extras.length > this.#extras.length;
-    if (extras.length > MOST_EXTRAS) {
+    if (extras.length > MAX_EXTRAS) {
       // An X11 program looks a key up only when it gets to the event.
       await catchUp((await this.#windows?.list())?.find(({ isFocused }) => isFocused)?.pid);
       extras = [...new Set(wanted)];

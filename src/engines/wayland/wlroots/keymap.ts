@@ -96,7 +96,7 @@ const US_STROKES = new Map(
   ),
 );
 
-export const MOST_EXTRAS = CHARACTER_KEYS.length * SPARE_GROUPS;
+export const MAX_EXTRAS = CHARACTER_KEYS.length * SPARE_GROUPS;
 
 export const isOnUsKeyboard = (keysym: number): boolean => US_STROKES.has(keysym);
 

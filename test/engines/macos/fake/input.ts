@@ -8,7 +8,7 @@ const TYPES = {
   ...{ 25: 'other down', 26: 'other up', 27: 'other drag' },
 };
 const FLAGS = { caps: 16, shift: 17, ctrl: 18, alt: 19, cmd: 20, keypad: 21, fn: 23 };
-const FIELDS = { 1: 'clicks', 4: 'dx', 5: 'dy' };
+const FIELDS = { 0: 'number', 1: 'clicks', 4: 'dx', 5: 'dy' };
 const isModifier = (code) => code >= 0x36 && code <= 0x3f;
 
 /** The characters by key code: plain, with Shift, with Option and with Command. `·` is none, and `´` is a dead key. */
@@ -39,6 +39,7 @@ const event = (type, details) => create('event', { type, flags: 1 << FLAGS.caps,
 
 function arrive({ type, flags, ...details }) {
   counts[type] = (counts[type] ?? 0) + 1;
+  world.lastEventAt = performance.now();
   const held = Object.keys(FLAGS).filter((name) => flags & (1 << FLAGS[name]));
   world.events.push({ type: TYPES[type], flags: held.join('+'), ...details });
   // The pointer's place is kept in whole points.
@@ -53,6 +54,12 @@ library('CoreGraphics', {
     if (source) contentOf(source, 'events').suppression = seconds;
   },
   'uint32_t CGEventSourceCounterForEventType(CGEventSourceStateID, CGEventType)': (_, type) => counts[type] ?? 0,
+  // Posted events count as the hardware's too.
+  'CFTimeInterval CGEventSourceSecondsSinceLastEventType(CGEventSourceStateID, CGEventType)': () =>
+    world.isPersonActive ? 0 : (performance.now() - world.lastEventAt) / 1000,
+  'CGEventFlags CGEventSourceFlagsState(CGEventSourceStateID)': () =>
+    world.heldByPerson.reduce((flags, key) => flags | (FLAGS[key] ? 1 << FLAGS[key] : 0), 0),
+  'bool CGEventSourceKeyState(CGEventSourceStateID, CGKeyCode)': (_, code) => world.heldByPerson.includes(code),
   'CGEventRef CGEventCreate(CGEventSourceRef)': () => event(0),
   'CGEventRef CGEventCreateMouseEvent(CGEventSourceRef, CGEventType, CGPoint, CGMouseButton)': (_, type, at, button) =>
     event(type, { ...at, button }),

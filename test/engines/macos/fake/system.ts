@@ -63,7 +63,7 @@ library('/usr/lib/libSystem.B.dylib', {
     const pids = Int32Array.from(Object.keys(paths()));
     return Buffer.from(pids.buffer).copy(memory(list, size)) / 4;
   },
-  'pid_t responsibility_get_pid_responsible_for_pid(pid_t)': () => 400,
+  'pid_t responsibility_get_pid_responsible_for_pid(pid_t)': (pid) => world.responsible?.[pid] ?? 400,
 });
 
 /** The line that `open` complains with, if any. */

@@ -69,6 +69,10 @@ function fresh() {
     /** The types of event that never arrive. */
     drops: [],
     events: [],
+    lastEventAt: -1e6,
+    isPersonActive: false,
+    /** Modifiers by name, and other keys by code. */
+    heldByPerson: [],
     text: '',
     layout: 'us',
     knownLayout: 'us',
