@@ -8,13 +8,16 @@ const ENCODINGS_BY_MARK: Partial<Record<string, string>> = { fffe: 'utf-16le', f
 /** Decodes UTF-8, or UTF-16 as PowerShell's `>` and Excel's "Unicode Text" write it. */
 export function textOf(bytes: Buffer, givenEncoding = 'utf-8'): string {
   const encoding = ENCODINGS_BY_MARK[bytes.toString('hex', 0, 2)] ?? givenEncoding;
+  let text: string;
   try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text;
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (error) {
     if (error instanceof RangeError) throw new UsageError(`${quote(encoding)} is no known encoding.`);
+    throw new UsageError(`it is not ${encoding.toUpperCase()} text. Save it as UTF-8.`);
   }
-  throw new UsageError(`it is not ${encoding.toUpperCase()} text. Save it as UTF-8.`);
+  if (!text.includes('\0')) return text;
+  const line = text.slice(0, text.indexOf('\0')).split('\n').length;
+  throw new UsageError(`line ${line} has a NUL character, as UTF-16 without its mark does. Save it as UTF-8.`);
 }
 
 /** Reads a file, or stdin for `-`, and names it in any error of `parse`. */

@@ -25,6 +25,7 @@ test.for([
   ['a title that Excel has padded', `Vendors;;\nExported:;3 May;\n;;\n${SEMICOLONS}`],
   ['empty rows and columns', ';id;name;price;\n;;;;\n;007;Löwe, Ada;1,50;\n\n;1e5;;2,00;\n;;;;\n'],
   ['spaces around headings', SEMICOLONS.replace('id;name', ' id ; name')],
+  ['a space after each separator', SEMICOLONS.replaceAll(';', '; ')],
   ['headings that come again', SEMICOLONS.replace('1e5', 'id;name;price\n1e5')],
 ])('a file with %s', ([, content]) => {
   expect(cellsOf(content)).toEqual(ROWS);
@@ -46,15 +47,17 @@ test('one column, and what the options name', () => {
 
 test.for([
   [Buffer.from('name\nL\xf6we\n', 'latin1'), /not UTF-8.*--encoding/],
-  [Buffer.from('a\tb\n1\t2', 'utf16le'), /not UTF-8/],
+  [Buffer.from('a\tb\n1\t2', 'utf16le'), /line 1 has a NUL/],
   ['PK\x03\x04', /workbook/],
   ['', /empty/],
   ['a,b\n', /no rows/],
   ['a,b\n1,2\n3,"4\n5,6\n', /row 3 has a quote that is not closed/],
   ['a,b\n1,2\n3,4,5\n6,7\n', /row 3 has 3 cells/],
   ['a,b,c\n1,2,3\nPrinted in May\n', /row 3 has 1 cell/],
+  ['a,b,c\n1,x,3\nTotal,,3\n', /row 3 seems to hold totals/],
+  ['a,b,c\n,(kg),€\n1,2,3\n', /row 2 seems to hold units/],
   ['a,b,a\n1,2,3\n', /heading "a" twice/],
-])('%s is refused with its cause', ([content, cause]) => {
+])('bad file %# is refused with its cause', ([content, cause]) => {
   expect(() => cellsOf(content)).toThrow(cause);
 });
 

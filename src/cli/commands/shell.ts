@@ -14,6 +14,8 @@ function rowNumber(text: string): number {
 
 const rowNumbers = (text: string, earlier: number[] = []): number[] => [...earlier, ...text.split(',').map(rowNumber)];
 
+const separator = (text: string): string => (text === 'tab' || text === '\\t' ? '\t' : text);
+
 function minutes(text: string): number {
   if (Number(text) > 0 && Number(text) <= MAX_IDLE_MINUTES) return Number(text);
   throw new InvalidArgumentError(`Give a number of minutes, up to ${MAX_IDLE_MINUTES}.`);
@@ -76,7 +78,7 @@ export function addShellCommands(add: AddCommand, readAsset: ReadAsset): void {
     .option('--mark-done <rows>', 'Resume, and count these rows as done', rowNumbers)
     .option('--output <folder>', 'Where the report goes (default: beside the rows)')
     .option('--header <row>', 'The row that has the headings (default: found)', rowNumber)
-    .option('--separator <character>', 'What separates the cells (default: found)')
+    .option('--separator <character>', 'What separates the cells, or tab (default: found)', separator)
     .option('--encoding <name>', 'For a file that is not Unicode, such as windows-1252');
 
   add('trace', "Write a trace's timeline anew, or print it as a script", async (command) =>

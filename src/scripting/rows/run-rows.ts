@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../base/errors.ts';
+import { messageOf, UsageError } from '../../base/errors.ts';
 import { tryLock } from '../../base/lock.ts';
 import type { ScriptRunner } from '../script-runner.ts';
 import { type Entry, Journal, type KeyedRow, withKeys } from './journal.ts';
@@ -107,7 +107,11 @@ export async function runRows(
   folder: string,
   options: ResumeOptions,
 ): Promise<boolean> {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new UsageError(`The report has no place (${messageOf(error)}). Name a folder with --output.`);
+  }
   const unlock = await tryLock(`run-${createHash('sha256').update(realpathSync(folder)).digest('hex').slice(0, 32)}`);
   if (!unlock) throw new UsageError(`Another run is working on these rows, in ${folder}. Wait for it, or end it.`);
   try {

@@ -33,6 +33,9 @@ const SAMPLE_LINES = 200;
 /** How the zip of .xlsx and .ods, and the older .xls, begin. */
 const WORKBOOK_MARKS = ['504b0304', 'd0cf11e0'];
 
+const TOTAL_LABEL = /^(grand |sub-?)?(totals?|totale|sum|summe|gesamt|totaal):?$/i;
+const UNIT = /^(\p{Sc}|%|[([].*[)\]])$/u;
+
 const filledCount = ({ cells }: Line): number => cells.filter((cell) => cell.trim() !== '').length;
 const usedWidth = ({ cells }: Line): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
 
@@ -87,15 +90,36 @@ function headingsOf(header: Line): string[] {
 
 function rowOf(line: Line, header: Line, headings: readonly string[]): Row {
   const { number, cells } = line;
-  const counts = `row ${number} has ${cells.length} cells, but the headings in row ${header.number} have ${headings.length}`;
+  const counts = `row ${number} has ${cells.length} cell${cells.length > 1 ? 's' : ''}, but the headings in row ${header.number} have ${headings.length}`;
   if (usedWidth(line) > headings.length)
     throw new UsageError(
       `${counts}. Put quotes around a cell that holds the separator, or name the headings' row with --header.`,
     );
   if (cells.length < usedWidth(header))
     throw new UsageError(`${counts}. Add the missing separators, or delete the row if it is a note.`);
-  const named = headings.map((heading, at) => [heading, cells[at]]).filter(([heading]) => heading !== '');
+  // Where a space follows every separator among the headings, it is the file's layout and no part of a value.
+  const isSpaced = headings.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(' '));
+  const values = isSpaced ? cells.map((cell) => cell.replace(/^ +/, '')) : cells;
+  const named = headings.map((heading, at) => [heading, values[at]]).filter(([heading]) => heading !== '');
   return { number, cells: Object.fromEntries(named) };
+}
+
+/** A sheet may have units below its headings and sums at its end, and neither must be entered as a row. */
+function requireOnlyData(rows: readonly Row[]): void {
+  const [first, last] = [rows[0], rows[rows.length - 1]].map(({ number, cells }) => {
+    const filled = Object.values(cells)
+      .map((cell) => cell.trim())
+      .filter(Boolean);
+    return { number, filled, hasGaps: filled.length < Object.keys(cells).length };
+  });
+  const refuse = (number: number, what: string): never => {
+    throw new UsageError(
+      `row ${number} seems to hold ${what}. Delete it or, if it is data, move it among the other rows.`,
+    );
+  };
+  if (first.hasGaps && first.filled.every((cell) => UNIT.test(cell))) refuse(first.number, 'units');
+  if (TOTAL_LABEL.test(last.filled[0]) && (last.hasGaps || last.filled.slice(1).every((cell) => !/\p{L}/u.test(cell))))
+    refuse(last.number, 'totals');
 }
 
 /** Fails with a `UsageError` whose message follows "FILE cannot be used: ". */
@@ -113,7 +137,9 @@ export function readTable(bytes: Buffer, options: TableOptions = {}): Table {
   const headings = headingsOf(header);
   const rows = lines
     .filter(({ number, cells }) => number > header.number && cells.join('\0') !== header.cells.join('\0'))
-    .map((line) => rowOf(line, header, headings));
+    .map((line) => rowOf(line, header, headings))
+    .filter(({ cells }) => Object.values(cells).some((cell) => cell.trim() !== ''));
   if (rows.length === 0) throw new UsageError(`it has no rows below the headings in row ${header.number}.`);
+  requireOnlyData(rows);
   return { headings: headings.filter(Boolean), rows, headerNumber: header.number };
 }
