@@ -58,8 +58,8 @@ async function dispatch(argv: readonly string[], readAsset: ReadAsset): Promise<
   addDoctorCommand(add, readAsset);
   addInstallingCommands(add, readAsset);
 
-  // The size after --headless is optional, so a name in its place must not be taken for one.
-  const isName = (word = ''): boolean => /^[a-z]/i.test(word) && !/^(on|off|true|false|yes|no)$/i.test(word);
+  // The size after --headless is optional, so a tool's or a file's name in its place must not be taken for one.
+  const isName = (word = ''): boolean => !/^(-.*|\d*|\d+[x×]\d*|on|off|true|false|yes|no)$/i.test(word);
   await program.parseAsync(
     argv.map((word, at) => (word === '--headless' && isName(argv[at + 1]) ? '--headless=on' : word)),
     { from: 'user' },

@@ -119,7 +119,7 @@ export async function answer(
 
 /** Runs one call on a server of its own. */
 export async function call(request: CallRequest, settings: Settings, readAsset: ReadAsset): Promise<number> {
-  const log = createLog(settings.log);
+  const log = createLog(settings.log, settings.logFormat);
   const pipeline = assemble(settings, readAsset, log);
   closeBeforeExit(pipeline, log);
   try {

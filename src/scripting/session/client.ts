@@ -1,5 +1,7 @@
 // The shell's side of a session. Every command pays for what this file imports, so starting a session is kept apart.
+import { lstatSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
+import { dirname } from 'node:path';
 import { SETTINGS } from '../../base/settings.ts';
 import { type CallOutput, type CallRequest, print } from '../../cli/call-request.ts';
 import {
@@ -10,6 +12,16 @@ import {
   type SessionRecord,
   sessionNames,
 } from './record.ts';
+
+/** Once a session has ended, another user could listen under its socket's name, and would then get what is typed. */
+function isOurs({ pid, socket }: SessionRecord): boolean {
+  try {
+    process.kill(pid, 0);
+    return !process.getuid || lstatSync(dirname(socket)).uid === process.getuid();
+  } catch {
+    return false;
+  }
+}
 
 /** Undefined if nothing listens there any more. */
 function reach({ socket: path }: SessionRecord): Promise<Socket | undefined> {
@@ -37,7 +49,7 @@ export interface OpenSession {
 
 async function open(name: string): Promise<OpenSession | undefined> {
   const record = readRecord(name);
-  const socket = record && (await reach(record));
+  const socket = record && isOurs(record) ? await reach(record) : undefined;
   return record && socket && { record, socket };
 }
 

@@ -120,7 +120,7 @@ export async function serveSession(
 ): Promise<number> {
   const file = sessionFile(name, 'json');
   const settings = readSettings(process.env, flags);
-  const log = createLog(settings.log);
+  const log = createLog(settings.log, settings.logFormat);
   // The lock lasts as long as this process.
   if (!(await tryLock(`session-${digest(file).toString('hex', 0, 16)}`))) {
     log('info', `The session ${name} is already running.`);

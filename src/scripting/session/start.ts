@@ -1,5 +1,5 @@
-import { spawn } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { appendFileSync, closeSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { flagsFor } from '../../base/settings.ts';
 import { ownCommand } from '../../install/self.ts';
@@ -7,6 +7,20 @@ import { type Flags, makeSessionFolder, readRecord, sessionFile } from './record
 
 const START_TIMEOUT_MS = 60_000;
 const POLL_MS = 10;
+
+function spawnServer(args: readonly string[], logFile: string): ChildProcess {
+  const [program, ...first] = ownCommand();
+  makeSessionFolder();
+  const log = openSync(logFile, 'a', 0o600);
+  const server = spawn(program, [...first, ...args], {
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'ignore', log],
+  });
+  closeSync(log);
+  server.on('error', ({ message }) => appendFileSync(logFile, message)).unref();
+  return server;
+}
 
 /** Starts the session's server in the background, and returns what `open` gives once that listens. */
 export async function startSession<Session>(
@@ -20,30 +34,17 @@ export async function startSession<Session>(
     console.error(`The session ${name} had ended, so its refs and any private desktop are gone. It starts anew.`);
   // Of two flags for one setting, the later one counts.
   const flags = [...(earlier?.flags ?? []), ...flagsFor(process.env, given)];
-  const [program, ...first] = ownCommand();
-  makeSessionFolder();
+  const args = ['session', 'serve', name, `--idle-minutes=${idleMinutes}`, ...flags];
   const logFile = sessionFile(name, 'log');
-  const log = openSync(logFile, 'w', 0o600);
-  const server = spawn(program, [...first, 'session', 'serve', name, `--idle-minutes=${idleMinutes}`, ...flags], {
-    detached: true,
-    windowsHide: true,
-    stdio: ['ignore', 'ignore', log],
-  });
-  closeSync(log);
-  let failure: string | undefined;
-  server.unref();
-  server.on('error', ({ message }) => {
-    failure = message;
-  });
-  // A server that loses the race against another command's ends with 0, and the winner serves both.
-  server.on('exit', (code) => {
-    if (code !== 0) failure = readFileSync(logFile, 'utf8').trim();
-  });
-  for (const end = performance.now() + START_TIMEOUT_MS; failure === undefined && performance.now() < end; ) {
+  let server = spawnServer(args, logFile);
+  for (const end = performance.now() + START_TIMEOUT_MS; performance.now() < end; await sleep(POLL_MS)) {
+    const { exitCode, signalCode } = server;
     const session = await open();
     if (session) return session;
-    await sleep(POLL_MS);
+    // A server ends with 0 if another has the name. That one may be about to listen, or about to end.
+    if (exitCode === 0) server = spawnServer(args, logFile);
+    else if ((exitCode ?? signalCode) !== null) break;
   }
   server.kill();
-  throw new Error(`The session ${name} did not start. ${failure ?? `Its log is ${logFile}.`}`);
+  throw new Error(`The session ${name} did not start. ${readFileSync(logFile, 'utf8').trim()}`);
 }
