@@ -3,6 +3,7 @@ import type { Hook, HookServices } from '../server/hook.ts';
 import {
   givenArguments,
   isWorthRepeating,
+  outcomeFlags,
   recordedResult,
   recordedTarget,
   recordingOf,
@@ -16,16 +17,19 @@ export function recordingHooks({ settings }: HookServices): Hook[] {
   const hook: Hook = {
     after(call, outcome) {
       const { checked, parent } = call;
+      // To read all of a window, `da_read` may scroll it, and then scrolls back.
+      if (parent?.name === 'da_read') return;
       if (parent && checked?.effect !== 'reads') callsWithSteps.add(parent);
-      const isFailed = outcome instanceof DaError;
-      if (!checked || (isFailed && !outcome.hasActed) || callsWithSteps.has(call)) return;
-      if (!isWorthRepeating(checked.tool.name, checked.args, checked.effect === 'reads')) return;
+      if (!checked || callsWithSteps.has(call)) return;
+      const { name: tool } = checked.tool;
+      const flags = outcomeFlags(tool, checked.args, outcome instanceof DaError ? outcome : undefined);
+      if (!flags || !isWorthRepeating(tool, checked.args, checked.effect === 'reads')) return;
       recordingOf(call.client).add({
-        tool: checked.tool.name,
+        tool,
         args: givenArguments(call.given, checked.args),
         targets: call.targets.map(recordedTarget),
         result: 'data' in outcome ? recordedResult(outcome.data) : undefined,
-        isPartial: isFailed,
+        ...flags,
       });
     },
   };

@@ -39,7 +39,7 @@ export async function run(
   const table =
     rows === undefined ? undefined : readUserFile(rows, MAX_ROWS_BYTES, (bytes) => readTable(bytes, options));
 
-  const log = createLog(settings.log);
+  const log = createLog(settings.log, settings.logFormat);
   const runner = new ScriptRunner(basename(file), code, settings, readAsset, log);
   closeBeforeExit(runner.pipeline, log);
   try {

@@ -7,8 +7,10 @@ import { ENTRIES_FILE, readTrace, type StoredEntry, TIMELINE_FILE } from '../ser
 import { Timeline } from '../server/trace/timeline.ts';
 import { TOOLS } from '../tools/list.ts';
 import {
+  appendStep,
   givenArguments,
   isWorthRepeating,
+  outcomeFlags,
   type RecordedStep,
   recordedResult,
 } from '../tools/script/recording/recording.ts';
@@ -28,14 +30,14 @@ function traceFolderAt(path: string): string {
 
 function stepOf({ tool: name, effect, arguments: given, targets = [], result, error }: StoredEntry): RecordedStep[] {
   const tool = TOOLS.find((candidate) => candidate.name === name);
-  if (!tool || !effect || (error && !error.hasActed)) return [];
+  if (!tool || !effect) return [];
+  // Their arguments may have been cut, and only their steps count.
   if (tool.name === 'da_batch' || tool.name === 'da_script') return [];
   const args = checkArguments(tool, given);
-  if (!isWorthRepeating(tool.name, args, effect === 'reads')) return [];
+  const flags = outcomeFlags(tool.name, args, error);
+  if (!flags || !isWorthRepeating(tool.name, args, effect === 'reads')) return [];
   const data = typeof result === 'object' ? recordedResult(result) : undefined;
-  return [
-    { tool: tool.name, args: givenArguments(given, args), targets, result: data, isPartial: error !== undefined },
-  ];
+  return [{ tool: tool.name, args: givenArguments(given, args), targets, result: data, ...flags }];
 }
 
 export async function openTrace(path: string, asScript: boolean): Promise<number> {
@@ -44,7 +46,10 @@ export async function openTrace(path: string, asScript: boolean): Promise<number
   if (asScript) {
     if (header.version === 1)
       throw new UsageError('A trace of version 1 does not say what its refs and points were. Record the job again.');
-    process.stdout.write(writeScript(entries.flatMap(stepOf), entries.find(({ display }) => display)?.display));
+    const reads = new Set(entries.flatMap(({ tool, number }) => (tool === 'da_read' ? number : [])));
+    const steps: RecordedStep[] = [];
+    for (const step of entries.filter(({ parent = 0 }) => !reads.has(parent)).flatMap(stepOf)) appendStep(steps, step);
+    process.stdout.write(writeScript(steps, entries.find(({ display }) => display)?.display));
     return 0;
   }
   const timeline = await Timeline.create(folder, header.time);

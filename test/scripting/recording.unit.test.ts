@@ -99,6 +99,17 @@ test('text from the screen never becomes code', async () => {
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
+test('a row of polls becomes one wait', () => {
+  const recording = new Recording();
+  const poll = (name, isGone) =>
+    recording.add({ tool: 'da_element', args: { action: 'read', name, timeoutMs: 0 }, targets: [], isGone });
+  for (const isGone of [false, false, true]) poll('Loading', isGone);
+  for (const isGone of [true, true, false]) poll('Saved', isGone);
+  expect(writeScript(recording.last())).toContain(
+    "\n\nawait desktop.get('Loading').waitFor({ gone: true });\nawait desktop.get('Saved').waitFor();\n",
+  );
+});
+
 test('a recording that has lost its start says so', () => {
   const recording = new Recording();
   for (let count = 0; count < 10_001; count++) recording.add(step('da_key', { key: 'a' }));

@@ -1,5 +1,5 @@
 import { DaError, quote } from '../../base/errors.ts';
-import type { Point, Rect } from '../../base/geometry.ts';
+import { fromEdges, type Point, type Rect } from '../../base/geometry.ts';
 import type { Role, State } from '../../desktop/accessibility.ts';
 import {
   type Arguments,
@@ -122,22 +122,24 @@ export class WindowLocator {
    * Turns offsets from its top left corner into the coordinates that tools take. Offsets are pixels at 100% display scale,
    * so they hold when the window moves or the screen changes.
    */
-  async points(...offsets: readonly (readonly [x: number, y: number])[]): Promise<Point[]> {
+  async points(...offsets: readonly (readonly [x: number, y: number])[]): Promise<[x: number, y: number][]> {
     const { rect } = await this.#wait({});
     if (!rect) throw new DaError('UNSUPPORTED', `this desktop does not tell where ${this} is`, 'Use a name.');
     const { scale, displays } = await this.#connection.call<Displays>('da_list_displays');
     const factor = (displays.find(({ primary }) => primary)?.scaleFactor ?? 1) / scale;
-    return offsets.map(([x, y]) => ({ x: rect.x + x * factor, y: rect.y + y * factor }));
+    return offsets.map(([x, y]) => [rect.x + x * factor, rect.y + y * factor]);
   }
 
+  /** As `points`, for the `x` and `y` of a tool. */
   async point(x: number, y: number): Promise<Point> {
-    return (await this.points([x, y]))[0];
+    const [point] = await this.points([x, y]);
+    return { x: point[0], y: point[1] };
   }
 
   /** As `points`, for the `region` of a tool. */
   async region(x: number, y: number, width: number, height: number): Promise<Rect> {
-    const [start, end] = await this.points([x, y], [x + width, y + height]);
-    return { ...start, width: end.x - start.x, height: end.y - start.y };
+    const [[left, top], [right, bottom]] = await this.points([x, y], [x + width, y + height]);
+    return fromEdges(left, top, right, bottom);
   }
 
   toString(): string {

@@ -118,8 +118,8 @@ export function stepHtml({ entry, steps, images, isFirstError, isOpen }: StepVie
     thumbnail ?? '',
   ];
   const body = [
-    texts(entry),
     ...steps,
+    texts(entry),
     figure(screenAfter, targets, 'The screen after the failure'),
     steps.length > 0 ? '' : figure(screen, targets, tool ? 'The screen before' : 'The screen at the end'),
     ...images.map(

@@ -1,4 +1,5 @@
 // What is kept of each client's steps, in the form in which a trace holds them too.
+import { isDeepStrictEqual } from 'node:util';
 import { DaError } from '../../../base/errors.ts';
 import type { Point, Rect } from '../../../base/geometry.ts';
 import type { Client } from '../../../desktop/client.ts';
@@ -31,6 +32,8 @@ export interface RecordedStep {
   readonly result?: Data;
   /** It failed after it had acted. */
   readonly isPartial?: boolean;
+  /** It is a look for an element that was there a moment before, and is no longer. */
+  readonly isGone?: boolean;
 }
 
 /** How the tools' coordinates relate to physical pixels, and how large programs draw themselves. */
@@ -59,12 +62,35 @@ export function givenArguments(given: unknown, { observe, ...checked }: Data): D
   return Object.fromEntries(Object.entries(checked).filter(([name]) => isGiven(name)));
 }
 
+/** How a call's outcome shows in a recording. Undefined for a failed try, which is left out. */
+export function outcomeFlags(
+  tool: string,
+  args: Data,
+  error: { readonly code: string; readonly hasActed?: boolean } | undefined,
+): Pick<RecordedStep, 'isPartial' | 'isGone'> | undefined {
+  if (!error) return {};
+  if (error.hasActed) return { isPartial: true };
+  return error.code === 'NOT_FOUND' && isPoll(tool, args) ? { isGone: true } : undefined;
+}
+
 /** A batch or a script is repeated by its steps. Of the calls that only look, a replay needs those that were waits. */
 export function isWorthRepeating(tool: string, args: Data, isLook: boolean): boolean {
   if (tool === 'da_batch' || tool === 'da_script') return false;
-  if (tool === 'da_element') return args.action !== 'read' || args.timeoutMs === 0;
+  if (tool === 'da_element') return args.action !== 'read' || isPoll(tool, args);
   if (tool === 'da_screenshot' || tool === 'da_clipboard') return (args.savePath ?? args.text) !== undefined;
   return !isLook || tool.startsWith('da_wait_for_') || tool === 'da_verify_pixels' || tool === 'da_ask_for_help';
+}
+
+/** A script waits for an element by looking for it again and again. */
+export const isPoll = (tool: string, args: Data): boolean =>
+  tool === 'da_element' && args.action === 'read' && args.timeoutMs === 0;
+
+/** Adds a step, and makes one wait of a row of polls. A poll that found nothing comes with `isGone`. */
+export function appendStep(steps: RecordedStep[], step: RecordedStep): void {
+  const last = steps.at(-1);
+  const isRepeat = isPoll(step.tool, step.args) && isDeepStrictEqual(last?.args, step.args);
+  if (isRepeat) steps[steps.length - 1] = step;
+  else if (!step.isGone) steps.push(step);
 }
 
 const weightOf = ({ args }: RecordedStep): number =>
@@ -79,8 +105,9 @@ export class Recording {
   #hasDroppedSteps = false;
 
   add(step: RecordedStep): void {
-    this.#steps.push(step);
-    this.#weight += weightOf(step);
+    const count = this.#steps.length;
+    appendStep(this.#steps, step);
+    if (this.#steps.length > count) this.#weight += weightOf(step);
     if (this.#steps.length <= MAX_STEPS && this.#weight <= MAX_WEIGHT) return;
     this.#steps = this.#steps.slice(Math.ceil(this.#steps.length / 2));
     this.#weight = this.#steps.reduce((sum, each) => sum + weightOf(each), 0);

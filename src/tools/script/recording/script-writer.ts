@@ -4,7 +4,7 @@ import type { Role } from '../../../desktop/accessibility.ts';
 import type { Data } from '../../tool.ts';
 import { argumentList, Code, literal, SPREAD } from './literal.ts';
 import type { DisplayScale, RecordedStep, RecordedTarget, RecordedWindow } from './recording.ts';
-import { stableTitle, WindowNames } from './window-names.ts';
+import { commonWords, stableTitle, WindowNames } from './window-names.ts';
 
 /** A replay may meet a slower machine, and nobody is waiting for it to fail. */
 const REPLAY_TIMEOUT_MS = 30_000;
@@ -30,6 +30,7 @@ const isNamed = (target: RecordedTarget | undefined): boolean =>
 
 class ScriptWriter {
   readonly lines: string[] = [];
+  readonly #steps: readonly RecordedStep[];
   readonly #display: DisplayScale;
   readonly #names = new WindowNames((line) => this.lines.push(line));
   readonly #titles = new Map<string, string>();
@@ -39,7 +40,8 @@ class ScriptWriter {
   #window: RecordedWindow | undefined;
   #comment = '';
 
-  constructor(display: DisplayScale) {
+  constructor(steps: readonly RecordedStep[], display: DisplayScale) {
+    this.#steps = steps;
     this.#display = display;
   }
 
@@ -114,7 +116,7 @@ class ScriptWriter {
       case 'da_wait_for_window': {
         if (args.match === 'regex') break;
         const timeoutMs = Number(args.timeoutMs) > REPLAY_TIMEOUT_MS ? args.timeoutMs : undefined;
-        return method(this.#owner(step), 'waitFor', { gone: args.gone, timeoutMs });
+        return method(this.#owner(step), 'waitFor', { gone: args.gone || undefined, timeoutMs });
       }
     }
     return method('desktop', 'call', tool, this.#portableArguments(step));
@@ -127,6 +129,7 @@ class ScriptWriter {
     const [target] = step.targets;
     if (target?.locator || name !== undefined) {
       const element = this.#element(step, target);
+      if (step.isGone) return `${element}.waitFor({ gone: true })`;
       if (action === 'toggle') return `${element}.toggle(${value === undefined ? '' : String(value).toLowerCase()})`;
       if (value !== undefined) return `${element}.set(${literal(this.#plainText(value))})`;
       return `${element}.${ELEMENT_METHODS[String(action)] ?? action}()`;
@@ -215,7 +218,7 @@ class ScriptWriter {
     if (!area) return path.map((point) => Object.values(this.#onScreen(point)));
     this.#comment = 'These are offsets in the window.';
     const offsets = argumentList(path.map((point) => this.#offset(point, area)));
-    return new Code(`(await ${this.#variableOf(window)}.points(${offsets})).map(({ x, y }) => [x, y])`);
+    return new Code(`await ${this.#variableOf(window)}.points(${offsets})`);
   }
 
   #region(region: Rect): unknown {
@@ -224,7 +227,12 @@ class ScriptWriter {
     const { origin, scale, scaleFactor } = this.#display;
     const corner = this.#offset({ x: origin.x + region.x * scale, y: origin.y + region.y * scale }, window.area);
     const size = [region.width, region.height].map((side) => Math.round((side * scale) / scaleFactor));
-    return new Code(`await ${this.#variableOf(window)}.region(${[...corner, ...size].join(', ')})`);
+    // The step before may have changed the title, and a look does not say to what.
+    const titles = this.#steps.flatMap(({ targets }) =>
+      targets.flatMap((one) => (one.window?.id === window.id ? stableTitle(one.window) : [])),
+    );
+    const variable = this.#names.variableOf(commonWords(titles) || this.#nameOf(window));
+    return new Code(`await ${variable}.region(${[...corner, ...size].join(', ')})`);
   }
 
   #offset({ x, y }: Point, area: Rect): number[] {
@@ -272,7 +280,7 @@ class ScriptWriter {
 
 export function writeScript(steps: readonly RecordedStep[], display: DisplayScale = UNSCALED): string {
   if (steps.length === 0) return '// No action has been done yet.\n';
-  const writer = new ScriptWriter(display);
+  const writer = new ScriptWriter(steps, display);
   for (const step of steps) writer.add(step);
   const opening = ['// Run this with `da-mcp run FILE`.', `desktop.setDefaultTimeout(${REPLAY_TIMEOUT_MS});`, ''];
   return `${[...opening, ...writer.lines].join('\n')}\n`;

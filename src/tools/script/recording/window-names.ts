@@ -14,6 +14,17 @@ export function stableTitle({ title, app }: Pick<RecordedWindow, 'title' | 'app'
   );
 }
 
+/** The words with which all the titles begin or, if those are longer, end. */
+export function commonWords(titles: readonly string[]): string {
+  const [first, ...others] = [...new Set(titles)].map((title) => title.split(' '));
+  const start = first.findIndex((word, at) => others.some((words) => words[at] !== word));
+  const end = first.findLastIndex((word, at) => others.some((words) => words.at(at - first.length) !== word));
+  const [leading, trailing] = [start < 0 ? first : first.slice(0, start), first.slice(end + 1)].map((words) =>
+    words.join(' ').replace(/^[-–—| ]+|[-–—| ]+$/g, ''),
+  );
+  return leading.length >= trailing.length ? leading : trailing;
+}
+
 function variableFor(title: string): string {
   const [subject] = title.split(/ [-–—] /);
   const words = (subject.split(/[/\\]/).at(-1) ?? '').match(/[a-z]+/gi) ?? [];
