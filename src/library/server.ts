@@ -80,7 +80,7 @@ export function assembleFor(
   checkNames(tools);
   const isOwn = typeof engine === 'function';
   const settings = settingsFrom({ ...given, engine: isOwn ? 'system' : engine });
-  const log = createLog(settings.log);
+  const log = createLog(settings.log, settings.logFormat);
   const pipeline = assemble(settings, readPackageAsset, log, { tools, hooks, engine: isOwn ? engine : undefined });
   return { pipeline, settings, log };
 }

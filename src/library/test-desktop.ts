@@ -88,8 +88,9 @@ class Fixture {
         try {
           return await step(tool, args);
         } catch (error) {
-          const isFailure = error instanceof DaError && !isMiss({ error, effect: 'reads', arguments: args });
-          throw isFailure ? this.#explained(error) : error;
+          if (!(error instanceof DaError)) throw error;
+          const effect = tool === 'da_wait_for_window' || args?.action === 'read' ? 'reads' : 'acts';
+          throw isMiss({ error, effect, arguments: args }) ? error : this.#explained(error);
         }
       },
       async (error) => {
@@ -142,10 +143,10 @@ export class TestDesktop extends Desktop implements AsyncDisposable {
     this.home = fixture.home;
   }
 
-  /** The program ends with the desktop. If it fails before, every later error gives its exit code and output. */
+  /** It starts in the test's folder and ends with the desktop. If it fails, later errors give its exit code and output. */
   override async launch(argv: readonly string[], options?: LaunchOptions): Promise<App> {
     const { connection, exits } = this.#fixture;
-    const launched = await super.launch(argv, { detached: false, ...options });
+    const launched = await super.launch(argv, { cwd: process.cwd(), detached: false, ...options });
     const waitForExit = async ({ timeoutMs = connection.timeoutMs }: Timeout = {}): Promise<Exit> =>
       (await within(timeoutMs, exits.of(launched.pid))) ??
       connection.timedOut(timeoutMs, `${argv[0]} still runs`, 'It may be asking something.');

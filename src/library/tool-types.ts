@@ -14,6 +14,7 @@ import type { menu } from '../tools/menu.ts';
 import type { verifyPixels } from '../tools/pixels.ts';
 import type * as pointer from '../tools/pointer.ts';
 import type { launch } from '../tools/programs.ts';
+import type { read } from '../tools/read.ts';
 import type * as screen from '../tools/screen.ts';
 import type * as scripts from '../tools/script/list.ts';
 import type { scroll } from '../tools/scroll.ts';
@@ -30,6 +31,7 @@ export interface ToolArguments {
   da_snapshot: Look<typeof snapshot>;
   da_element: Action<typeof element>;
   da_menu: Action<typeof menu>;
+  da_read: Look<typeof read>;
   da_batch: Action<typeof batch>;
   da_script: Action<typeof scripts.script>;
   da_recording: Look<typeof scripts.recording>;

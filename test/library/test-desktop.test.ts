@@ -11,7 +11,7 @@ test('a failed assertion says what it saw and why the program died, and keeps th
   const tracesFolder = scratchFolder();
   const desktop = await startDesktop({ tracesFolder, size: { width: 640, height: 480 } });
   try {
-    const app = await desktop.launch(['/usr/bin/python3', FORM, 'saved']);
+    const app = await desktop.launch(['/usr/bin/python3', FORM, join(desktop.home, 'saved')]);
     desktop.setDefaultTimeout(60_000);
     const form = desktop.window('Vendor');
     const email = form.get('Email');
