@@ -79,3 +79,32 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           IS_PRERELEASE: ${{ contains(github.ref_name, '-') }}
+
+  image:
+    needs: publish
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      packages: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: ubuntu-24.04
+          path: build/image
+      - name: Publish the image and the chart
+        env:
+          TOKEN: ${{ github.token }}
+        run: |
+          registry="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}"
+          version="${GITHUB_REF_NAME#v}"
+          source="org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+          podman build --file deploy/Containerfile --tag da-mcp --label "$source" build/image
+          test "$(podman run --rm --entrypoint da-mcp localhost/da-mcp --version)" = "$version"
+          podman login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$TOKEN"
+          podman push localhost/da-mcp "$registry/da-mcp:$version"
+          [[ "$version" == *-* ]] || podman push localhost/da-mcp "$registry/da-mcp:latest"
+          sed -i "s|repository: da-mcp|repository: $registry/da-mcp|" deploy/chart/values.yaml
+          helm package deploy/chart --version "$version" --app-version "$version"
+          helm registry login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$TOKEN"
+          helm push "da-mcp-$version.tgz" "oci://$registry/charts"

@@ -169,7 +169,7 @@ const NAMESPACE = [
 const CONTAINERS = [
   [['podman'], 'podman', 'podman', 'podman'],
   [['runc', '/usr/sbin/runc'], 'runc', 'runc', 'runc'],
-  [['catatonit', '/usr/libexec/podman/catatonit'], 'catatonit', 'catatonit', 'catatonit'],
+  [['openssl'], 'openssl', 'openssl', 'openssl'],
   [['mmdebstrap', 'debootstrap'], 'mmdebstrap', 'debootstrap', 'debootstrap'],
 ];
 /** What the live view is compared with. */

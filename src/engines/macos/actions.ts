@@ -53,8 +53,6 @@ export async function setValue({ element, role }: Node, value: string): Promise<
   if (role === 'select') return choose(element, value);
   if (role === 'slider')
     return value.trim() !== '' && Number.isFinite(Number(value)) && trySet(element, 'AXValue', Number(value));
-  if ((role !== 'input' && role !== 'password') || !(await element.canSet('AXValue'))) return false;
-  // A field tells its program of a change only while it is being edited.
-  await trySet(element, 'AXFocused', true);
-  return element.set('AXValue', value);
+  // Text is typed instead. A field would read back what was written to it, while its program kept the old text.
+  return false;
 }

@@ -66,6 +66,11 @@ export function piPointer(bridge: Bridge): Pointer {
   };
 }
 
+const CONTROL_KEYS = new Map([
+  ['\t', 'tab'],
+  ['\n', 'enter'],
+]);
+
 export function piKeyboard(bridge: Bridge): Keyboard {
   function nameOf(key: Key): string {
     const name = domNameOf(key).toLowerCase().replace('arrow', '').replace(' ', 'space');
@@ -94,8 +99,11 @@ export function piKeyboard(bridge: Bridge): Keyboard {
     },
     async type(pieces) {
       for await (const piece of pieces) {
-        for (const text of piece.match(/[\t\n]|[^\t\n]+/g) ?? []) {
-          const key = { '\t': 'tab', '\n': 'enter' }[text];
+        // pi's Linux backend cannot type these four as text, but presses them as keys.
+        const runs = bridge.backend.name === 'linux' ? /[\t\n.,/-]|[^\t\n.,/-]+/g : /[\t\n]|[^\t\n]+/g;
+        for (const text of piece.match(runs) ?? []) {
+          const isPunctuation = bridge.backend.name === 'linux' && /^[.,/-]$/.test(text);
+          const key = isPunctuation ? text : CONTROL_KEYS.get(text);
           await (key ? keypress(key) : actOnFocus({ action: 'typeText', params: { text } }));
         }
       }

@@ -6,9 +6,9 @@ import which from 'which';
 import type { ReadAsset } from '../../base/assets.ts';
 import { DaError, quote } from '../../base/errors.ts';
 import { expandHome } from '../../base/folders.ts';
-import { withoutSecrets } from '../../base/secrets.ts';
 import type { Settings } from '../../base/settings.ts';
 import type { Engine } from '../../desktop/engine.ts';
+import { desktopEnvironment } from '../../desktop/launching.ts';
 import { optionalPackage } from '../optional-package.ts';
 import { connectPage, firstLineOf, navigate } from './engine.ts';
 
@@ -50,7 +50,7 @@ export async function connectBrowser(settings: Settings, readAsset: ReadAsset): 
   const browser = await chromium
     .launch({
       executablePath,
-      env: withoutSecrets(process.env),
+      env: desktopEnvironment(process.env),
       headless: settings.headless !== undefined || !hasDesktop,
       // Playwright turns it off unless told. Chromium refuses it to root.
       chromiumSandbox: process.getuid?.() !== 0,

@@ -4,10 +4,11 @@ import { within } from '../../base/async.ts';
 import { DaError, messageOf, quote } from '../../base/errors.ts';
 import type { Engine } from '../../desktop/engine.ts';
 import { PageSurface, pageScript } from '../page/page.ts';
+import { reportCancelledQuestion, watchDialogs } from './dialogs.ts';
 import { playwrightKeyboard, playwrightPointer } from './input.ts';
 import type { PlaywrightPage } from './page.ts';
 
-const PATIENCE_MS = 20_000;
+const ANSWER_TIMEOUT_MS = 20_000;
 const TITLE_MS = 1000;
 
 export const firstLineOf = (error: unknown): string => messageOf(error).split('\n')[0];
@@ -20,7 +21,7 @@ export async function navigate(page: PlaywrightPage, url: string): Promise<void>
 
 async function answerOf<T>(page: PlaywrightPage, work: Promise<T>): Promise<T> {
   const answer = await within(
-    PATIENCE_MS,
+    ANSWER_TIMEOUT_MS,
     work.then(
       (value) => ({ value }),
       (error: unknown) => {
@@ -29,6 +30,7 @@ async function answerOf<T>(page: PlaywrightPage, work: Promise<T>): Promise<T> {
       },
     ),
   );
+  reportCancelledQuestion(page);
   if (answer) return answer.value;
   throw new DaError('TIMEOUT', 'the page does not answer', 'Wait for it, or open it again with da_launch.');
 }
@@ -38,9 +40,11 @@ export function connectPage(first: PlaywrightPage, readAsset: ReadAsset): Engine
   const script = new Function(pageScript(readAsset)) as (request: unknown) => unknown;
   /** The one that is the screen comes first. */
   let pages: PlaywrightPage[] = [];
+  const stopWatching: (() => void)[] = [];
   const adopt = (page: PlaywrightPage): void => {
     pages.push(page);
     page.on('popup', adopt);
+    stopWatching.push(watchDialogs(page));
   };
   const open = (): PlaywrightPage[] => {
     pages = pages.filter((page) => !page.isClosed());
@@ -77,6 +81,7 @@ export function connectPage(first: PlaywrightPage, readAsset: ReadAsset): Engine
     isAlive: () => open().length > 0,
     async close() {
       for (const page of pages) page.off('popup', adopt);
+      for (const stop of stopWatching) stop();
     },
   };
 }

@@ -4,6 +4,7 @@ import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts
 import type { Key } from '../../desktop/input/keys.ts';
 import { LOCAL_EDITING_CHORDS } from '../editing-chords.ts';
 import { domNameOf, lacksKey } from '../page/keys.ts';
+import { reportCancelledQuestion } from './dialogs.ts';
 import type { PlaywrightPage } from './page.ts';
 
 const PIXELS_PER_NOTCH = 120;
@@ -38,6 +39,7 @@ async function unlessClosed(page: PlaywrightPage, step: Promise<void>): Promise<
   await step.catch((error: unknown) => {
     if (!page.isClosed()) throw error;
   });
+  reportCancelledQuestion(page);
 }
 
 export function playwrightPointer(current: () => PlaywrightPage, scale: () => number): Pointer {

@@ -5,6 +5,13 @@ interface ButtonOptions {
   clickCount: number;
 }
 
+export interface PlaywrightDialog {
+  type(): string;
+  message(): string;
+  accept(): Promise<void>;
+  dismiss(): Promise<void>;
+}
+
 export interface PlaywrightPage {
   readonly mouse: {
     move(x: number, y: number): Promise<void>;
@@ -25,5 +32,9 @@ export interface PlaywrightPage {
   bringToFront(): Promise<void>;
   isClosed(): boolean;
   on(event: 'popup', listener: (popup: PlaywrightPage) => void): unknown;
+  on(event: 'dialog', listener: (dialog: PlaywrightDialog) => void): unknown;
   off(event: 'popup', listener: (popup: PlaywrightPage) => void): unknown;
+  off(event: 'dialog', listener: (dialog: PlaywrightDialog) => void): unknown;
+  /** Every page has it, though Playwright's types leave it out. */
+  listenerCount?(event: 'dialog'): number;
 }

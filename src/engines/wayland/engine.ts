@@ -28,9 +28,9 @@ export async function connectWayland(socketPath: string, environment: NodeJS.Pro
       id: `wayland ${socketPath}`,
       programs: linuxPrograms(environment, children),
       isAlive: () => wayland.isAlive,
-      close() {
+      async close() {
         children.close();
-        accessibility.close();
+        await accessibility.close();
         return driver.close().finally(() => wayland.close());
       },
     };

@@ -5,15 +5,14 @@ import type { Keyboard, WindowInfo } from '../../desktop/engine.ts';
 import { parseChord } from '../../desktop/input/keys.ts';
 import { isBusy } from '../linux/processes.ts';
 import { settle } from './input.ts';
-import { type Contents, type Selection, textContents } from './selection.ts';
+import { type Contents, SECRET_TYPE, type Selection, textContents } from './selection.ts';
 
 /** These paste on Ctrl+Shift+V. */
 const TERMINALS =
   /term(inal|inator)?\b|console|konsole|kgx|ptyxis|tilix|foot|kitty|alacritty|ghostty|guake|yakuake|blackbox/i;
 /** What X11 programs list beside their real types. */
 const NOT_CONTENT = /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INSERT_\w+)$/;
-/** Clipboard managers keep what has this out of their history. */
-const SECRET_MARK = ['x-kde-passwordManagerHint', Buffer.from('secret')] as const;
+const SECRET_MARK = [SECRET_TYPE, Buffer.from('secret')] as const;
 const PASTE_LIMIT_MS = 5000;
 const MAX_ROUNDS = 5;
 

@@ -13,6 +13,9 @@ export interface Selection {
   offer(contents: Contents, onSent?: () => void): Promise<void>;
 }
 
+/** Password managers offer this type too, and clipboard managers keep what has it out of their history. */
+export const SECRET_TYPE = 'x-kde-passwordManagerHint';
+
 const TEXT_TYPES = ['text/plain;charset=utf-8', 'UTF8_STRING', 'text/plain'];
 const SILENCE_LIMIT_MS = 3000;
 const MAX_BYTES = 128 * 2 ** 20;
@@ -50,13 +53,14 @@ export function writePipe(fd: number, bytes: Buffer = Buffer.alloc(0)): Promise<
   });
 }
 
-export function textClipboard(selection: Selection): Clipboard {
+export function textClipboard(selection: Selection): Required<Clipboard> {
   return {
     async read() {
       const types = await selection.types();
       const type = TEXT_TYPES.find((wanted) => types.includes(wanted));
       return type && (await selection.receive(type)).toString();
     },
+    isSecret: async () => (await selection.types()).includes(SECRET_TYPE),
     write: (text) => selection.offer(textContents(text)),
   };
 }

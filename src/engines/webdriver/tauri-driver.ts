@@ -4,8 +4,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { onExit } from 'signal-exit';
 import { DaError, quote } from '../../base/errors.ts';
 import { expandHome } from '../../base/folders.ts';
-import { withoutSecrets } from '../../base/secrets.ts';
 import type { ConnectEngine } from '../../desktop/engine.ts';
+import { desktopEnvironment } from '../../desktop/launching.ts';
 import { waitUntil } from '../../desktop/waiting.ts';
 import { isListening } from './session.ts';
 
@@ -50,7 +50,7 @@ export async function startTauriDriver(
     const argv = [expandHome(program), '--port', String(port), '--native-port', String(nativePort)];
     const { exitCode, output = '' } = await programs
       .launch(
-        { argv, cwd: process.cwd(), env: withoutSecrets(programs.environment) },
+        { argv, cwd: process.cwd(), env: desktopEnvironment(programs.environment) },
         { watchMs: AT_ONCE_MS, outlivesServer: false, signal },
       )
       .catch((error: unknown) => {

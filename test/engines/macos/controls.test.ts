@@ -119,13 +119,21 @@ test("a password manager's clipboard text is withheld", async () => {
 describe('an element', () => {
   test('is pressed, toggled and set without any input', async () => {
     await element('toggle', 'Remember me');
-    await element('set', 'PIN', '1234');
     await element('set', 'Volume', '7.5');
-    expect(await element('set', 'Name', 'Zoë 😀')).toMatchObject({ value: 'Zoë 😀', by: 'accessibility' });
     expect(await element('set', 'Size', 'large')).toMatchObject({ value: 'Large', by: 'accessibility' });
     expect(await mac.get('actions')).toEqual(['AXPress Remember me', 'AXPress Size', 'AXPress Large']);
-    expect([await attribute('PIN', 'AXValue'), await attribute('Volume', 'AXValue')]).toEqual(['1234', 7.5]);
+    expect(await attribute('Volume', 'AXValue')).toBe(7.5);
     expect(await mac.get('events')).toEqual([]);
+  });
+
+  test("that is a field gets its text by keys, after the Mac's own chords have selected the old one", async () => {
+    await element('set', 'PIN', '1234');
+    const presses = (await mac.get('events')).filter(({ type, flags }) => type === 'key down' && flags.includes('cmd'));
+    expect(presses.map(({ code, flags }) => [code, flags.includes('shift')])).toEqual([
+      [0x7c, false],
+      [0x7b, true],
+    ]);
+    expect([await mac.get('text'), await attribute('PIN', 'AXValue')]).toEqual(['1234', 'hunter2']);
   });
 
   test('is clicked where it has no action', async () => {

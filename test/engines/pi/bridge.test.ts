@@ -80,6 +80,12 @@ test('input goes to the window under the point, or to the one in front', async (
   ]);
 });
 
+test("punctuation that pi's Linux backend cannot type is pressed as keys", async () => {
+  const { agent, acts } = await start({ PI_BACKEND: 'linux' });
+  await agent.call('da_type', { text: 'a.b/c' });
+  expect(acts()).toMatchObject([{ text: 'a' }, { keys: ['.'] }, { text: 'b' }, { keys: ['/'] }, { text: 'c' }]);
+});
+
 test('what the backend cannot do, or did not do, is an error', async () => {
   const { acts, refusal } = await start();
   expect(await refusal('da_click', { x: 300, y: 200, modifiers: ['shift'] })).toMatch(/^UNSUPPORTED/);

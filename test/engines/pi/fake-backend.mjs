@@ -34,7 +34,7 @@ const fail = (code) => Promise.reject(Object.assign(new Error(code.replaceAll('_
 const rootOf = ({ windowId }) => roots.find((root) => root.windowId === windowId);
 
 const backend = {
-  name: 'macos',
+  name: process.env.PI_BACKEND ?? 'macos',
   async ensureReady(context, state) {
     if (process.env.NO_GRANT && !context.hasUI)
       throw new Error('Grant Accessibility and Screen Recording to the helper.');

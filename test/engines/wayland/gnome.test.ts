@@ -25,7 +25,7 @@ afterAll(() => desktop?.stop());
 describe('before the portals run', () => {
   test('says what is missing, and shows nothing of XWayland', async () => {
     const agent = await startAgent({ env: desktop.env });
-    expect((await agent.try('da_screenshot')).text).toMatch(/^UNSUPPORTED.*RemoteDesktop portal/);
+    expect((await agent.try('da_screenshot')).text).toMatch(/^UNSUPPORTED.*ScreenCast portal/);
   });
 
   // The portal of Debian 12 gives no token, so this one stands in for a newer version.

@@ -1,7 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { Connection } from '../../../src/engines/wayland/client/connection.ts';
+import { Seat } from '../../../src/engines/wayland/client/seat.ts';
+import { dataControl } from '../../../src/engines/wayland/data-control.ts';
+import { textContents } from '../../../src/engines/wayland/selection.ts';
 import { BINARY } from '../../desktops/client.ts';
 import { startAgent } from '../../desktops/fixtures.ts';
 import { refIn } from '../../desktops/outline.ts';
@@ -60,6 +65,18 @@ test("typing stays exact after sway gives every keyboard the user's layout again
   const long = 'Lazy quartz; '.repeat(40);
   await agent.call('da_type', { text: `zy@é${long}` });
   await expect.poll(() => witness.text(), { timeout: 60_000 }).toBe(`zy@ézy@é${long}`);
+});
+
+test('text that a password manager has marked is withheld', async () => {
+  const { desktop, agent } = await start();
+  const wayland = await Connection.open(join(desktop.env.XDG_RUNTIME_DIR, desktop.env.WAYLAND_DISPLAY));
+  onTestFinished(() => wayland.close());
+  await wayland.sync();
+  const manager = dataControl(wayland, new Seat(wayland));
+  await manager.offer(textContents('hunter2'));
+  expect((await agent.try('da_clipboard')).text).toContain('hunter2');
+  await manager.offer(new Map([...textContents('hunter2'), ['x-kde-passwordManagerHint', Buffer.from('secret')]]));
+  expect((await agent.try('da_clipboard')).text).not.toContain('hunter2');
 });
 
 test('Chromium on a scaled output has its page placed, and gets emoji with the clipboard put back', async () => {

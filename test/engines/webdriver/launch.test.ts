@@ -1,14 +1,19 @@
-// A launched app: real WebKitGTK and its real driver, behind a stand-in for tauri-driver.
+// A launched app: real WebKitGTK and its real driver, behind CrabNebula's build of tauri-driver.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { standIns, startAgent, startDesktop } from '../../desktops/fixtures.ts';
 import { refIn } from '../../desktops/outline.ts';
-import { isRunning } from '../../desktops/processes.ts';
+import { childrenOf, isRunning } from '../../desktops/processes.ts';
 import { APP_URL } from '../page/app.ts';
 import { MINI_BROWSER, request, WEBKIT_ENV } from './drivers.ts';
 
-async function start(driverProgram = join(import.meta.dirname, 'fake-tauri-driver.mjs')) {
+const TAURI_DRIVER = fileURLToPath(import.meta.resolve('@crabnebula/tauri-driver/cli.js'));
+
+const descendantsOf = (pid) => childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+
+async function start(driverProgram = TAURI_DRIVER) {
   const desktop = await startDesktop({ height: 900 });
   const application = join(desktop.home, 'my app');
   const script = `#!/bin/sh\nprintf '%s\\n' $$ "$@" $DA_MCP_SECRET_PIN > "$HOME/started"\nexec ${MINI_BROWSER} --automation\n`;
@@ -21,14 +26,11 @@ async function start(driverProgram = join(import.meta.dirname, 'fake-tauri-drive
     DA_MCP_TAURI_DRIVER: driverProgram,
   };
   const lines = (file) => readFileSync(join(desktop.home, file), 'utf8').trim().split('\n');
-  const log = () => lines('tauri-driver.log').map((line) => JSON.parse(line));
   return {
     agent: await startAgent({ env }),
     application,
     args: () => lines('started').slice(1),
     appPid: () => Number(lines('started')[0]),
-    driverPids: () => log().flatMap(({ pids = [] }) => pids),
-    deletions: () => log().flatMap(({ method, path }) => (method === 'DELETE' ? path : [])),
   };
 }
 
@@ -56,9 +58,10 @@ test('launches an app, operates it, and ends it with its driver', async () => {
   await agent.call('da_tauri_click', { selector: '#deep' });
   await expect.poll(() => inApp('clicks')).toEqual(['save', 'menu of save', 'framed', 'deep']);
 
+  const started = descendantsOf(agent.pid);
+  expect(started).toContain(seen.appPid());
   expect((await agent.call('da_tauri_close')).data).toMatchObject({ closed: true, origin: 'launched' });
-  expect(seen.deletions()).toEqual([`/session/${data.sessionId}`]);
-  await expect.poll(() => [seen.appPid(), ...seen.driverPids()].filter(isRunning)).toEqual([]);
+  await expect.poll(() => started.filter(isRunning)).toEqual([]);
   expect((await agent.try('da_screenshot')).text).toMatch(/^NO_DISPLAY: .*da_tauri_launch/);
 });
 
@@ -67,10 +70,11 @@ test('starts an app again after it has crashed, and ends it on a signal', async 
   await agent.call('da_tauri_launch', { application });
   process.kill(seen.appPid(), 'SIGKILL');
   await expect.poll(async () => (await agent.call('da_tauri_status')).data.state).toBe('none');
-  const { sessionId } = (await agent.call('da_tauri_launch', { application })).data;
+  await agent.call('da_tauri_launch', { application });
+  const started = descendantsOf(agent.pid);
+  expect(started).toContain(seen.appPid());
   process.kill(agent.pid, 'SIGTERM');
-  await expect.poll(() => [agent.pid, seen.appPid(), ...seen.driverPids()].filter(isRunning)).toEqual([]);
-  expect(seen.deletions()).toContain(`/session/${sessionId}`);
+  await expect.poll(() => [agent.pid, ...started].filter(isRunning)).toEqual([]);
 });
 
 test('says how to get a tauri-driver that is missing, and starts none for an app that is', async () => {

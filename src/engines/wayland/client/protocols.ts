@@ -61,6 +61,8 @@ export const PROTOCOLS = {
     },
     events: { title: 's', app_id: 's', output_enter: 'o', output_leave: 'o', state: 'a', done: '', closed: '' },
   },
+  // It is never bound. That it is offered shows that the compositor is KWin.
+  org_kde_plasma_shell: { version: 1, requests: {}, events: {} },
   // The standard protocol and wlroots' older one are the same on the wire.
   ext_data_control_manager_v1: DATA_CONTROL_MANAGER,
   zwlr_data_control_manager_v1: DATA_CONTROL_MANAGER,

@@ -23,6 +23,8 @@ export interface Grant {
   /** The session's path. */
   readonly session: string;
   readonly devices: number;
+  /** The desktop offers no way to send input. */
+  readonly isViewOnly?: boolean;
   /** A PipeWire node for each shared output, with its logical place. */
   readonly streams: readonly (readonly [node: number, { readonly position?: Pair; readonly size?: Pair }])[];
 }
@@ -55,17 +57,31 @@ async function request<Results>(
   );
 }
 
+async function createSession(bus: Bus, portal: string): Promise<string> {
+  const options = { session_handle_token: variant('s', newToken()) };
+  return (await request<{ session_handle: string }>(bus, `${portal}.CreateSession`, 'a{sv}', [], options))
+    .session_handle;
+}
+
+/** The cursor stays hidden. Asked for its place, Mutter sends that instead of some pictures, and leaves a stale one. */
+async function selectMonitors(bus: Bus, session: string): Promise<void> {
+  const options = { types: variant('u', MONITORS), multiple: variant('b', true) };
+  await request(bus, `${SCREEN_CAST}.SelectSources`, 'oa{sv}', [session], options);
+}
+
+/** For a desktop without the RemoteDesktop portal, such as an early COSMIC. Settles when the user has answered. */
+export async function askToView(bus: Bus): Promise<Grant> {
+  const session = await createSession(bus, SCREEN_CAST);
+  await selectMonitors(bus, session);
+  const { streams = [] } = await request<Partial<Grant>>(bus, `${SCREEN_CAST}.Start`, 'osa{sv}', [session, ''], {});
+  return { session, devices: 0, streams, isViewOnly: true };
+}
+
 /** Settles when the user has answered, or at once if the portal remembers an earlier consent. */
 export async function askConsent(bus: Bus): Promise<Grant> {
   const tokenFile = join(userFolders().config, 'portal-token');
   const remembered = (await readFile(tokenFile, 'utf8').catch(() => '')).trim();
-  const { session_handle: session } = await request<{ session_handle: string }>(
-    bus,
-    `${REMOTE_DESKTOP}.CreateSession`,
-    'a{sv}',
-    [],
-    { session_handle_token: variant('s', newToken()) },
-  );
+  const session = await createSession(bus, REMOTE_DESKTOP);
   const selectDevices = (extra: Record<string, unknown>): Promise<unknown> =>
     request(bus, `${REMOTE_DESKTOP}.SelectDevices`, 'oa{sv}', [session], {
       types: variant('u', BOTH_DEVICES),
@@ -76,11 +92,7 @@ export async function askConsent(bus: Bus): Promise<Grant> {
   await (remembered
     ? selectDevices({ restore_token: variant('s', remembered) }).catch(() => selectDevices({}))
     : selectDevices({}));
-  // The cursor stays hidden. Asked for its place, Mutter sends that instead of some pictures, and leaves a stale one.
-  await request(bus, `${SCREEN_CAST}.SelectSources`, 'oa{sv}', [session], {
-    types: variant('u', MONITORS),
-    multiple: variant('b', true),
-  });
+  await selectMonitors(bus, session);
   const {
     devices = 0,
     streams = [],

@@ -31,7 +31,7 @@ export function drivePortal(compositor: Compositor): Driver {
   });
   const access = sharing.access.bind(sharing);
 
-  async function clipboard(): Promise<Clipboard> {
+  async function clipboard(): Promise<Required<Clipboard>> {
     const { session } = await access();
     session.require('keyboard');
     if (session.selection) return textClipboard(session.selection);
@@ -66,6 +66,7 @@ export function drivePortal(compositor: Compositor): Driver {
     windows,
     clipboard: {
       read: async () => (await clipboard()).read(),
+      isSecret: async () => (await clipboard()).isSecret(),
       write: async (text) => (await clipboard()).write(text),
     },
     checkPermissions() {

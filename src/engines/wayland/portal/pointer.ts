@@ -5,6 +5,9 @@ import { onDemand } from '../device.ts';
 import { AXES, BUTTON_CODES, lastPlace } from '../input.ts';
 import type { Session } from './session.ts';
 
+/** KDE's portal hands steps on as a distance, in which a wheel's notch is this long. */
+const KDE_NOTCH = 15;
+
 export class PortalPointer implements Pointer {
   readonly #session: Session;
   readonly #plugIn: () => Promise<void>;
@@ -41,8 +44,9 @@ export class PortalPointer implements Pointer {
 
   async scroll(dx: number, dy: number): Promise<void> {
     await this.#ready();
-    if (dy) await this.#session.notify('PointerAxisDiscrete', 'ui', AXES.vertical, dy);
-    if (dx) await this.#session.notify('PointerAxisDiscrete', 'ui', AXES.horizontal, dx);
+    const notch = this.#session.isKde ? KDE_NOTCH : 1;
+    if (dy) await this.#session.notify('PointerAxisDiscrete', 'ui', AXES.vertical, dy * notch);
+    if (dx) await this.#session.notify('PointerAxisDiscrete', 'ui', AXES.horizontal, dx * notch);
   }
 
   #ready(): Promise<void> {

@@ -7,6 +7,7 @@ import type { Bus } from './bus.ts';
 import { type Grant, PORTAL, PORTAL_DEVICES, REMOTE_DESKTOP, SCREEN_CAST } from './consent.ts';
 import { Mutter } from './mutter.ts';
 import { connectPipeWire, type PipeWire } from './pipewire.ts';
+import { nodesOfOutputs } from './streams.ts';
 import { VideoStream } from './video-stream.ts';
 
 export interface SharedOutput {
@@ -27,17 +28,8 @@ export class Session {
 
   static async open(compositor: Compositor, bus: Bus, grant: Grant): Promise<Session> {
     await bus.listen([PORTAL[0], grant.session], 'org.freedesktop.portal.Session.Closed', () => bus.close());
-    const outputs = await compositor.outputs.list();
-    const nodes = grant.streams.flatMap(([node, { position, size }]) => {
-      // A portal need not give either.
-      const fitting = outputs.filter(({ logical: { x, y, width, height } }) =>
-        position
-          ? x === position[0] && y === position[1]
-          : outputs.length === 1 || (width === size?.[0] && height === size[1]),
-      );
-      return (position ? fitting.length > 0 : fitting.length === 1) ? [[fitting[0].id, node] as const] : [];
-    });
-    if (nodes.length === 0)
+    const nodes = nodesOfOutputs(grant.streams, await compositor.outputs.list());
+    if (nodes.size === 0)
       throw new DaError(
         'PERMISSION_DENIED',
         'no screen was shared',
@@ -46,7 +38,7 @@ export class Session {
     const session = new Session(compositor, bus, grant, await Mutter.find(bus));
     const fd = await bus.callForFd(PORTAL, `${SCREEN_CAST}.OpenPipeWireRemote`, 'oa{sv}', grant.session, {});
     session.#pipeWire = connectPipeWire(fd);
-    for (const [id, node] of new Map(nodes))
+    for (const [id, node] of nodes)
       session.shared.set(id, { node, stream: new VideoStream(session.#pipeWire.core, node) });
     return session;
   }
@@ -57,6 +49,10 @@ export class Session {
     this.#grant = grant;
     this.mutter = mutter;
     this.selection = mutter ?? dataControl(compositor.wayland, compositor.seat);
+  }
+
+  get isKde(): boolean {
+    return this.compositor.wayland.offers('org_kde_plasma_shell');
   }
 
   get hasEnded(): boolean {
@@ -70,6 +66,12 @@ export class Session {
 
   require(device: keyof typeof PORTAL_DEVICES): void {
     if (this.#grant.devices & PORTAL_DEVICES[device]) return;
+    if (this.#grant.isViewOnly)
+      throw new DaError(
+        'UNSUPPORTED',
+        'this desktop has no RemoteDesktop portal, so it can be seen but not operated',
+        'Ask the user to upgrade the desktop, or to start the server with --headless.',
+      );
     throw new DaError(
       'PERMISSION_DENIED',
       `the user shared the screen, but not the ${device}`,

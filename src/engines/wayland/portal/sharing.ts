@@ -2,7 +2,7 @@ import { within } from '../../../base/async.ts';
 import { DaError, messageOf } from '../../../base/errors.ts';
 import type { Compositor } from '../compositor.ts';
 import { Bus } from './bus.ts';
-import { askConsent, PORTAL, REMOTE_DESKTOP } from './consent.ts';
+import { askConsent, askToView, PORTAL, REMOTE_DESKTOP, SCREEN_CAST } from './consent.ts';
 import { loadPipeWire } from './pipewire.ts';
 import { Session } from './session.ts';
 
@@ -13,30 +13,30 @@ async function openPortal({ DBUS_SESSION_BUS_ADDRESS, XDG_RUNTIME_DIR }: NodeJS.
   let bus: Bus | undefined;
   try {
     bus = new Bus(DBUS_SESSION_BUS_ADDRESS || `unix:path=${XDG_RUNTIME_DIR}/bus`);
-    await bus.property(PORTAL, REMOTE_DESKTOP, 'version');
+    await bus.property(PORTAL, SCREEN_CAST, 'version');
     await bus.closeWith(PORTAL[0]);
     return bus;
   } catch (error) {
     bus?.close();
     throw new DaError(
       'UNSUPPORTED',
-      `this Wayland desktop offers neither screencopy nor the RemoteDesktop portal (${messageOf(error)})`,
-      'Install xdg-desktop-portal-gnome or xdg-desktop-portal-kde, or start the server with --headless.',
+      `this Wayland desktop offers neither screencopy nor the ScreenCast portal (${messageOf(error)})`,
+      "Install the desktop's own portal, such as xdg-desktop-portal-gnome, or start the server with --headless.",
     );
   }
 }
 
-/** Asks for consent on first use, and again after a refusal or the end of the sharing. `equip` runs for each session. */
+/** Asks for consent on first use, and again after a refusal or the end of the sharing. `prepare` runs for each session. */
 export class Sharing<Access extends { readonly session: Session }> {
   granted: Access | undefined;
   readonly #compositor: Compositor;
-  readonly #equip: (session: Session) => Promise<Access>;
+  readonly #prepare: (session: Session) => Promise<Access>;
   #bus: Bus | undefined;
   #asking: Promise<Access> | undefined;
 
-  constructor(compositor: Compositor, equip: (session: Session) => Promise<Access>) {
+  constructor(compositor: Compositor, prepare: (session: Session) => Promise<Access>) {
     this.#compositor = compositor;
-    this.#equip = equip;
+    this.#prepare = prepare;
   }
 
   async access(): Promise<Access> {
@@ -65,16 +65,19 @@ export class Sharing<Access extends { readonly session: Session }> {
     this.granted?.session.close();
     // The portal ends the session, and any dialog, when its caller leaves the bus.
     this.#bus?.close();
-    [this.granted, this.#bus, this.#asking] = [undefined, undefined, undefined];
+    this.granted = undefined;
+    this.#bus = undefined;
+    this.#asking = undefined;
   }
 
   async #ask(): Promise<Access> {
     const bus = await openPortal(this.#compositor.environment);
     this.#bus = bus;
     loadPipeWire();
-    const session = await Session.open(this.#compositor, bus, await askConsent(bus));
+    const takesInput = await bus.property(PORTAL, REMOTE_DESKTOP, 'version').catch(() => false);
+    const session = await Session.open(this.#compositor, bus, await (takesInput ? askConsent : askToView)(bus));
     try {
-      const access = await this.#equip(session);
+      const access = await this.#prepare(session);
       if (!bus.isOpen) throw new Error('the sharing ended at once');
       this.granted = access;
       return access;

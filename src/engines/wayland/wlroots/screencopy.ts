@@ -30,13 +30,18 @@ function layoutOf(format: number): PixelLayout {
 
 type Shape = [format: number, width: number, height: number, stride: number];
 
+interface Pool {
+  readonly memory: SharedMemory;
+  readonly remote: Remote<'wl_shm_pool'>;
+}
+
 export class Screencopy {
   readonly #wayland: Connection;
   readonly #manager: Remote<'zwlr_screencopy_manager_v1'>;
   readonly #shm: Remote<'wl_shm'>;
   readonly #turns = new Serial();
-  /** One for all outputs, as large as the largest needs. */
-  #pool: { readonly memory: SharedMemory; readonly remote: Remote<'wl_shm_pool'> } | undefined;
+  /** By the output's id. Each is exactly one picture large, as niri takes any other size for a fatal error. */
+  readonly #pools = new Map<number, Pool>();
 
   constructor(wayland: Connection) {
     this.#wayland = wayland;
@@ -46,12 +51,15 @@ export class Screencopy {
 
   capture({ outputs }: Arrangement, frame: Frame): Promise<void> {
     return this.#turns.run(async () => {
+      for (const id of this.#pools.keys()) if (!outputs.some((output) => output.id === id)) this.#dropPool(id);
       for (const output of outputs) if (intersection(output.area, frame.area)) await this.#copy(output, frame);
     });
   }
 
   close(): Promise<void> {
-    return this.#turns.run(async () => this.#dropPool());
+    return this.#turns.run(async () => {
+      for (const id of this.#pools.keys()) this.#dropPool(id);
+    });
   }
 
   async #copy(output: PlacedOutput, frame: Frame): Promise<void> {
@@ -82,7 +90,7 @@ export class Screencopy {
       await step();
       const [format, width, height, stride] = shape;
       const layout = layoutOf(format);
-      const { memory, remote } = this.#poolOf(stride * height);
+      const { memory, remote } = this.#poolOf(output.id, stride * height);
       buffer = this.#wayland.create('wl_buffer');
       remote.create_buffer(buffer.id, 0, width, height, stride, format);
       copy.copy(buffer.id);
@@ -95,17 +103,20 @@ export class Screencopy {
     }
   }
 
-  #poolOf(size: number): { memory: SharedMemory; remote: Remote<'wl_shm_pool'> } {
-    if (this.#pool && this.#pool.memory.bytes.length >= size) return this.#pool;
-    this.#dropPool();
-    this.#pool = { memory: sharedMemory(size), remote: this.#wayland.create('wl_shm_pool') };
-    this.#shm.create_pool(this.#pool.remote.id, this.#pool.memory.fd, size);
-    return this.#pool;
+  #poolOf(outputId: number, size: number): Pool {
+    const kept = this.#pools.get(outputId);
+    if (kept?.memory.bytes.length === size) return kept;
+    this.#dropPool(outputId);
+    const pool = { memory: sharedMemory(size), remote: this.#wayland.create('wl_shm_pool') };
+    this.#shm.create_pool(pool.remote.id, pool.memory.fd, size);
+    this.#pools.set(outputId, pool);
+    return pool;
   }
 
-  #dropPool(): void {
-    this.#pool?.remote.destroy();
-    this.#pool?.memory.close();
-    this.#pool = undefined;
+  #dropPool(outputId: number): void {
+    const pool = this.#pools.get(outputId);
+    pool?.remote.destroy();
+    pool?.memory.close();
+    this.#pools.delete(outputId);
   }
 }
