@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { hostname } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { StopFile } from '../safety/person/stop-file.ts';
@@ -150,7 +151,7 @@ export class Room {
       address: desktop === own ? undefined : desktop.control,
     }));
     const shared = {
-      name: own?.name ?? 'Private desktop',
+      name: `${hostname()}: ${own?.name ?? 'a private desktop'}`,
       isStopped: new StopFile().since() !== undefined,
       helpReason: this.#handover.request,
     };

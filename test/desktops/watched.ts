@@ -1,17 +1,29 @@
 // A server with a private desktop, and the ways in which a person and an operator reach it.
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Agent, BINARY } from './client.ts';
 import { startHttpServer } from './http-server.ts';
 import { PrivateDesktop } from './private-desktop.ts';
-import { until } from './processes.ts';
+import { childrenOf, processesWith, until } from './processes.ts';
 
 /** A user with an empty home and no screen. */
 export function newUser(env = {}) {
   const user = new PrivateDesktop(env);
   onTestFinished(() => user.stop());
   return user;
+}
+
+export const xvfbOf = (server) => processesWith(childrenOf(server).flatMap(childrenOf), 'Xvfb')[0];
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
 }
 
 export async function connectTo({ origin, token }, options = {}, query = '') {

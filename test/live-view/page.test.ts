@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -8,7 +7,7 @@ import { WebSocket } from 'ws';
 import { BINARY } from '../desktops/client.ts';
 import { startAgent } from '../desktops/fixtures.ts';
 import { isRunning } from '../desktops/processes.ts';
-import { launchRecorder, newUser, startUnattended, watchAddresses } from '../desktops/watched.ts';
+import { freePort, launchRecorder, newUser, startUnattended, watchAddresses } from '../desktops/watched.ts';
 import { colourAt, launchBrowser, placeOf } from './browser.ts';
 
 const RECORDER_COLOUR = [200, 30, 90];
@@ -102,10 +101,7 @@ test('a person answers a call for help by keyboard in a narrow window, unseen by
 });
 
 test('passes the mouse on, lists the other desktops, and finds its way back after a restart', async () => {
-  const spare = createServer().listen(0, '127.0.0.1');
-  await once(spare, 'listening');
-  const flags = ['--watch-port', String(spare.address().port)];
-  await once(spare.close(), 'close');
+  const flags = ['--watch-port', String(await freePort())];
   const { user, agent, pid } = await startUnattended(flags);
   await startUnattended([], user);
   const typed = await launchRecorder(agent, user.home);

@@ -7,8 +7,8 @@ import { expect, test } from 'vitest';
 import { BINARY } from '../desktops/client.ts';
 import { scratchFolder } from '../desktops/fixtures.ts';
 import { startHttpServer } from '../desktops/http-server.ts';
-import { childrenOf, isRunning, processesWith } from '../desktops/processes.ts';
-import { connectTo, newUser, startUnattended } from '../desktops/watched.ts';
+import { isRunning } from '../desktops/processes.ts';
+import { connectTo, newUser, startUnattended, xvfbOf } from '../desktops/watched.ts';
 import { runProgram } from '../desktops/windows.ts';
 
 /** Unlike `fetch`, it sends any Host and leaves the path as it is. */
@@ -17,8 +17,6 @@ async function request(origin, path, options = {}, body = undefined) {
   const [response] = await once(sent.end(body), 'response');
   return { status: response.statusCode, body: await text(response) };
 }
-
-const xvfbOf = (pid) => processesWith(childrenOf(pid).flatMap(childrenOf), 'Xvfb')[0];
 
 test('is ready only while its desktop answers, under any name, and counts what happens', async () => {
   const { origin, pid, agent, log } = await startUnattended(['--metrics', '--log-format', 'json']);

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BINARY } from '../../desktops/client.ts';
 import { scratchFolder, startAgent } from '../../desktops/fixtures.ts';
-import { childrenOf, isRunning, processesWith } from '../../desktops/processes.ts';
+import { isRunning } from '../../desktops/processes.ts';
+import { xvfbOf } from '../../desktops/watched.ts';
 
 const PERSON = {
   WAYLAND_DISPLAY: 'wayland-0',
@@ -76,8 +77,7 @@ test('desktops that run at once have a lasting home each, which a killed server 
 test('says once that the desktop was replaced, which keeps even a temporary home', async () => {
   const { agent, env } = await startHeadless(['--headless-home', 'temporary']);
   writeFileSync(join(env.HOME, 'letter.txt'), 'Dear all');
-  const [xvfb] = processesWith(childrenOf(agent.pid).flatMap(childrenOf), 'Xvfb');
-  process.kill(xvfb, 'SIGKILL');
+  process.kill(xvfbOf(agent.pid), 'SIGKILL');
   await expect.poll(async () => (await agent.try('da_window_list')).text).toMatch(/died and was replaced/);
   const { data } = await agent.call('da_launch', { argv: ['sh', '-c', 'cat ~/letter.txt'], timeoutMs: 10_000 });
   expect([data.output, data.note]).toEqual(['Dear all', undefined]);
