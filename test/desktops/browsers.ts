@@ -14,11 +14,13 @@ interface Appearance {
 const FIREFOX_PREFERENCES = {
   'browser.aboutwelcome.enabled': false,
   'browser.preonboarding.enabled': false,
+  'browser.tabs.inTitlebar': 0,
   'browser.shell.checkDefaultBrowser': false,
   'browser.startup.homepage_override.mstone': 'ignore',
   'datareporting.policy.dataSubmissionEnabled': false,
   'network.dns.disabled': true,
   'termsofuse.bypassNotification': true,
+  'toolkit.legacyUserProfileCustomizations.stylesheets': true,
 };
 
 export function openChromium(desktop: PrivateDesktop, url: string, { scale, size = [600, 500] }: Appearance = {}) {
@@ -32,12 +34,14 @@ export function openChromium(desktop: PrivateDesktop, url: string, { scale, size
   ]);
 }
 
-export function openFirefox(desktop: PrivateDesktop, url: string, { scale = 1, size = [700, 620] }: Appearance = {}) {
+export function openFirefox(desktop: PrivateDesktop, url: string, { scale = 1, size = [600, 500] }: Appearance = {}) {
   const profile = join(desktop.home, 'firefox');
   // It takes a whole scale from GTK, and any other from a preference.
   const isWhole = Number.isInteger(scale);
   const preferences = { ...FIREFOX_PREFERENCES, ...(!isWhole && { 'layout.css.devPixelsPerPx': String(scale) }) };
-  mkdirSync(profile);
+  mkdirSync(join(profile, 'chrome'), { recursive: true });
+  // As with Chromium's --app, only the page shows.
+  writeFileSync(join(profile, 'chrome/userChrome.css'), '#navigator-toolbox { display: none }');
   writeFileSync(
     join(profile, 'user.js'),
     Object.entries(preferences)

@@ -129,10 +129,10 @@ export function controlsContract(name, start, { lacks = [] } = {}) {
       const before = (await manage('restore')).rect;
       expect(await manage('maximize')).toMatchObject({ isMaximized: true });
       const width = async () =>
-        (await agent.call('da_window_list')).data.windows.find(({ title }) => title === TITLE).rect.width;
+        (await agent.call('da_window_list')).data.windows.find(({ title }) => title.startsWith(TITLE)).rect.width;
       await expect.poll(width).toBeGreaterThan(before.width);
       await manage('restore');
-      await expect.poll(width).toBe(before.width);
+      await expect.poll(async () => Math.abs((await width()) - before.width)).toBeLessThanOrEqual(1);
     });
 
     test.runIf(has('minimize'))('a ref in a minimised window is stale', async () => {

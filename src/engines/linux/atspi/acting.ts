@@ -1,11 +1,12 @@
 // What is done to an object without real input. False always means that nothing was done.
 import { within } from '../../../base/async.ts';
 import type { ControlAction } from '../../../desktop/accessibility.ts';
+import { waitUntil } from '../../../desktop/waiting.ts';
 import { type Accessible, isBrowser } from './accessible.ts';
 import { stateSetOf } from './node.ts';
 import { optionNamed, optionsOf } from './options.ts';
 import { range } from './ranges.ts';
-import { AtRole, roleOf } from './vocabulary.ts';
+import { AtRole, has, roleOf } from './vocabulary.ts';
 
 const PRESSING = /^(click|press|activate|toggle|jump|check|uncheck|open|select|showmenu)$/i;
 const SCROLL_ANYWHERE = 6;
@@ -22,7 +23,16 @@ async function press(object: Accessible): Promise<boolean> {
   const names = await actionNames(object);
   const index = names.findIndex((name = '') => PRESSING.test(name));
   if (index < 0) return false;
-  return (await within(ANSWER_MS, object.ask<boolean>('Action.DoAction', 'i', index))) !== false;
+  const isDone = await within(ANSWER_MS, object.ask<boolean>('Action.DoAction', 'i', index));
+  if (isDone && object.route.toolkit === 'qt') await untilReleased(object);
+  return isDone !== false;
+}
+
+/** Qt shows a button as held for 100 ms and clicks it only then, so the next action could overtake this one. */
+async function untilReleased(object: Accessible): Promise<void> {
+  const wait = { timeoutMs: ANSWER_MS, intervalMs: 10, signal: new AbortController().signal };
+  const released = waitUntil(wait, async () => (has(await stateSetOf(object), 'pressed') ? undefined : true));
+  await within(ANSWER_MS, released);
 }
 
 async function select(object: Accessible): Promise<boolean> {
@@ -69,8 +79,10 @@ export async function setValue(object: Accessible, value: string): Promise<boole
   const role = roleOf(atRole, states);
   if (role === 'select') return choose(object, value);
   if (role === 'slider') return setNumber(object, value);
-  // A spreadsheet's cell, a date and a spin button take text without applying it, so those are left to real input.
-  if (atRole === AtRole.spinButton) return !isBrowser(object.route) && setNumber(object, value);
-  if ((role !== 'input' && role !== 'password') || atRole === AtRole.dateEditor) return false;
+  // A browser's fields, a sheet's cells and dates accept text and then ignore it, so those are left to real input.
+  if (isBrowser(object.route) || (role !== 'input' && role !== 'password') || atRole === AtRole.dateEditor)
+    return false;
+  // A spin button would show the text without applying it.
+  if (atRole === AtRole.spinButton) return setNumber(object, value);
   return (await object.ask<boolean>('EditableText.SetTextContents', 's', value)) === true;
 }

@@ -49,25 +49,23 @@ export async function isCoveredInPage(target: Node, onScreen: Point): Promise<bo
     await page.object.childAt(point);
     await sleep(HIT_TEST_MS);
   }
-  const hit = await page.object.childAt(point);
+  // Firefox takes the point in pixels, even where it tells places in larger units.
+  const isGecko = page.object.route.toolkit === 'gecko';
+  const hit = await page.object.childAt(isGecko ? fromScreen({ ...page.placement, scale: 1 }, onScreen) : point);
   if (!hit || hit.key === target.object.key) return false;
   const [hitLine, ownLine, hitExtents] = await Promise.all([
     objectsAbove(hit),
     objectsAbove(target.object),
     hit.extents(),
   ]);
-  // A browser that takes the point in other units than it tells places in has tested somewhere else.
+  // If what was hit is not at the point, the browser took the point in other units, and its answer tells nothing.
   if (!contains(grown(hitExtents, 1), point)) return false;
   const own = new Set(ownLine.map(({ key }) => key));
   const shared = hitLine.findIndex(({ key }) => own.has(key));
   if (hitLine[shared]?.key === target.object.key) return false;
-  if (shared === 0) {
-    // Firefox answers with the page's own child on the way to the point, where Chromium goes all the way down.
-    if (page.object.route.toolkit !== 'chromium' && hit.key !== page.object.key)
-      return isCoveredInPage({ ...target, page: { ...page, object: hit } }, onScreen);
-    // The click would fall through to what holds it: it has just moved, or is a link whose lines leave this point out.
+  // The click would fall through to what holds it: it has just moved, or is a link whose lines leave this point out.
+  if (shared === 0)
     return CLICKABLE.has(target.role) && has(target.states, 'enabled') && (await factsOf(hit)).role !== AtRole.label;
-  }
   // A drawn tick, a placeholder or a label passes the click on to its control.
   const cover = await factsOf(hitLine.at(Math.max(shared, 0) - 1) ?? hit);
   const kept = intersection(cover.extents, grown(target.extents, DECORATION_MARGIN));
