@@ -137,7 +137,7 @@ test('a running Qt program gets its tree, and the switch is put back', async () 
     file('form.py', QT_FORM),
   ]);
   await desktop.untilFocused('Sample');
-  expect((await element('read', 'Serial')).states).toContain('readonly');
+  expect(await element('read', 'Serial')).toMatchObject({ value: 'S-1', states: expect.arrayContaining(['readonly']) });
   expect((await element('read', 'Due')).value).toBe('2026-03-04');
   expect((await element('read', 'All')).states).toEqual(['mixed']);
   await element('set', 'Weight', '12');

@@ -102,6 +102,9 @@ async function contentOf(
   if (role === 'slider' || role === 'progress') return numberOf(object);
   if (role === 'cell') return has(states, 'editable') ? object.text(maxLength) : undefined;
   if (role !== 'input') return undefined;
+  // Chromium leaves a number field's text as it was when the page loaded.
+  if (atRole === AtRole.spinButton && object.route.toolkit === 'chromium')
+    return (await object.attributes()).valuetext ?? '';
   const text = await nestedText(object, maxLength);
   if (text || atRole !== AtRole.spinButton || (text === '' && has(states, 'editable'))) return text;
   return (await object.attributes()).valuetext ?? numberOf(object);

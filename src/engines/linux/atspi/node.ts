@@ -15,6 +15,8 @@ export interface Facts {
   readonly name: string;
   /** In the program's own coordinates. */
   readonly extents: Rect;
+  /** It overflows for a spreadsheet. */
+  readonly childCount: number;
 }
 
 /** Where an object stands in its parent. */
@@ -52,13 +54,14 @@ export async function stateSetOf(object: Accessible): Promise<StateSet> {
 }
 
 export async function factsOf(object: Accessible, withExtents = true): Promise<Facts> {
-  const [role = 0, states, name, extents] = await Promise.all([
+  const [role = 0, states, name, extents, childCount = 0] = await Promise.all([
     object.ask<number>('Accessible.GetRole'),
     stateSetOf(object),
     object.name(),
     withExtents ? object.extents() : NOWHERE,
+    object.property<number>('Accessible.ChildCount'),
   ]);
-  return { object, role, states, name, extents };
+  return { object, role, states, name, extents, childCount };
 }
 
 export const isGone = ({ role, states }: Facts): boolean => role === 0 || has(states, 'defunct');
@@ -152,7 +155,7 @@ function mended(facts: Facts, parent: Node): Facts {
 
 export function childNode(given: Facts, parent: Node, position: Position): Node {
   const facts = mended(given, parent);
-  const { object, role, states, name, extents } = facts;
+  const { object, role, states, name, extents, childCount } = facts;
   const page = pageOf(parent);
   const placement = placementOf(facts, parent);
   const area = placement ? areaOf(placement, extents) : NOWHERE;
@@ -163,6 +166,7 @@ export function childNode(given: Facts, parent: Node, position: Position): Node 
     states,
     name,
     extents,
+    childCount,
     id: position.id,
     index: position.index,
     cell: position.cell,

@@ -19,17 +19,16 @@ interface ScrollBar {
   readonly maximum: number;
 }
 
-async function fewChildrenOf(object: Accessible): Promise<Facts[]> {
-  const count = (await object.property<number>('Accessible.ChildCount')) ?? 0;
-  if (count < 1 || count > MAX_SIBLINGS) return [];
+async function fewChildrenOf({ object, childCount }: Facts): Promise<Facts[]> {
+  if (childCount < 1 || childCount > MAX_SIBLINGS) return [];
   return Promise.all((await object.children()).map((child) => factsOf(child)));
 }
 
 /** GTK has them as children of the scrolled window, and Qt wraps each in a container. */
-async function scrollBarsOf({ object }: Node): Promise<ScrollBar[]> {
-  const children = await fewChildrenOf(object);
-  const isQt = object.route.toolkit === 'qt';
-  const parts = isQt ? (await Promise.all(children.map((child) => fewChildrenOf(child.object)))).flat() : children;
+async function scrollBarsOf(container: Node): Promise<ScrollBar[]> {
+  const children = await fewChildrenOf(container);
+  const isQt = container.object.route.toolkit === 'qt';
+  const parts = isQt ? (await Promise.all(children.map(fewChildrenOf))).flat() : children;
   const bars = parts
     .filter(({ role }) => role === AtRole.scrollBar)
     .map(async (bar): Promise<ScrollBar> => {
@@ -55,9 +54,7 @@ function distanceOutside(area: Rect, view: Rect, isVertical: boolean): number {
 async function shareDown(target: Node, container: Node): Promise<number> {
   let best = { count: 1, index: 0 };
   for (let node = target; node.parent && node !== container; node = node.parent) {
-    const count = node.cell
-      ? (await gridOf(node.parent))?.rows
-      : await node.parent.object.property<number>('Accessible.ChildCount');
+    const count = node.cell ? (await gridOf(node.parent))?.rows : node.parent.childCount;
     if (count && count > best.count) best = { count, index: node.cell?.row ?? node.index ?? 0 };
   }
   return best.index / best.count;

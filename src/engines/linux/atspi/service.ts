@@ -17,7 +17,7 @@ import { type Program, Registry } from './registry.ts';
 import { scrollByBars } from './scrolling.ts';
 import { JOINING_MS } from './switch.ts';
 import { ownerOf } from './text.ts';
-import { findToplevel, isUnchanged, stillHolds, type Toplevel } from './toplevels.ts';
+import { findToplevel, isUnchanged, refreshed, type Toplevel } from './toplevels.ts';
 
 const START_LIMIT_MS = 5000;
 const PING_LIMIT_MS = 700;
@@ -130,9 +130,10 @@ export class AtSpi implements AccessibilityService {
     if (window.isUnplaced) return undefined;
     const known = this.#toplevels.get(window.id);
     if (known && isUnchanged(known, window)) {
-      const holds = stillHolds(known);
+      const refreshing = refreshed(known);
       if (!(await known.program.answers(PING_LIMIT_MS))) return 'silent';
-      if (await within(PING_LIMIT_MS, holds)) return known;
+      const now = await within(PING_LIMIT_MS, refreshing);
+      if (now) return now;
     }
     this.#toplevels.delete(window.id);
     const programs = await this.#programsOf(window);

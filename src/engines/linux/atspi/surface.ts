@@ -16,8 +16,7 @@ const isAbout = (a: number, b: number): boolean => Math.abs(a - b) <= 1;
 /** What shows under a node and is at least this wide, but nothing inside a page. */
 async function wideParts(node: Facts, minWidth: number, depth: number): Promise<Facts[]> {
   if (depth === 0 || node.role === AtRole.documentWeb) return [];
-  const count = (await node.object.property<number>('Accessible.ChildCount')) ?? 0;
-  const objects = count <= MAX_CHILDREN ? await node.object.children() : [];
+  const objects = node.childCount > 0 && node.childCount <= MAX_CHILDREN ? await node.object.children() : [];
   const children = await Promise.all(objects.map((object) => factsOf(object)));
   const wide = children.filter(({ states, extents }) => has(states, 'showing') && extents.width >= minWidth);
   const deeper = await Promise.all(wide.map((child) => wideParts(child, minWidth, depth - 1)));

@@ -30,9 +30,9 @@ const SEED_HEIGHTS = [0.5, 0.2, 0.08];
 
 const grids = new WeakMap<Node, Promise<Grid | undefined>>();
 
-async function measure({ object }: Node): Promise<Grid | undefined> {
-  const [count = 0, rows = 0, columns = 0] = await Promise.all(
-    ['Accessible.ChildCount', 'Table.NRows', 'Table.NColumns'].map((name) => object.property<number>(name)),
+async function measure({ object, childCount: count }: Node): Promise<Grid | undefined> {
+  const [rows = 0, columns = 0] = await Promise.all(
+    ['Table.NRows', 'Table.NColumns'].map((name) => object.property<number>(name)),
   );
   // A sheet's count of children overflows.
   const holdsCellsItself = count < 0 || count >= Math.min(rows * columns, 2 ** 30);

@@ -20,7 +20,7 @@ const POPUPS = roleSet('window', 'menu', 'popupMenu', 'toolTip');
 /** Java tells no place for a window, but does for the one pane that fills it. */
 async function withPlace(frame: Facts): Promise<Facts> {
   const [pane] = hasSize(frame.extents) ? [] : await frame.object.children();
-  return pane ? { ...frame, object: pane, extents: await pane.extents() } : frame;
+  return pane ? { ...(await factsOf(pane)), role: frame.role, name: frame.name, states: frame.states } : frame;
 }
 
 async function showingToplevels(program: Program): Promise<Facts[]> {
@@ -76,8 +76,10 @@ export function isUnchanged({ window: then }: Toplevel, now: WindowInfo): boolea
   return then.pid === now.pid && sameRect(then.area, now.area) && hasSameContent;
 }
 
-/** Whether the program still reports the geometry that the placement was checked against. */
-export async function stillHolds({ node }: Toplevel): Promise<boolean> {
+/** The same as it is now, if the program still reports the geometry that the placement was checked against. */
+export async function refreshed(toplevel: Toplevel): Promise<Toplevel | undefined> {
+  const { node } = toplevel;
   const now = await factsOf(node.object);
-  return !isGone(now) && has(now.states, 'showing') && sameRect(now.extents, node.extents);
+  const holds = !isGone(now) && has(now.states, 'showing') && sameRect(now.extents, node.extents);
+  return holds ? { ...toplevel, node: { ...node, childCount: now.childCount } } : undefined;
 }
