@@ -30,7 +30,7 @@ function withMemory<T>(api: Win32, memory: Handle, use: (bytes: Buffer) => T): T
 /** Windows calls on the last program that copied, and would keep this thread waiting for it. */
 async function checkOwner(api: Win32): Promise<void> {
   const owner = api.GetClipboardOwner();
-  if (!owner || !(await isHung(api, owner))) return;
+  if (!owner || pidOf(api, owner) === process.pid || !(await isHung(api, owner))) return;
   throw new DaError(
     'TIMEOUT',
     `${programName(api, pidOf(api, owner)) || 'the program'} holds the clipboard and does not answer`,

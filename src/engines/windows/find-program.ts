@@ -4,11 +4,10 @@ import { basename, join, resolve } from 'node:path';
 import { ComScope, guid, type Ref } from './com/scope.ts';
 import { Handles, Win } from './constants.ts';
 import { itemsOf, variableOf } from './environment.ts';
-import { fromWide } from './structs.ts';
+import { fromWide, textOf } from './structs.ts';
 import type { Win32 } from './win32.ts';
 
 const APP_PATHS_KEY = 'Software\\Microsoft\\Windows\\CurrentVersion\\App Paths';
-const START_MENU = 'Microsoft\\Windows\\Start Menu\\Programs';
 /** The shell's folder of all apps. Those from the Store have no shortcut file, and are only here. */
 const APPS_FOLDER = 'shell:AppsFolder';
 const DEFAULT_EXTENSIONS = '.COM;.EXE;.BAT;.CMD';
@@ -49,10 +48,11 @@ export function findRegisteredApp(api: Win32, name: string): string | undefined 
   return isFound ? fromWide(value).replaceAll('"', '') : undefined;
 }
 
-export async function findShortcut(name: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  for (const root of [variableOf(env, 'APPDATA'), variableOf(env, 'ProgramData')]) {
-    const menu = join(root ?? '', START_MENU);
-    const files = root ? await readdir(menu, { recursive: true }).catch(() => []) : [];
+/** The shortcut with this name in the user's Start menu, or in that of all users. */
+export async function findShortcut(api: Win32, name: string): Promise<string | undefined> {
+  for (const folder of [Win.CSIDL_PROGRAMS, Win.CSIDL_COMMON_PROGRAMS]) {
+    const menu = textOf((memory) => api.SHGetFolderPathW(0, folder, 0, 0, memory));
+    const files = await readdir(menu, { recursive: true }).catch(() => []);
     const found = files.find((file) => basename(file).toLowerCase() === `${name.toLowerCase()}.lnk`);
     if (found) return join(menu, found);
   }

@@ -82,7 +82,7 @@ export class WindowsPrograms implements Programs {
     if (existsSync(path)) return findExecutable(api, path, cwd, env) ?? path;
     const executable = findExecutable(api, name, cwd, env);
     if (/[\\/]/.test(name) || (executable && RUNNABLE.test(executable))) return executable;
-    return findRegisteredApp(api, name) ?? executable ?? (await findShortcut(name, env)) ?? findApp(api, name);
+    return findRegisteredApp(api, name) ?? executable ?? (await findShortcut(api, name)) ?? findApp(api, name);
   }
 
   /** What the shell starts is a child of its caller. So that it outlives the server, a detached copy of this exe calls. */

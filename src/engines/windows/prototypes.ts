@@ -144,6 +144,7 @@ export const PROTOTYPES = {
   'userenv.dll': { CreateEnvironmentBlock: 'int(bytes,handle,int)', DestroyEnvironmentBlock: 'int(handle)' },
   'shell32.dll': {
     ShellExecuteExW: 'int(bytes)',
+    SHGetFolderPathW: 'int(handle,int,handle,uint,bytes)',
     Shell_NotifyIconW: 'int(uint,bytes)',
     SHCreateItemFromParsingName: 'int(text,handle,bytes,bytes)',
   },

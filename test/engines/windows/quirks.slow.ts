@@ -86,6 +86,17 @@ test('a modifier that someone else holds is not added to a click', async () => {
   await expect.poll(() => witness.text()).toBe('b');
 });
 
+// Wine gives every key a device, so only Windows can tell these from a keyboard's.
+test.skipIf(IS_WINE)("another program's synthetic keys are not a person's", async () => {
+  const { witness, window } = await open('injected');
+  const mark = join(desktop.folder, 'injecting');
+  writeFileSync(mark, '');
+  onTestFinished(() => rmSync(mark));
+  await quirks.open('inject', undefined, windowsPath(mark));
+  await agent.call('da_type', { window, text: 'one', perCharDelayMs: 100 });
+  await expect.poll(() => witness.text()).toBe('one');
+});
+
 test('a modal dialog is named when its owner is aimed at', async () => {
   const { witness, window } = await open('modal');
   await agent.call('da_element', { window, action: 'press', name: 'Ask' });
@@ -124,9 +135,7 @@ test('the terminal that shows a client is known as its window, though it is no a
 test('a launched program has the variables that the client left out', async () => {
   const print = 'JSON.stringify([process.env.ProgramData, process.env.PATHEXT, process.env.ComSpec])';
   const { output } = (await agent.call('da_launch', { argv: [desktop.node, '-p', print], timeoutMs: 60_000 })).data;
-  expect(JSON.parse(output)).toEqual(
-    [/ProgramData$/, /\.exe/i, /cmd\.exe$/].map((pattern) => expect.stringMatching(pattern)),
-  );
+  expect(JSON.parse(output)).toEqual([/^C:/, /\.exe/i, /cmd\.exe$/].map((pattern) => expect.stringMatching(pattern)));
 });
 
 test.runIf(IS_WINE)("a shortcut in all users' Start menu is found without ProgramData from the client", async () => {

@@ -1,6 +1,4 @@
 // The person, the stop and the programs that are off limits. Under Wine, input through the X server is a real device's.
-import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { sleep, until } from '../../desktops/processes.ts';
 import { EXE, IS_WINE, WindowsDesktop, windowsPath } from '../../desktops/windows.ts';
@@ -35,11 +33,7 @@ describe.runIf(IS_WINE)('under Wine', () => {
     expect(desktop.xdotool('getactivewindow', 'getwindowname').trim()).toBe(window);
   });
 
-  test("another program's synthetic keys are not a person", async () => {
-    const mark = join(desktop.folder, 'injecting');
-    writeFileSync(mark, '');
-    onTestFinished(() => rmSync(mark));
-    await quirks.open('inject', undefined, windowsPath(mark));
+  test("the agent's own keys are not a person's", async () => {
     await agent.call('da_type', { window, text: 'one', perCharDelayMs: 100 });
     await expect.poll(() => witness.text()).toBe('one');
   });
