@@ -10,42 +10,36 @@ const property = (name: string, value: string | number): string => `<property na
 const widget = (type: string, id: string, ...content: string[]): string =>
   `<object class="Gtk${type}" id="${id}">${content.join('')}</object>`;
 const child = (...args: Parameters<typeof widget>): string => `<child>${widget(...args)}</child>`;
+const label = (text: string): string => property('label', text);
 const AT_START = property('halign', 'start');
+const COLUMN = property('orientation', 'vertical');
 
-const MENU = widget(
-  'Menu',
-  'menu',
-  property('visible', 1),
-  child('MenuItem', 'item', property('label', LABELS.menuItem)),
+const MENU = widget('Menu', 'menu', property('visible', 1), child('MenuItem', 'item', label(LABELS.menuItem)));
+const MENU_BAR = child(
+  'MenuBar',
+  'bar',
+  child('MenuItem', 'top', label(LABELS.menu), `<child type="submenu">${MENU}</child>`),
 );
-const INTERFACE = `<interface>${widget(
+const FORM = [
+  child('Button', 'button', label(LABELS.button), AT_START),
+  child('CheckButton', 'checkbox', label(LABELS.checkbox), AT_START),
+  child(
+    'EventBox',
+    'target',
+    property('width-request', TARGET_SIZE),
+    property('height-request', TARGET_SIZE),
+    AT_START,
+  ),
+  child('Frame', 'frame', child('TextView', 'field', property('height-request', 90))),
+];
+const CONTENT = child('Box', 'form', COLUMN, property('spacing', 12), property('margin', 20), ...FORM);
+const WINDOW = widget(
   'Window',
   'window',
   property('title', LABELS.title),
   property('default-width', 420),
-  child(
-    'Box',
-    'box',
-    property('orientation', 'vertical'),
-    property('spacing', 12),
-    property('margin', 12),
-    child(
-      'MenuBar',
-      'bar',
-      child('MenuItem', 'top', property('label', LABELS.menu), `<child type="submenu">${MENU}</child>`),
-    ),
-    child('TextView', 'field', property('height-request', 90)),
-    child('Button', 'button', property('label', LABELS.button), AT_START),
-    child('CheckButton', 'checkbox', property('label', LABELS.checkbox), AT_START),
-    child(
-      'EventBox',
-      'target',
-      property('width-request', TARGET_SIZE),
-      property('height-request', TARGET_SIZE),
-      AT_START,
-    ),
-  ),
-)}</interface>`;
+  child('Box', 'all', COLUMN, MENU_BAR, CONTENT),
+);
 const MAGENTA = Float64Array.of(1, 0, 1, 1);
 /** Asking for these targets is part of the protocol, and gives no content. */
 const PROTOCOL_TARGETS = /^(TARGETS|MULTIPLE|TIMESTAMP|SAVE_TARGETS|DELETE|INSERT_.*)$/;
@@ -61,7 +55,10 @@ function loadGtk(): (declaration: string) => Call {
   };
 }
 
-/** The caller cleans up after a C call, so one type serves callbacks with up to three arguments. */
+/**
+ * The caller cleans up after a C call, so one type serves callbacks with up to three arguments. A callback must pass no
+ * string to a native function: koffi 3.5 can crash on that.
+ */
 const callback = (run: (first: Pointer, second: Pointer, third: number) => unknown): bigint =>
   koffi.register(
     (first: Pointer, second: Pointer, third: number) => Number(run(first, second, third) === true),
@@ -122,7 +119,7 @@ class GtkClipboard {
 export function openGtkWindow(report: Report): NativeWindow {
   const gtk = loadGtk();
   if (!gtk('int gtk_init_check(void *, void *)')(null, null)) throw new Error('GTK cannot open the display');
-  const builder = gtk('void *gtk_builder_new_from_string(str, long)')(INTERFACE, -1);
+  const builder = gtk('void *gtk_builder_new_from_string(str, long)')(`<interface>${WINDOW}</interface>`, -1);
   const find = (id: string): Pointer => gtk('void *gtk_builder_get_object(void *, str)')(builder, id);
   const connect = gtk('ulong g_signal_connect_data(void *, str, void *, void *, void *, int)');
   const on = (id: string, signal: string, run: () => unknown): void =>
@@ -133,8 +130,9 @@ export function openGtkWindow(report: Report): NativeWindow {
   on('target', 'button-release-event', () => report({ targetClicks: ++targetClicks }));
   on('button', 'clicked', () => report({ isPressed: true }));
   on('item', 'activate', () => report({ isMenuChosen: true }));
+  const checkbox = find('checkbox');
   on('checkbox', 'toggled', () =>
-    report({ isChecked: gtk('int gtk_toggle_button_get_active(void *)')(find('checkbox')) !== 0 }),
+    report({ isChecked: gtk('int gtk_toggle_button_get_active(void *)')(checkbox) !== 0 }),
   );
   on('window', 'delete-event', () => {
     isOpen = false;

@@ -52,7 +52,7 @@ export function openWin32Window(report: Report): NativeWindow {
     if (command === IDS.button) report({ isPressed: true });
     if (command === IDS.checkbox) report({ isChecked: api.SendMessageW(second, Acc.BM_GETCHECK, 0, 0) !== 0 });
     if (command === IDS.menuItem) report({ isMenuChosen: true });
-    if (message === Win.WM_SETFOCUS) api.SetFocus(api.FindWindowExW(id, 0, 'EDIT', null));
+    if (message === Win.WM_SETFOCUS) api.SetFocus(api.GetWindow(id, Acc.GW_CHILD));
     return api.DefWindowProcW(id, message, first, second);
   });
 

@@ -61,7 +61,10 @@ export type Win32 = Functions & {
   methodOf(object: bigint, slot: number, parameters: string): Method;
   /** Collects the first argument of each call that an enumerating function makes to its callback. */
   collect(enumerate: (callback: Handle) => void): Handle[];
-  /** Makes a window procedure of a function. It runs only while this thread is inside a call that delivers messages. */
+  /**
+   * Makes a window procedure of a function. It runs only while this thread is inside a call that delivers messages. It
+   * must pass no string to Windows: koffi 3.5 can crash on that inside a callback.
+   */
   windowProcedure(handle: WindowProcedure): { readonly address: bigint; release(): void };
   /** Reads the wide string at an address, up to its NUL. */
   textAt(address: bigint): string;

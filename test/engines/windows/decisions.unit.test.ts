@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { batchCommandLine } from '../../../src/engines/windows/command-line.ts';
 import { Win } from '../../../src/engines/windows/constants.ts';
 import { completeEnvironment } from '../../../src/engines/windows/environment.ts';
-import { chooseApp } from '../../../src/engines/windows/find-program.ts';
+import { chooseApp, findApp } from '../../../src/engines/windows/find-program.ts';
 import { OWN_INPUT_MARK } from '../../../src/engines/windows/input.ts';
 import { readRawEvent } from '../../../src/engines/windows/raw-input.ts';
 import { Struct } from '../../../src/engines/windows/structs.ts';
@@ -137,6 +137,33 @@ describe('launching', () => {
     ['Microsoft.Paint_8wekyb3d8bbwe!App', 2],
     ['Calc', -1],
   ])('%s names app %i', ([name, index]) => expect(chooseApp(apps, name)).toBe(apps[index]));
+
+  test("the shell's folder of apps is read to its end, and all that it gave is released", async () => {
+    const [FOLDER, LIST] = [100n, 200n];
+    const texts = [];
+    const left = { objects: 0, texts: 0 };
+    let next = 0;
+    const give = (out, address, kind = 'objects') => {
+      left[kind]++;
+      return out.writeBigUInt64LE(BigInt(address)) && 0;
+    };
+    // By the object's kind and the place in its table, as in the Windows headers.
+    const methods = {
+      'folder 3': (...args) => give(args.at(-1), LIST),
+      'list 3': (_, _count, out) => (next < apps.length ? give(out, ++next) : 1),
+      'item 5': (item, form, out) => give(out, texts.push(apps[Number(item) - 1][form === 0 ? 'name' : 'id']), 'texts'),
+    };
+    const api = faked({
+      SHCreateItemFromParsingName: (_path, _context, _iid, out) => give(out, FOLDER),
+      methodOf: (object, slot) => ({
+        sync: methods[`${{ [FOLDER]: 'folder', [LIST]: 'list' }[object] ?? 'item'} ${slot}`] ?? (() => left.objects--),
+      }),
+      textAt: (address) => texts[Number(address) - 1],
+      CoTaskMemFree: () => left.texts--,
+    });
+    expect(await findApp(api, 'paint')).toBe('shell:AppsFolder\\Microsoft.Paint_8wekyb3d8bbwe!App');
+    expect(left).toEqual({ objects: 0, texts: 0 });
+  });
 
   test("a client's cut variables are completed, and what it set on purpose stays", () => {
     const block = 'Path=C:\\Git;c:\\windows\0PATHEXT=.COM;.EXE\0windir=C:\\Windows\0TEMP=C:\\Temp\0A=b=c\0\0';

@@ -142,9 +142,8 @@ test.runIf(IS_WINE)("a shortcut in all users' Start menu is found without Progra
   const menu = join(desktop.folder, 'prefix/drive_c/ProgramData/Microsoft/Windows/Start Menu/Programs/Tools');
   mkdirSync(menu, { recursive: true });
   expect((await quirks.run('link', windowsPath(join(menu, 'Fine Editor.lnk')))).status).toBe(0);
-  await agent.call('da_launch', { argv: ['fine editor'] });
-  const { hwnd } = (await agent.call('da_wait_for_window', { title: 'Notepad', timeoutMs: 60_000 })).data;
-  await agent.call('da_window_manage', { window: String(hwnd), action: 'close' });
+  // Wine 8 cannot open a shortcut, but its failure names the one that was found.
+  expect((await agent.try('da_launch', { argv: ['fine editor'] })).text).toMatch(/"pid"|Fine Editor\.lnk/);
 });
 
 test('programs and documents outlive a client that ends the job around the server', async () => {
