@@ -5,7 +5,7 @@ import type { Person } from '../../desktop/person.ts';
 import { Handles, Win } from './constants.ts';
 import type { Input } from './input.ts';
 import { MessageWindow } from './message-window.ts';
-import { listenToDevices, type RawEvent, readRawEvent } from './raw-input.ts';
+import { listenToDevice, type RawEvent, readRawEvent } from './raw-input.ts';
 import { STRUCTS, Struct } from './structs.ts';
 import { keysFor, NAMED_KEYS } from './virtual-keys.ts';
 import type { Handle, Win32 } from './win32.ts';
@@ -42,6 +42,7 @@ export class WindowsPerson implements Person {
   readonly #trayIcons = new Map<number, { readonly data: Buffer; readonly onStop: () => void }>();
   /** The keys that the person holds. */
   readonly #down = new Set<number>();
+  readonly #hearsKeyboard: boolean;
   #lastId = 0;
   #lastInputAt: number;
   #isMidText = false;
@@ -51,7 +52,8 @@ export class WindowsPerson implements Person {
     this.#api = api;
     this.#input = input;
     this.#window = new MessageWindow(api, (...message) => this.#onMessage(...message));
-    listenToDevices(api, this.#window.id);
+    this.#hearsKeyboard = listenToDevice(api, this.#window.id, 'keyboard');
+    for (const kind of ['mouse', 'touchpad', 'touchScreen'] as const) listenToDevice(api, this.#window.id, kind);
     // For the time before now, Windows knows only when there was input of any kind.
     const last = new Struct('LASTINPUTINFO', { cbSize: STRUCTS.LASTINPUTINFO.size });
     this.#lastInputAt = api.GetLastInputInfo(last.bytes)
@@ -78,7 +80,8 @@ export class WindowsPerson implements Person {
     // Only one program can register a chord. That keeps it from the window in front, and works above an elevated one.
     // Every other server hears it through raw input.
     const flags = modifiers.reduce((all, { flag }) => all | flag, 0);
-    api.RegisterHotKey(this.#window.id, id, flags, key);
+    if (!api.RegisterHotKey(this.#window.id, id, flags, key) && !this.#hearsKeyboard)
+      throw new DaError('UNSUPPORTED', `Windows does not report ${chord}`, 'Stop an agent with `da-mcp stop`.');
     return () => {
       this.#hotkeys.delete(id);
       api.UnregisterHotKey(this.#window.id, id);

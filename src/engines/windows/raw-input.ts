@@ -20,17 +20,16 @@ export type RawEvent =
   | { readonly kind: 'motion'; readonly distance: number }
   | { readonly kind: 'touch' | 'button' };
 
-/** The window then gets WM_INPUT, whichever program is in front. */
-export function listenToDevices(api: Win32, window: Handle): void {
-  for (const [usUsagePage, usUsage] of Object.values(DEVICES)) {
-    const { bytes } = new Struct('RAWINPUTDEVICE', {
-      usUsagePage,
-      usUsage,
-      dwFlags: Win.RIDEV_INPUTSINK,
-      hwndTarget: BigInt(window),
-    });
-    api.RegisterRawInputDevices(bytes, 1, bytes.length);
-  }
+/** The window then gets WM_INPUT for this kind of device, whichever program is in front. False if Windows refuses. */
+export function listenToDevice(api: Win32, window: Handle, kind: keyof typeof DEVICES): boolean {
+  const [usUsagePage, usUsage] = DEVICES[kind];
+  const { bytes } = new Struct('RAWINPUTDEVICE', {
+    usUsagePage,
+    usUsage,
+    dwFlags: Win.RIDEV_INPUTSINK,
+    hwndTarget: BigInt(window),
+  });
+  return api.RegisterRawInputDevices(bytes, 1, bytes.length) !== 0;
 }
 
 /** Reads the WM_INPUT message in hand. Undefined unless it comes from a device. */
