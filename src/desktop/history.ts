@@ -14,10 +14,11 @@ export class History {
   /** The last list of windows that any call took. It may be out of date, so nothing is aimed by it. */
   lastList: WindowList | undefined;
   readonly #windows = new LRUCache<number, WindowInfo>({ max: MAX_REMEMBERED_WINDOWS });
-  #lastInput = -Infinity;
+  /** When an action last ended, on the clock of `performance.now`. */
+  lastInput = -Infinity;
 
   get msSinceInput(): number {
-    return performance.now() - this.#lastInput;
+    return performance.now() - this.lastInput;
   }
 
   /** Every window that has been seen lately, whether or not it is still open. */
@@ -26,7 +27,7 @@ export class History {
   }
 
   noteInput(): void {
-    this.#lastInput = performance.now();
+    this.lastInput = performance.now();
   }
 
   noteWindows(list: WindowList): void {

@@ -74,7 +74,13 @@ export class ElementHandle {
     const find = async (): Promise<Found> => {
       const { match, survey: look } = await resolveName(context, search, options);
       const { element } = match;
-      return { element, match, survey: look, stack: look.view.stack, reference: referenceTo(element, look) };
+      return {
+        element,
+        match,
+        survey: look,
+        stack: look.view.stack,
+        reference: { ...referenceTo(element, look), surroundings: [] },
+      };
     };
     const found = await find();
     return new ElementHandle(context, found.reference, found, find);

@@ -8,6 +8,8 @@ export interface Share<Thing> {
   readonly own: Thing[];
   /** The texts that may be its own or its neighbour's. */
   readonly doubtful: Thing[];
+  /** All the texts up to its twins on either side, whoever they belong to. */
+  readonly around: Thing[];
 }
 
 interface Placed {
@@ -93,11 +95,11 @@ export function divideAmong<Thing extends Placed>(
   const trailingGaps = gapsOf(ends[twins.length - 1], trailing, Infinity);
   const trailingCount = countWithin(trailingGaps, outerBoundary);
   const mayFollow = trailingCount > 0;
-  const shares = twins.map((): Share<Thing> => ({ own: [], doubtful: [] }));
+  const shares = twins.map((_, at): Share<Thing> => ({ own: [], doubtful: [], around: membersOf([...stretches[at], ...stretches[at + 1]]) }));
   const giveFollowing = (at: number, lines: readonly Line<Thing>[], firstGap: number): void => {
     const isProven = mayFollow && (leadingCount === 0 || (outerBoundary < Infinity && firstGap < height));
     if (isProven) shares[at].own.push(...membersOf(lines));
-    else if (mayFollow) for (const share of shares.slice(at, at + 2)) share.doubtful.push(...membersOf(lines));
+    else for (const share of shares.slice(at, at + 2)) share.doubtful.push(...membersOf(lines));
   };
 
   for (const [at, lines] of inner.entries()) {
@@ -105,7 +107,7 @@ export function divideAmong<Thing extends Placed>(
     if (boundary !== undefined) {
       giveFollowing(at, lines.slice(0, countWithin(gaps[at], boundary)), gaps[at][0]);
       shares[at + 1].own.push(...membersOf(lines.slice(lines.length - countWithin(gaps[at].toReversed(), boundary))));
-    } else if (!mayFollow) shares[at + 1].own.push(...membersOf(lines.slice(lines.length - cardLength)));
+    } else if (!mayFollow && leadingCount > 0) shares[at + 1].own.push(...membersOf(lines.slice(lines.length - cardLength)));
     else giveFollowing(at, leadingCount === 0 ? lines.slice(0, cardLength) : lines, Infinity);
   }
   const firstLines = leading.slice(leading.length - Math.min(leadingCount, cardLength));

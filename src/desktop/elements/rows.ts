@@ -16,6 +16,10 @@ export interface RowContext {
 
 /** Places that differ by less than this many pixels are the same. */
 const TOLERANCE = 4;
+/** How far a card's texts may be from its button, in heights of that button. */
+const CARD_REACH = 2.5;
+const MIN_BUTTON_HEIGHT = 26;
+const MAX_SURROUNDINGS = 4;
 const NO_CONTEXT: RowContext = { texts: [], isUnique: false, hasTwins: false };
 
 /** The tree's text is compared exactly, and OCR's without what OCR cannot see. */
@@ -26,6 +30,10 @@ export function twinKey(element: Element): string {
   const kind = element.control || element.value !== undefined || element.kind === 'password' ? element.kind : '';
   return `${element.window?.id} ${element.control ? 'tree' : 'ocr'} ${kind} ${comparable(element.name, element)}`;
 }
+
+/** OCR cannot tell a flat button from a label. */
+const isCommand = ({ kind, control }: Element): boolean =>
+  ['button', 'link', 'icon'].includes(kind) || (!control && kind === 'label');
 
 export const looksAlike = (a: Element, b: Element): boolean =>
   a.shape && b.shape ? isSameShape(a.shape, b.shape) : a.shape === b.shape;
@@ -65,17 +73,20 @@ export class Rows {
     return twins;
   }
 
+  hasTwinOf(element: Element): boolean {
+    return this.#byKey.has(twinKey(element));
+  }
+
   /** The other elements of its row or card, as opposed to those of its twins. */
   shareOf(element: Element, twins = this.twinsOf(element)): Share<Element> {
     const shares = this.#shares.get(twins) ?? this.#divide(twins);
     this.#shares.set(twins, shares);
-    return shares.get(element) ?? { own: [], doubtful: [] };
+    return shares.get(element) ?? { own: [], doubtful: [], around: [] };
   }
 
-  /** All that its row or card says now. */
+  /** All that its row or card says now, and all that stands before and after it. */
   textsOf(element: Element): string[] {
-    const { own, doubtful } = this.shareOf(element);
-    return textsIn([...own, ...doubtful], element);
+    return [...this.#ownTexts(element), ...this.#textsAround(element)];
   }
 
   contextOf(element: Element): RowContext {
@@ -83,11 +94,37 @@ export class Rows {
     if (isSheetCell(element) || element.kind === 'menu') return NO_CONTEXT;
     if (twins.length === 1) return { ...NO_CONTEXT, texts: textsIn(this.#leadingLabels(element), element) };
     const counts = this.#countTexts(twins);
-    const texts = this.textsOf(element);
-    const unique = texts.filter((text) => counts.get(text) === 1);
+    const own = this.#ownTexts(element);
+    const unique = own.filter((text) => counts.get(text) === 1);
     // A row's number stays where it is when the list is sorted, so it does not tell the row by itself.
-    const isUnique = unique.some((text) => text.length > 2);
-    return { texts: isUnique ? unique : texts, isUnique, hasTwins: true };
+    const isUnique = unique.some((text) => text.length > 2) && this.shareOf(element).doubtful.length === 0;
+    return { texts: isUnique ? unique : this.textsOf(element), isUnique, hasTwins: true };
+  }
+
+  /** The nearest texts around a button without twins. They may be those of a card that is shown alone. */
+  surroundingsOf(element: Element): Element[] {
+    if (element.kind !== 'button' || element.isInPopup || this.twinsOf(element).length > 1) return [];
+    const { box, control, window } = element;
+    const reach = CARD_REACH * Math.max(box.height, MIN_BUTTON_HEIGHT);
+    // A text without a letter is a clock or a counter more often than a title.
+    const isTitle = (text: Element): boolean =>
+      (text.kind === 'label' || text.kind === 'heading') &&
+      /\p{L}|\p{Sc}/u.test(text.name) &&
+      !text.control === !control;
+    const gapTo = (text: Element): number =>
+      Math.abs(text.box.y - box.y) + Math.max(0, -sharedColumns(text.box, box)) / 8;
+    return this.#index
+      .across({ ...box, y: box.y - reach, height: box.height + 2 * reach })
+      .filter(
+        (text) =>
+          text !== element &&
+          text.window?.id === window?.id &&
+          !text.isInPopup &&
+          isTitle(text) &&
+          gapTo(text) < 2 * reach,
+      )
+      .sort((a, b) => gapTo(a) - gapTo(b))
+      .slice(0, MAX_SURROUNDINGS);
   }
 
   /** The text by which a person would name its row: the first that no twin's row has. */
@@ -101,12 +138,24 @@ export class Rows {
     return unique.find(({ name }) => name.length > 2) ?? unique[0];
   }
 
+  #ownTexts(element: Element): string[] {
+    return textsIn(this.shareOf(element).own, element);
+  }
+
+  /** Each is marked with its side, since the text between two twins is after one and before the other. */
+  #textsAround(element: Element): string[] {
+    const { box } = element;
+    const isBefore = (other: Element): boolean => (isSameLine(other.box, box) ? other.box.x < box.x : other.box.y < box.y);
+    const sides = Map.groupBy(this.shareOf(element).around, (other) => (isBefore(other) ? '\n<' : '\n>'));
+    return [...sides].flatMap(([side, members]) => textsIn(members, element).map((text) => side + text));
+  }
+
   /** In how many of the twins' rows each text is. */
   #countTexts(twins: readonly Element[]): Map<string, number> {
     let counts = this.#textCounts.get(twins);
     if (!counts) {
       counts = new Map();
-      for (const text of twins.flatMap((twin) => this.textsOf(twin))) counts.set(text, (counts.get(text) ?? 0) + 1);
+      for (const text of twins.flatMap((twin) => this.#ownTexts(twin))) counts.set(text, (counts.get(text) ?? 0) + 1);
       this.#textCounts.set(twins, counts);
     }
     return counts;
@@ -115,9 +164,7 @@ export class Rows {
   /** A lone button after a text acts on what that text names, as in a list that a filter has cut to one row. */
   #leadingLabels(element: Element): Element[] {
     const isInRow = element.control?.ancestors?.some(({ kind }) => kind === 'row') ?? false;
-    const isCommand =
-      ['button', 'link', 'icon'].includes(element.kind) || (!element.control && element.kind === 'label');
-    if (element.isInPopup || !(isCommand || (isInRow && FIELDS.has(element.kind)))) return [];
+    if (element.isInPopup || !(isCommand(element) || (isInRow && FIELDS.has(element.kind)))) return [];
     return this.shareOf(element).own.filter(
       (member) =>
         ['label', 'heading', 'cell', ...(isInRow ? ['link'] : [])].includes(member.kind) &&
@@ -133,7 +180,7 @@ export class Rows {
     const shares = new Map<Element, Share<Element>>();
     for (const twin of twins) {
       const own = this.#membersByTree(twin, twinCounts, twins.length > 1);
-      if (own) shares.set(twin, { own, doubtful: [] });
+      if (own) shares.set(twin, { own, doubtful: [], around: [] });
     }
     const placed = twins.filter((twin) => !shares.has(twin) && twin.box.height > 0);
     for (const [twin, share] of this.#divideByPlace(placed, new Set(twins))) shares.set(twin, share);
@@ -153,11 +200,12 @@ export class Rows {
   }
 
   #divideByPlace(twins: readonly Element[], excluded: ReadonlySet<Element>): Map<Element, Share<Element>> {
-    const shares = new Map(twins.map((twin): [Element, Share<Element>] => [twin, { own: [], doubtful: [] }]));
+    const shares = new Map(twins.map((twin): [Element, Share<Element>] => [twin, { own: [], doubtful: [], around: [] }]));
     const add = (group: readonly Element[], found: readonly Share<Element>[]): void => {
       for (const [at, twin] of group.entries()) {
         shares.get(twin)?.own.push(...found[at].own);
         shares.get(twin)?.doubtful.push(...found[at].doubtful);
+        shares.get(twin)?.around.push(...found[at].around);
       }
     };
     const isRelated = (twin: Element, other: Element): boolean =>
@@ -170,17 +218,19 @@ export class Rows {
         .across(first.box)
         .filter((other) => isRelated(first, other) && isSameLine(other.box, first.box));
       for (const other of others) onTwinLines.add(other);
-      add(line, line.length === 1 ? [{ own: others, doubtful: [] }] : divideAmong(line, others, 'x'));
+      add(line, line.length === 1 ? [{ own: others, doubtful: [], around: [] }] : divideAmong(line, others, 'x'));
     }
     // The tree's plain texts and cells are not what cards repeat, and a page has thousands of them.
     const isInCards = twins.length > 1 && !(twins[0].control && ['label', 'cell', 'heading'].includes(twins[0].kind));
-    for (const column of isInCards ? groupsOf(twins, 'x', (a, b) => sharedColumns(a, b) > 0) : []) {
+    const columns = isInCards ? groupsOf(twins, 'x', (a, b) => sharedColumns(a, b) > 0) : [];
+    for (const [at, column] of columns.entries()) {
+      const start = at > 0 ? right(columns[at - 1][0].box) : -Infinity;
       const [first] = column.sort((a, b) => a.box.y - b.box.y);
       const others = this.#members.filter(
         (other) =>
           isRelated(first, other) &&
           !onTwinLines.has(other) &&
-          (sharedColumns(other.box, first.box) > 0 || this.#repeatsWith(other, column, lines)),
+          (sharedColumns(other.box, first.box) > 0 || (other.box.x >= start && other.box.x < first.box.x && this.#repeatsWith(other, column, lines))),
       );
       add(column, divideAmong(column, others, 'y'));
     }

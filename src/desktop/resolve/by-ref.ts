@@ -1,5 +1,5 @@
 // Finds what a ref stands for as it is now. Whatever is in doubt is STALE, so that no input lands on something else.
-import { quote } from '../../base/errors.ts';
+import { type DaError, quote } from '../../base/errors.ts';
 import { intersection, moved, sameRect } from '../../base/geometry.ts';
 import type { DesktopContext } from '../context.ts';
 import { describeElement, type Element, identityOf } from '../elements/element.ts';
@@ -10,7 +10,7 @@ import type { Layout } from '../layout.ts';
 import { type View, viewOf } from '../view.ts';
 import type { WindowInfo } from '../window-info.ts';
 import { Stack } from '../windows/stack.ts';
-import { follow, type Reference, stale } from './reference.ts';
+import { fixedSurroundings, follow, isAmong, type Reference, stale } from './reference.ts';
 
 /** An element as it is at one moment, with the look that found it if there was one. */
 export interface Located {
@@ -62,8 +62,17 @@ export async function locate(context: DesktopContext, reference: Reference): Pro
   const { element: then, row } = reference;
   const [stack, layout] = await Promise.all([Stack.of(context.desktop), context.desktop.layout()]);
   const window = windowNow(then, stack);
+  const surroundings = fixedSurroundings(reference, context.desktop.history.lastInput);
+  const changedAround = (): DaError =>
+    stale(
+      `the texts around ${describeElement(then)} have changed since it was seen`,
+      'Take a new da_snapshot, or name it.',
+    );
   if (then.control) {
-    const element = await inspect(context, then, stack);
+    const [element, ...around] = await Promise.all([then, ...surroundings].map((one) => inspect(context, one, stack)));
+    const isAsSeen = (text: Element | undefined, at: number): boolean =>
+      text?.control?.name === surroundings[at].control?.name;
+    if (element && !around.every(isAsSeen)) throw changedAround();
     const isSame = element?.control && identityOf(element.control) === identityOf(then.control);
     if (isSame && (row.texts.length === 0 || element.visibility === 'outOfView')) return { element, stack };
     if (!row.isUnique && !isSame)
@@ -73,5 +82,7 @@ export async function locate(context: DesktopContext, reference: Reference): Pro
     throw stale(`the window with ${describeElement(then)} is minimised`, 'Show it with da_window_focus.');
   const view = viewNow(reference, window, layout, stack);
   const now = await (then.control && then.source === 'tree' ? surveyTrees(context, view) : survey(context, view));
-  return { element: follow(reference, now) ?? lost(reference, now), stack, survey: now };
+  const element = follow(reference, now) ?? lost(reference, now);
+  if (!then.control && !isAmong(surroundings, now)) throw changedAround();
+  return { element, stack, survey: now };
 }

@@ -14,8 +14,8 @@ const SIDE_MARGIN = 1;
 export async function isUnchanged({ desktop }: DesktopContext, element: Element, look: Survey): Promise<boolean> {
   const frame = look.frames.find(({ area }) => contains(area, centerOf(element.box)));
   if (!frame) return false;
-  const { own, doubtful } = look.rows.shareOf(element);
-  const row = look.rows.contextOf(element).texts.length > 0 ? [...own, ...doubtful] : [];
+  const { own, around } = look.rows.shareOf(element);
+  const row = look.rows.contextOf(element).texts.length > 0 ? [...own, ...around] : look.rows.surroundingsOf(element);
   const boxes = [element, ...row].map(({ box }) => box);
   const tight = union(element.labelBox ? [...boxes, element.labelBox] : boxes);
   const margin = SIDE_MARGIN * element.box.height;

@@ -10,6 +10,10 @@ import type { View } from '../view.ts';
 export interface Reference {
   readonly element: Element;
   readonly row: RowContext;
+  /** Texts around a lone button. If they change with no input sent, the button may stand for something else now. */
+  readonly surroundings: readonly Element[];
+  /** When it was seen, on the clock of `performance.now`. */
+  readonly time: number;
   /** Where it was seen. */
   readonly view: View;
   /** How a script would name it. */
@@ -22,12 +26,12 @@ export function stale(cause: string, nextStep = 'Take a new da_snapshot.'): DaEr
   return new DaError('STALE', cause, nextStep);
 }
 
-export function referenceTo(element: Element, { rows, view }: Survey): Reference {
+export function referenceTo(element: Element, { rows, view, time }: Survey): Reference {
   const twins = rows.twinsOf(element);
   const near = rows.anchorOf(element)?.name;
   const index = near === undefined && twins.length > 1 ? twins.indexOf(element) : undefined;
   const locator = element.name === '' ? undefined : { name: element.name, kind: element.kind, near, index };
-  return { element, row: rows.contextOf(element), view, locator };
+  return { element, row: rows.contextOf(element), surroundings: rows.surroundingsOf(element), time, view, locator };
 }
 
 export function isInRow(element: Element, { texts }: RowContext, { rows }: Survey): boolean {
@@ -35,6 +39,14 @@ export function isInRow(element: Element, { texts }: RowContext, { rows }: Surve
   const now = new Set(rows.textsOf(element));
   return texts.every((text) => now.has(text));
 }
+
+/** The texts around it that must not have changed. After input they may have, since that is what input is for. */
+export function fixedSurroundings({ surroundings, time }: Reference, lastInput: number): readonly Element[] {
+  return lastInput < time ? surroundings : [];
+}
+
+export const isAmong = (texts: readonly Element[], { rows }: Survey): boolean =>
+  texts.every((text) => rows.hasTwinOf(text));
 
 function isUnmoved(now: Element, then: Element): boolean {
   const inWindow = ({ point, window }: Element): Point => ({

@@ -3,7 +3,15 @@ import { quote } from '../../base/errors.ts';
 import { type Element, identityOf } from '../elements/element.ts';
 import { twinKey } from '../elements/rows.ts';
 import type { Survey } from '../elements/survey.ts';
-import { follow, isInRow, type Reference, referenceTo, stale } from '../resolve/reference.ts';
+import {
+  fixedSurroundings,
+  follow,
+  isAmong,
+  isInRow,
+  type Reference,
+  referenceTo,
+  stale,
+} from '../resolve/reference.ts';
 
 const MAX_REFS = 10_000;
 const PREFIX_LETTERS = 'bcdfghjkmnpqrtvwxz';
@@ -30,7 +38,12 @@ export class Refs {
   }
 
   /** Gives each element its ref. One that is still the same as under any of the `earlier` refs keeps that. */
-  assign(elements: readonly Element[], survey: Survey, earlier: Iterable<string> = []): Map<Element, string> {
+  assign(
+    elements: readonly Element[],
+    survey: Survey,
+    lastInput: number,
+    earlier: Iterable<string> = [],
+  ): Map<Element, string> {
     const followed = this.#followByOcr(earlier, survey);
     const refs = new Map<Element, string>();
     for (const element of elements) {
@@ -38,7 +51,11 @@ export class Refs {
       const known = key ? this.#refOfControl.get(key) : followed.get(element);
       const then = known === undefined ? undefined : this.#references.peek(known);
       const now = referenceTo(element, survey);
-      const isSame = known !== undefined && then !== undefined && isInRow(element, then.row, survey);
+      const isSame =
+        known !== undefined &&
+        then !== undefined &&
+        isInRow(element, then.row, survey) &&
+        isAmong(fixedSurroundings(then, lastInput), survey);
       const ref = isSame ? known : `${this.prefix}${++this.#count}`;
       // Whoever holds the ref may know it by the row as it was first seen.
       this.#references.set(ref, isSame && then.row.texts.length > 0 ? { ...now, row: then.row } : now);

@@ -43,7 +43,12 @@ export class Snapshots {
     const look = await survey(context, view);
     const listed = entriesOf(look);
     const elements = listed.map(({ element }) => element);
-    const refs = this.#refs.assign(elements, look, this.#latestRefs.get(scopeKey(view)));
+    const refs = this.#refs.assign(
+      elements,
+      look,
+      context.desktop.history.lastInput,
+      this.#latestRefs.get(scopeKey(view)),
+    );
     this.#latestRefs.set(scopeKey(view), [...refs.values()]);
     const entries = new Map(listed.map((entry) => [refs.get(entry.element) ?? '', entry]));
     return { name: `s${++this.#count}-${this.#refs.prefix}`, view, entries, notes: notesOn(look) };
