@@ -5,6 +5,14 @@ import { KeyboardFocus } from './windows/keyboard-focus.ts';
 const MAX_BASELINES = 16;
 const MAX_SEEN_TEXTS = 32;
 
+/** A map that forgets its oldest entries. Its values come latest first. */
+interface Recent<Value> {
+  get(key: string): Value | undefined;
+  peek(key: string): Value | undefined;
+  set(key: string, value: Value): unknown;
+  values(): Iterable<Value>;
+}
+
 /** Where a text was, relative to the corner of its window. */
 export interface Sighting {
   readonly windowId: number;
@@ -18,9 +26,9 @@ export class Client {
   name: string | undefined;
   readonly focus = new KeyboardFocus();
   /** The name of the last snapshot that it got of each scope. `observe` reports what differs from that. */
-  readonly baselines = new LRUCache<string, string>({ max: MAX_BASELINES });
+  readonly baselines: Recent<string> = new LRUCache<string, string>({ max: MAX_BASELINES });
   /** Where it last found each text that it searched for. Such a text is gone only once that place shows without it. */
-  readonly seenTexts = new LRUCache<string, Sighting>({ max: MAX_SEEN_TEXTS });
+  readonly seenTexts: Recent<Sighting> = new LRUCache<string, Sighting>({ max: MAX_SEEN_TEXTS });
 
   constructor(id: string) {
     this.id = id;

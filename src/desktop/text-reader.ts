@@ -55,7 +55,8 @@ export class TextReader {
   async read(scope: Scope, { signal, lang, queries = [], stack, onFrame }: TextRequest): Promise<ReadText> {
     this.stopReadingAhead();
     const sight = sightOf(scope, stack ?? (await Stack.of(this.#desktop)));
-    const all = await this.#capture(scope, { lang, signal }, onFrame, async (reading) => {
+    const hint = queries.map(({ text }) => text).join(' ') || undefined;
+    const all = await this.#capture(scope, { lang, signal, hint }, onFrame, async (reading) => {
       for (const query of queries) {
         const isMissing = !findMatches(reading.elements(), query).some(({ center }) => sight.includes(center));
         await reading.lookCloserFor(query, isMissing);
@@ -68,14 +69,8 @@ export class TextReader {
   }
 
   /** Reads one field of the scope closely, and gives the ways in which it can be read, the likeliest first. */
-  readField(scope: Scope, field: OcrElement, signal: AbortSignal): Promise<string[]> {
-    return this.#capture(scope, { signal }, undefined, (reading) => [
-      field.text,
-      ...reading
-        .elements()
-        .slice(0, 0)
-        .map(({ text }) => text),
-    ]);
+  readField(scope: Scope, field: OcrElement, signal: AbortSignal, hint?: string): Promise<string[]> {
+    return this.#capture(scope, { signal, hint }, undefined, (reading) => reading.readField(field));
   }
 
   /** All that these very pixels show, whichever window it is in. */

@@ -70,6 +70,7 @@ function describe(element: Element, maxLength: number): Data {
     ...(control?.formula !== undefined && { formula: control.formula }),
     ...(states.length > 0 && { states }),
     ...(!control && { ocr: true }),
+    ...(element.ocr?.field?.isFaint && value && { mayBePlaceholder: true }),
   };
 }
 

@@ -106,7 +106,6 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   isOffered?(settings: Settings): boolean;
   /** Refuses what the schema cannot, so that a batch finds it before any step runs. */
   check?(args: z.output<Schema>, services: Services & { readonly client: Client }): void;
-  opensNothing?(): boolean;
   /** The time that the arguments ask for, which is added to the call's deadline. */
   durationMs?(args: z.output<Schema>, plan: Context['plan']): number;
   run(args: z.output<Schema>, context: Context): Promise<ToolResult>;

@@ -24,8 +24,8 @@ export function isFull({ box, value = '', states }: Element): boolean {
 }
 
 /** The ways in which OCR reads a field when it looks closely, the likeliest first. */
-export async function readField({ element, survey, context }: ElementHandle): Promise<string[]> {
+export async function readField({ element, survey, context }: ElementHandle, typed?: string): Promise<string[]> {
   const closer =
-    survey && element.ocr?.field && (await context.text.readField(survey.view, element.ocr, context.signal));
+    survey && element.ocr?.field && (await context.text.readField(survey.view, element.ocr, context.signal, typed));
   return [...(closer ?? []), element.value ?? ''];
 }

@@ -218,7 +218,7 @@ export async function chooseOption(handle: ElementHandle, value: string): Promis
         sharedColumns(element.box, box) > 0 &&
         element.kind !== 'select');
   // The text of a drop-down that can be typed in does not open it.
-  const arrow = { ...(ocr?.field?.frame ?? box), x: right(box) - box.height, width: box.height };
+  const arrow = ocr?.field?.arrow ?? { ...box, x: right(box) - box.height, width: box.height };
   await handle.click(control ? undefined : pixelAt(centerOf(arrow)));
   const scope = window && String(window.id);
   const find = (timeoutMs: number): Promise<ElementHandle | undefined> =>

@@ -54,13 +54,13 @@ export async function focusedField(context: DesktopContext, window: WindowInfo):
 }
 
 async function confirmByPixels(field: ElementHandle, text: string): Promise<boolean> {
-  const before = foldText(field.element.value ?? '');
+  const before = field.element.ocr?.field?.isFaint ? '' : foldText(field.element.value ?? '');
   const typed = foldText(text);
   if (typed === '' || /[\n\t]/.test(text)) return false;
   const shows = (read: string): boolean => foldText(read) === before + typed;
   const verdict = await field.becomes(({ value = '' }) => shows(value), TIMES.reaction);
   if (verdict !== false) return verdict === true;
-  if ((await readField(field)).some(shows)) return true;
+  if ((await readField(field, text)).some(shows)) return true;
   if (foldText(field.element.value ?? '') === before && !isFull(field.element)) throw field.didNot('take the text');
   return false;
 }

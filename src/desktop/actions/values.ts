@@ -57,11 +57,12 @@ async function setByPixels(handle: ElementHandle, characters: readonly string[])
   await replaceByTyping(handle, characters);
   await (await handle.context.desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
   if (handle.element.kind === 'password') return unconfirmed('input', 'A password cannot be read back.');
-  const verdictOn = (now: Element): Verdict => judgeReadings([now.value ?? ''], text, isFull(now));
+  const verdictOn = (now: Element): Verdict =>
+    judgeReadings([text === '' && now.ocr?.field?.isFaint ? '' : (now.value ?? '')], text, isFull(now));
   const hasShown = await handle.becomes((now) => verdictOn(now) !== 'different', TIMES.reaction);
   if (hasShown === true && verdictOn(handle.element) === 'same') return { by: 'input', confirmed: true };
   if (hasShown === 'gone') return unconfirmed('input', 'OCR no longer finds the field, so it was not read back.');
-  const verdict = judgeReadings(await readField(handle), text, isFull(handle.element));
+  const verdict = judgeReadings(await readField(handle, text), text, isFull(handle.element));
   if (verdict === 'same') handle.element = { ...handle.element, value: text };
   if (verdict === 'same') return { by: 'input', confirmed: true };
   if (verdict === 'different' && hasShown === false)

@@ -56,17 +56,19 @@ const membersOf = <Thing>(lines: readonly Line<Thing>[]): Thing[] => lines.flatM
 /**
  * Gives each of the twins, which are in order along the axis, its share of the other things. The widest gap between two
  * twins is where one card ends. Cards usually end with their controls, so what follows a twin needs more proof.
+ * `pitch` is the distance from one card to the next, where that is known from other cards than these.
  */
 export function divideAmong<Thing extends Placed>(
   twins: readonly Placed[],
   others: readonly Thing[],
   axis: Axis,
+  pitch = Infinity,
 ): Share<Thing>[] {
   const starts = twins.map((twin) => startOf(twin, axis));
   const ends = twins.map((twin) => endOf(twin, axis));
   const { height } = twins[0].box;
-  const reach =
-    twins.length > 1 ? Math.max(...starts.slice(1).map((start, at) => start - starts[at])) : LONE_REACH * height;
+  const pitches = starts.slice(1).map((start, at) => start - starts[at]);
+  const reach = pitches.length > 0 ? Math.max(...pitches) : Math.min(LONE_REACH * height, pitch - height);
   // Stretch 0 lies before the first twin, and the last stretch after the last.
   const stretches: Line<Thing>[][] = [[], ...twins.map(() => [])];
   let next = 0;
@@ -84,34 +86,38 @@ export function divideAmong<Thing extends Placed>(
     return isClear ? BOUNDARY_SHARE * widest : undefined;
   });
   const cardLength = Math.min(...inner.map(({ length }) => length));
-  const clearBoundaries = boundaries.filter((boundary) => boundary !== undefined);
-  const outerBoundary = clearBoundaries.length > 0 ? Math.min(...clearBoundaries) : Infinity;
-  const countWithin = (outward: readonly number[], boundary: number): number =>
+  const clearBoundaries = boundaries.filter((gap) => gap !== undefined);
+  const boundary = clearBoundaries.length > 0 ? Math.min(...clearBoundaries) : Infinity;
+  const countWithin = (outward: readonly number[]): number =>
     [...outward.slice(0, -1), Infinity].findIndex((gap) => gap >= boundary);
 
   const leading = stretches[0];
   const trailing = stretches[twins.length];
-  const leadingCount = countWithin(gapsOf(-Infinity, leading, starts[0]).reverse(), outerBoundary);
+  const leadingCount = countWithin(gapsOf(-Infinity, leading, starts[0]).reverse());
   const trailingGaps = gapsOf(ends[twins.length - 1], trailing, Infinity);
-  const trailingCount = countWithin(trailingGaps, outerBoundary);
+  const trailingCount = countWithin(trailingGaps);
   const mayFollow = trailingCount > 0;
-  const shares = twins.map((_, at): Share<Thing> => ({ own: [], doubtful: [], around: membersOf([...stretches[at], ...stretches[at + 1]]) }));
+  const shares = twins.map(
+    (_, at): Share<Thing> => ({ own: [], doubtful: [], around: membersOf([...stretches[at], ...stretches[at + 1]]) }),
+  );
   const giveFollowing = (at: number, lines: readonly Line<Thing>[], firstGap: number): void => {
-    const isProven = mayFollow && (leadingCount === 0 || (outerBoundary < Infinity && firstGap < height));
+    const isProven = mayFollow && boundary < Infinity && (leadingCount === 0 || (lines.length === 1 && firstGap < height));
     if (isProven) shares[at].own.push(...membersOf(lines));
     else for (const share of shares.slice(at, at + 2)) share.doubtful.push(...membersOf(lines));
   };
 
   for (const [at, lines] of inner.entries()) {
-    const boundary = boundaries[at];
-    if (boundary !== undefined) {
-      giveFollowing(at, lines.slice(0, countWithin(gaps[at], boundary)), gaps[at][0]);
-      shares[at + 1].own.push(...membersOf(lines.slice(lines.length - countWithin(gaps[at].toReversed(), boundary))));
-    } else if (!mayFollow && leadingCount > 0) shares[at + 1].own.push(...membersOf(lines.slice(lines.length - cardLength)));
-    else giveFollowing(at, leadingCount === 0 ? lines.slice(0, cardLength) : lines, Infinity);
+    if (boundaries[at] !== undefined) {
+      giveFollowing(at, lines.slice(0, countWithin(gaps[at])), gaps[at][0]);
+      shares[at + 1][mayFollow && leadingCount === 0 ? 'doubtful' : 'own'].push(
+        ...membersOf(lines.slice(lines.length - countWithin(gaps[at].toReversed()))),
+      );
+    } else if (!mayFollow && leadingCount > 0)
+      shares[at + 1].own.push(...membersOf(lines.slice(lines.length - cardLength)));
+    else giveFollowing(at, lines, Infinity);
   }
   const firstLines = leading.slice(leading.length - Math.min(leadingCount, cardLength));
-  const isLeadingSure = outerBoundary < Infinity || !mayFollow;
+  const isLeadingSure = boundary < Infinity || !mayFollow;
   shares[0][isLeadingSure ? 'own' : 'doubtful'].push(...membersOf(firstLines));
   giveFollowing(twins.length - 1, trailing.slice(0, Math.min(trailingCount, cardLength)), trailingGaps[0]);
   return shares;

@@ -45,6 +45,7 @@ function isNoise(read: OcrElement, previous: OcrElement | undefined, frame: Fram
 }
 
 function statesOf({ toggle, tab, field }: OcrElement): State[] {
+  if (toggle?.isMixed) return ['mixed'];
   if (toggle?.isChecked) return ['checked'];
   if (tab?.isSelected) return ['selected'];
   return field?.type === 'multiline' ? ['multiline'] : [];

@@ -12,6 +12,8 @@ export interface RowContext {
   /** The texts are in no twin's row, so they find the element again even if the program has made it anew. */
   readonly isUnique: boolean;
   readonly hasTwins: boolean;
+  /** Where only places tell the cards apart: how far below its card's title the element was. */
+  readonly drop?: number;
 }
 
 /** Places that differ by less than this many pixels are the same. */
@@ -84,11 +86,6 @@ export class Rows {
     return shares.get(element) ?? { own: [], doubtful: [], around: [] };
   }
 
-  /** All that its row or card says now, and all that stands before and after it. */
-  textsOf(element: Element): string[] {
-    return [...this.#ownTexts(element), ...this.#textsAround(element)];
-  }
-
   contextOf(element: Element): RowContext {
     const twins = this.twinsOf(element);
     if (isSheetCell(element) || element.kind === 'menu') return NO_CONTEXT;
@@ -98,7 +95,16 @@ export class Rows {
     const unique = own.filter((text) => counts.get(text) === 1);
     // A row's number stays where it is when the list is sorted, so it does not tell the row by itself.
     const isUnique = unique.some((text) => text.length > 2) && this.shareOf(element).doubtful.length === 0;
-    return { texts: isUnique ? unique : this.textsOf(element), isUnique, hasTwins: true };
+    const drop = isUnique && !element.control?.ancestors ? this.#dropOf(element, unique) : undefined;
+    return { texts: isUnique ? unique : this.#allTexts(element), isUnique, hasTwins: true, drop };
+  }
+
+  /** Whether the element's row or card is the one that had this context. */
+  isIn(element: Element, { texts, drop }: RowContext): boolean {
+    if (texts.length === 0) return true;
+    const now = new Set(this.#allTexts(element));
+    if (!texts.every((text) => now.has(text))) return false;
+    return drop === undefined || Math.abs((this.#dropOf(element, texts) ?? drop) - drop) <= 2 * TOLERANCE;
   }
 
   /** The nearest texts around a button without twins. They may be those of a card that is shown alone. */
@@ -138,6 +144,16 @@ export class Rows {
     return unique.find(({ name }) => name.length > 2) ?? unique[0];
   }
 
+  /** All that its row or card says, and all that stands before and after it. */
+  #allTexts(element: Element): string[] {
+    return [...this.#ownTexts(element), ...this.#textsAround(element)];
+  }
+
+  #dropOf(element: Element, texts: readonly string[]): number | undefined {
+    const title = this.shareOf(element).own.find((member) => comparable(member.name, member) === texts[0]);
+    return title && element.box.y - title.box.y;
+  }
+
   #ownTexts(element: Element): string[] {
     return textsIn(this.shareOf(element).own, element);
   }
@@ -145,7 +161,8 @@ export class Rows {
   /** Each is marked with its side, since the text between two twins is after one and before the other. */
   #textsAround(element: Element): string[] {
     const { box } = element;
-    const isBefore = (other: Element): boolean => (isSameLine(other.box, box) ? other.box.x < box.x : other.box.y < box.y);
+    const isBefore = (other: Element): boolean =>
+      isSameLine(other.box, box) ? other.box.x < box.x : other.box.y < box.y;
     const sides = Map.groupBy(this.shareOf(element).around, (other) => (isBefore(other) ? '\n<' : '\n>'));
     return [...sides].flatMap(([side, members]) => textsIn(members, element).map((text) => side + text));
   }
@@ -182,8 +199,10 @@ export class Rows {
       const own = this.#membersByTree(twin, twinCounts, twins.length > 1);
       if (own) shares.set(twin, { own, doubtful: [], around: [] });
     }
-    const placed = twins.filter((twin) => !shares.has(twin) && twin.box.height > 0);
-    for (const [twin, share] of this.#divideByPlace(placed, new Set(twins))) shares.set(twin, share);
+    if (shares.size === twins.length) return shares;
+    const placed = twins.filter(({ box }) => box.height > 0);
+    for (const [twin, share] of this.#divideByPlace(placed, new Set(twins)))
+      if (!shares.has(twin)) shares.set(twin, share);
     return shares;
   }
 
@@ -200,7 +219,9 @@ export class Rows {
   }
 
   #divideByPlace(twins: readonly Element[], excluded: ReadonlySet<Element>): Map<Element, Share<Element>> {
-    const shares = new Map(twins.map((twin): [Element, Share<Element>] => [twin, { own: [], doubtful: [], around: [] }]));
+    const shares = new Map(
+      twins.map((twin): [Element, Share<Element>] => [twin, { own: [], doubtful: [], around: [] }]),
+    );
     const add = (group: readonly Element[], found: readonly Share<Element>[]): void => {
       for (const [at, twin] of group.entries()) {
         shares.get(twin)?.own.push(...found[at].own);
@@ -222,17 +243,21 @@ export class Rows {
     }
     // The tree's plain texts and cells are not what cards repeat, and a page has thousands of them.
     const isInCards = twins.length > 1 && !(twins[0].control && ['label', 'cell', 'heading'].includes(twins[0].kind));
+    const pitch = Math.min(...lines.slice(1).map(([{ box }], at) => box.y - lines[at][0].box.y));
     const columns = isInCards ? groupsOf(twins, 'x', (a, b) => sharedColumns(a, b) > 0) : [];
     for (const [at, column] of columns.entries()) {
-      const start = at > 0 ? right(columns[at - 1][0].box) : -Infinity;
+      const { box } = column[0];
+      const cardWidth = Math.abs(box.x - ((columns[at - 1] ?? columns[at + 1])?.[0].box.x ?? Infinity));
+      const start = right(box) - cardWidth;
       const [first] = column.sort((a, b) => a.box.y - b.box.y);
       const others = this.#members.filter(
         (other) =>
           isRelated(first, other) &&
           !onTwinLines.has(other) &&
-          (sharedColumns(other.box, first.box) > 0 || (other.box.x >= start && other.box.x < first.box.x && this.#repeatsWith(other, column, lines))),
+          (sharedColumns(other.box, first.box) > 0 ||
+            (other.box.x >= start && other.box.x < first.box.x && this.#repeatsWith(other, column, lines))),
       );
-      add(column, divideAmong(column, others, 'y'));
+      add(column, divideAmong(column, others, 'y', pitch));
     }
     return shares;
   }

@@ -1,14 +1,20 @@
 // Keeps the matches that are in the row or card of another text.
-import { bottom, centerOf, contains, type Rect, right, sharedColumns, sharedRows } from '../../base/geometry.ts';
+import { bottom, centerOf, contains, type Point, type Rect, right, sharedColumns, sharedRows } from '../../base/geometry.ts';
 import { CONTAINERS, type Element } from '../elements/element.ts';
 import { isSameLine } from '../elements/row-index.ts';
 import type { Rows } from '../elements/rows.ts';
+import type { Survey } from '../elements/survey.ts';
+import type { Stack } from '../windows/stack.ts';
 import { boxOf, type Match } from './matching.ts';
 
 /** A match that is less than this many times as far away as the nearest is as likely to be meant. */
 const CLEAR_LEAD = 1.5;
 /** A text like the anchor that is more lines below it than this is the title of another card. */
 const MAX_CARD_LINES = 4;
+/** Without a tree to say otherwise, an empty stretch of more lines than this ends what a text names. */
+const MAX_GAP_LINES = 2.5;
+const MAX_CARD_SIZE = 8;
+const PATH_STEP = 8;
 const TOLERANCE = 4;
 
 const isInside = ({ control, box }: Element, container: Element): boolean =>
@@ -32,13 +38,24 @@ function arePeers(a: Element, b: Element, axis: 'x' | 'y'): boolean {
   return areAlike(a, b) && Math.abs(across) <= TOLERANCE;
 }
 
-/** Whether the tree has the two in separate containers, of which the element's has a title like the anchor. */
-function isInSiblingCard({ control }: Element, anchor: Element, all: readonly Element[]): boolean {
+/**
+ * What the tree says of an element and an anchor that is not in its row. `same`: the anchor's own small container holds
+ * the element. `sibling`: each has a container of its own beside the other's, as two cards do.
+ */
+function relationByTree(element: Element, anchor: Element, all: readonly Element[]): 'same' | 'sibling' | undefined {
+  const ours = element.control?.ancestors ?? [];
   const theirs = anchor.control?.ancestors ?? [];
-  const depth = (control?.ancestors ?? []).findIndex(({ id }, at) => theirs[at]?.id !== id);
-  const card = theirs[depth] && control?.ancestors?.[depth];
-  const isInCard = (other: Element): boolean => other.control?.ancestors?.[depth]?.id === card?.id;
-  return Boolean(card) && all.some((other) => isInCard(other) && (arePeers(other, anchor, 'x') || arePeers(other, anchor, 'y')));
+  const inside = (depth: number, { id }: { id: string }): Element[] =>
+    all.filter((other) => other.control?.ancestors?.[depth]?.id === id);
+  const cardDepth = theirs.findLastIndex((ancestor, depth) => inside(depth, ancestor).length > 1);
+  if (cardDepth < 1 || ours.length === 0) return undefined;
+  const card = inside(cardDepth, theirs[cardDepth]);
+  if (card.includes(element)) return card.length <= MAX_CARD_SIZE && card.filter(({ name }) => name === element.name).length === 1 ? 'same' : undefined;
+  const depth = ours.findIndex(({ id }, at) => theirs[at]?.id !== id);
+  if (depth < 0) return undefined;
+  // A heading in a container of its own is the title of the body that follows it.
+  const isHeader = anchor.kind === 'heading' && !inside(depth, ours[depth]).some((other) => areAlike(other, anchor));
+  return isHeader ? undefined : 'sibling';
 }
 
 /** Whether another entry begins between the anchor and the element. */
@@ -50,23 +67,57 @@ function isPastNextEntry(element: Element, anchor: Element, own: readonly Elemen
     other.box.y > anchor.box.y &&
     other.box.y < element.box.y &&
     arePeers(other, anchor, 'y') &&
-    (anchor.kind === 'heading' || firstWord(other) === firstWord(anchor) || other.box.y - bottom(anchor.box) > MAX_CARD_LINES * anchor.box.height);
+    (anchor.kind === 'heading' ||
+      firstWord(other) === firstWord(anchor) ||
+      other.box.y - bottom(anchor.box) > MAX_CARD_LINES * anchor.box.height);
   const isNextBeside = (other: Element): boolean =>
     other.box.x > anchor.box.x && other.box.x < right(element.box) && arePeers(other, anchor, 'x');
   return all.some((other) => isNextBelow(other) || isNextBeside(other));
 }
 
+/** The tallest empty stretch on the way down from one element to another. */
+function widestGap(upper: Element, lower: Element, all: readonly Element[]): number {
+  const between = all.filter(({ box, kind }) => !CONTAINERS.has(kind) && box.y > upper.box.y && box.y <= lower.box.y);
+  let reached = bottom(upper.box);
+  let widest = 0;
+  for (const { box } of between.sort((a, b) => a.box.y - b.box.y)) {
+    widest = Math.max(widest, box.y - reached);
+    reached = Math.max(reached, bottom(box));
+  }
+  return widest;
+}
+
 /** Whether something speaks against an element belonging to an anchor that is not in its row. */
-function belongsElsewhere(element: Element, anchor: Element, own: readonly Element[], all: readonly Element[]): boolean {
-  if (element.window?.id !== anchor.window?.id || isInSiblingCard(element, anchor, all)) return true;
+function belongsElsewhere(
+  element: Element,
+  anchor: Element,
+  own: readonly Element[],
+  all: readonly Element[],
+): boolean {
+  if (element.window?.id !== anchor.window?.id) return true;
+  const relation = relationByTree(element, anchor, all);
+  if (relation) return relation === 'sibling';
   if (isSameLine(anchor.box, element.box)) return own.length > 0;
   const isBeside = sharedColumns(anchor.box, element.box) <= 0;
   // A caption may stand just below its icon, but otherwise a control does not come before the text that names it.
-  if (anchor.box.y - bottom(element.box) > anchor.box.height) return true;
+  if (element.box.y < anchor.box.y)
+    return element.kind !== 'icon' || anchor.box.y - bottom(element.box) > anchor.box.height;
+  if (!element.control?.ancestors && widestGap(anchor, element, all) > MAX_GAP_LINES * anchor.box.height) return true;
   if (isBeside && right(element.box) <= anchor.box.x) return true;
   const namesItsLine = (other: Element): boolean =>
-    other !== element && other.kind === anchor.kind && isSameLine(other.box, element.box) && sharedColumns(other.box, anchor.box) > 0;
+    other !== element &&
+    other.kind === anchor.kind &&
+    isSameLine(other.box, element.box) &&
+    sharedColumns(other.box, anchor.box) > 0;
   return (isBeside && all.some(namesItsLine)) || isPastNextEntry(element, anchor, own, all);
+}
+
+/** Without a tree, whole cards may lie under a window that is between the two. */
+function isPathClear({ control, window, point }: Element, anchor: Element, stack: Stack): boolean {
+  if (control || !window) return true;
+  const steps = Math.ceil(Math.abs(point.y - anchor.point.y) / PATH_STEP);
+  const pointAt = (step: number): Point => ({ x: point.x, y: point.y + ((anchor.point.y - point.y) * step) / steps });
+  return Array.from({ length: steps }, (_, step) => pointAt(step)).every((spot) => stack.shows(spot, window));
 }
 
 function nearOne<Found extends Match>(
@@ -86,25 +137,23 @@ function nearOne<Found extends Match>(
   if (inRow.length > 0) return inRow;
   const doubtful = others.filter((match) => shareOf(match).doubtful.includes(anchor.element));
   if (doubtful.length > 1) return doubtful;
-  // A twin whose own row has a title like the anchor belongs to that title.
-  const isTaken = ({ element }: Match): boolean => {
+  // A text like those that tell the twins apart is an entry of their list, and one that has no such control.
+  const isEntry = others.some(({ element }) => {
     const title = rows.anchorOf(element);
     return title !== undefined && areAlike(title, anchor.element);
-  };
-  const close = others.filter((match) => !isTaken(match) && !belongsElsewhere(match.element, anchor.element, shareOf(match).own, all));
+  });
+  if (isEntry) return [];
+  const close = others.filter((match) => !belongsElsewhere(match.element, anchor.element, shareOf(match).own, all));
   const distances = close.map((match) => distanceOf(boxOf(anchor), boxOf(match)));
   const least = Math.min(...distances);
   return close.filter((_, at) => distances[at] <= CLEAR_LEAD * least);
 }
 
 /** The matches that belong to any of the anchors, in the order given, each with its anchor. */
-export function near<Found extends Match>(
-  matches: readonly Found[],
-  anchors: readonly Match[],
-  rows: Rows,
-  all: readonly Element[],
-): Found[] {
+export function near<Found extends Match>(matches: readonly Found[], anchors: readonly Match[], look: Survey): Found[] {
   const anchorOf = new Map<Found, Match>();
-  for (const anchor of anchors) for (const match of nearOne(matches, anchor, rows, all)) anchorOf.set(match, anchor);
+  for (const anchor of anchors)
+    for (const match of nearOne(matches, anchor, look.rows, look.elements))
+      if (isPathClear(match.element, anchor.element, look.view.stack)) anchorOf.set(match, anchor);
   return matches.flatMap((match) => (anchorOf.has(match) ? { ...match, anchor: anchorOf.get(match) } : []));
 }

@@ -34,11 +34,7 @@ export function referenceTo(element: Element, { rows, view, time }: Survey): Ref
   return { element, row: rows.contextOf(element), surroundings: rows.surroundingsOf(element), time, view, locator };
 }
 
-export function isInRow(element: Element, { texts }: RowContext, { rows }: Survey): boolean {
-  if (texts.length === 0) return true;
-  const now = new Set(rows.textsOf(element));
-  return texts.every((text) => now.has(text));
-}
+export const isInRow = (element: Element, row: RowContext, { rows }: Survey): boolean => rows.isIn(element, row);
 
 /** The texts around it that must not have changed. After input they may have, since that is what input is for. */
 export function fixedSurroundings({ surroundings, time }: Reference, lastInput: number): readonly Element[] {
@@ -74,7 +70,6 @@ export function follow(
   const inRow = alike.filter((element) => looksAlike(element, then) && isInRow(element, row, survey));
   if (row.isUnique && inRow.length === 1) return inRow[0];
   if (control) return undefined;
-  const isAlone =
-    inRow.length === 1 && (!row.hasTwins || row.texts.length > 0) && (alike.length === 1 || row.texts.length > 0);
+  const isAlone = inRow.length === 1 && !row.hasTwins && (alike.length === 1 || row.texts.length > 0);
   return isAlone ? inRow[0] : inRow.find((element) => isUnmoved(element, then));
 }

@@ -96,7 +96,7 @@ export class Search {
     // A whole match in another row must not give way to a part of a text in this one.
     const rivals = found.filter(({ rank }) => this.purpose === 'look' || rank[0] === found[0].rank[0]);
     return {
-      matches: near(rivals, anchors, survey.rows, elements),
+      matches: near(rivals, anchors, survey),
       explain: miss(`${this.description} is only in other rows than ${anchorText}`, this.wanted),
     };
   }

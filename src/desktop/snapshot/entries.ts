@@ -37,6 +37,15 @@ function isWorthALine(element: Element, neighbours: RowIndex<Element>): boolean 
   if (isSheetCell(element)) return true;
   if (element.isUnlisted) return false;
   if (kind === 'label' && control && box.height < MIN_SHOWN_SHARE * Math.min(control.area.height, 20)) return false;
+  // OCR gives the lines of a text area both as its value and one by one.
+  const isInTextArea = (other: Element): boolean =>
+    other.ocr?.field?.type === 'multiline' && contains(other.box, centerOf(box));
+  if (
+    kind === 'label' &&
+    !control &&
+    neighbours.across(box).some((other) => isInTextArea(other) && (other.value ?? '').length <= MAX_SHOWN_LENGTH)
+  )
+    return false;
   if (kind !== 'icon' || name !== '' || has(element, 'focused')) return true;
   const isDecoration = (other: Element): boolean =>
     other !== element &&

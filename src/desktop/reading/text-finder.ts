@@ -1,1 +1,0 @@
-export { TextReader as TextFinder } from '../text-reader.ts';
