@@ -1,6 +1,6 @@
 // Arguments that several tools share. Every word here is sent with each tool that has it, so few have a description.
 import * as z from 'zod';
-import { ROLES } from '../desktop/elements/element.ts';
+import { ROLES } from '../desktop/accessibility.ts';
 import { BUTTONS } from '../desktop/engine.ts';
 import { TITLE_MATCHES } from '../desktop/windows/selector.ts';
 

@@ -32,8 +32,9 @@ export function judgeCell(shown: string, formula: string | undefined, wanted: st
   if (holdsExactly(shown, wanted) || formula === wanted || (wanted.startsWith("'") && shown === wanted.slice(1)))
     return 'same';
   const bare = (text: string): string => text.replace(/\s/g, '').toUpperCase().replaceAll(';', ',');
+  // A program that is busy with the entry may give its result before the formula, or the formula from before.
   if (wanted.startsWith('='))
-    return formula === undefined ? 'unknown' : bare(formula) === bare(wanted) ? 'same' : 'different';
+    return bare(formula ?? '') === bare(wanted) ? 'same' : shown === '' ? 'different' : 'unknown';
   if (/^#+$/.test(shown)) return 'unknown';
   if (!PLAIN_NUMBER.test(wanted)) return /^\d+[-/:.]\d/.test(wanted) && /\d/.test(shown) ? 'unknown' : 'different';
   const digits = shown.replace(/[^\d.-]/g, '');

@@ -101,7 +101,8 @@ export function divideAmong<Thing extends Placed>(
     (_, at): Share<Thing> => ({ own: [], doubtful: [], around: membersOf([...stretches[at], ...stretches[at + 1]]) }),
   );
   const giveFollowing = (at: number, lines: readonly Line<Thing>[], firstGap: number): void => {
-    const isProven = mayFollow && boundary < Infinity && (leadingCount === 0 || (lines.length === 1 && firstGap < height));
+    const isProven =
+      mayFollow && boundary < Infinity && (leadingCount === 0 || (lines.length === 1 && firstGap < height));
     if (isProven) shares[at].own.push(...membersOf(lines));
     else for (const share of shares.slice(at, at + 2)) share.doubtful.push(...membersOf(lines));
   };

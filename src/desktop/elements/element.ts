@@ -37,30 +37,6 @@ export interface Element {
 /** An outline cuts names and values to this length. */
 export const MAX_SHOWN_LENGTH = 200;
 
-export const ROLES: readonly Role[] = [
-  'button',
-  'toggle',
-  'checkbox',
-  'radio',
-  'input',
-  'password',
-  'select',
-  'slider',
-  'progress',
-  'link',
-  'tab',
-  'menu',
-  'menu-item',
-  'item',
-  'cell',
-  'label',
-  'heading',
-  'icon',
-  'canvas',
-  'dialog',
-  'group',
-];
-
 const roles = (...members: Role[]): ReadonlySet<Role> => new Set(members);
 
 /** They hold other things, and their names do not show. */

@@ -53,7 +53,7 @@ function statesOf({ toggle, tab, field }: OcrElement): State[] {
 
 export function elementOfReading(read: OcrElement, stack: Stack, frame?: Frame): Element {
   const { field, toggle, tab, cell, box } = read;
-  const text = withoutCaret(read.text);
+  const text = field ? read.text : withoutCaret(read.text);
   // Not every label toggles its box, but the box always does.
   const point = pixelAt(centerOf(toggle?.box ?? box));
   const window = stack.windowAt(point);

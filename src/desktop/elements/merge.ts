@@ -51,8 +51,13 @@ function isKnown(seen: Element, beside: readonly Draft[], hasTree: boolean): boo
 }
 
 /** Some programs draw their own title bar. */
-function isTitle({ name, window, box }: Element): boolean {
-  return window !== undefined && box.y - window.area.y < 2 * box.height && resembles({ name: window.title }, name);
+function isTitle({ kind, name, window, box }: Element): boolean {
+  return (
+    kind === 'label' &&
+    window !== undefined &&
+    box.y - window.area.y < 2 * box.height &&
+    resembles({ name: window.title }, name)
+  );
 }
 
 function saysNothing(element: Element): boolean {

@@ -82,6 +82,7 @@ export async function glide(
         );
     await movePointer(pointer, stop);
     if (isTimeToLook) looked = await person.accept().then(() => performance.now());
+    else person.skip();
   }
 }
 

@@ -41,6 +41,11 @@ export class PointerWatch {
     this.#last = await this.#pointer?.position();
   }
 
+  /** After a move whose end is not looked up. The next check then only notes the place. */
+  skip(): void {
+    this.#last = undefined;
+  }
+
   /** The first check only notes the place. */
   async check(): Promise<void> {
     if (!this.#last || !this.#pointer) return this.accept();

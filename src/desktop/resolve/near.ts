@@ -1,5 +1,14 @@
 // Keeps the matches that are in the row or card of another text.
-import { bottom, centerOf, contains, type Point, type Rect, right, sharedColumns, sharedRows } from '../../base/geometry.ts';
+import {
+  bottom,
+  centerOf,
+  contains,
+  type Point,
+  type Rect,
+  right,
+  sharedColumns,
+  sharedRows,
+} from '../../base/geometry.ts';
 import { CONTAINERS, type Element } from '../elements/element.ts';
 import { isSameLine } from '../elements/row-index.ts';
 import type { Rows } from '../elements/rows.ts';
@@ -50,7 +59,10 @@ function relationByTree(element: Element, anchor: Element, all: readonly Element
   const cardDepth = theirs.findLastIndex((ancestor, depth) => inside(depth, ancestor).length > 1);
   if (cardDepth < 1 || ours.length === 0) return undefined;
   const card = inside(cardDepth, theirs[cardDepth]);
-  if (card.includes(element)) return card.length <= MAX_CARD_SIZE && card.filter(({ name }) => name === element.name).length === 1 ? 'same' : undefined;
+  if (card.includes(element))
+    return card.length <= MAX_CARD_SIZE && card.filter(({ name }) => name === element.name).length === 1
+      ? 'same'
+      : undefined;
   const depth = ours.findIndex(({ id }, at) => theirs[at]?.id !== id);
   if (depth < 0) return undefined;
   // A heading in a container of its own is the title of the body that follows it.

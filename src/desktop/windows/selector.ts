@@ -34,9 +34,9 @@ export const namesExactly = (selector: string, { id, title }: WindowInfo): boole
   id === Number(selector) || (title !== '' && plain(title) === plain(selector));
 
 function hasWords(text: string, words: string): boolean {
-  // A title is often a file's name, which people give without its ending.
-  const wanted = new WantedName(words);
-  return wanted.isPartOf(text) || wanted.isPartOf(text.replace(/\.(?=\p{L})|_|(?<=\p{L})-(?=\p{L})/gu, ' '));
+  // A title is often a file's name, which people give without its ending or with spaces between its words.
+  const split = (joined: string): string => joined.replace(/\.(?=\p{L})|_|(?<=\p{L})-(?=\p{L})/gu, ' ');
+  return new WantedName(words).isPartOf(text) || new WantedName(split(words)).isPartOf(split(text));
 }
 
 /** Any stretch of the title will do, but it does not end or begin in the middle of a number. */
