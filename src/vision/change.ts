@@ -7,14 +7,14 @@ export interface Change {
 }
 
 const TILE = 16;
-const LONGEST_CARET = 96;
+const MAX_CARET_HEIGHT = 96;
 
 const isSameColour = (a: number, b: number): boolean => ((a ^ b) & 0xffffff) === 0;
 
 /** A bar, a block or an underline that flips as a whole. A glyph that turns into another changes each pixel differently. */
 function isCaret({ area, pixels }: Change, before: Frame, after: Frame): boolean {
   const { width, height } = area;
-  const hasItsShape = (width <= 0.7 * height && height <= LONGEST_CARET) || (height <= 4 && width <= 32);
+  const hasItsShape = (width <= 0.7 * height && height <= MAX_CARET_HEIGHT) || (height <= 4 && width <= 32);
   if (!hasItsShape || pixels < 0.7 * areaOf(area)) return false;
   const stride = after.area.width;
   const corner = (area.y - after.area.y) * stride + area.x - after.area.x;
@@ -32,8 +32,10 @@ function isCaret({ area, pixels }: Change, before: Frame, after: Frame): boolean
 /** Where two frames of one area differ, apart from a blinking caret and from places that do not `count`. */
 export function changeBetween(before: Frame, after: Frame, counts: (point: Point) => boolean): Change | undefined {
   const { x: originX, y: originY, width, height } = after.area;
-  const [old, fresh] = [before.pixels, after.pixels];
-  const [oldBytes, freshBytes] = [bytesOf(old), bytesOf(fresh)];
+  const old = before.pixels;
+  const fresh = after.pixels;
+  const oldBytes = bytesOf(old);
+  const freshBytes = bytesOf(fresh);
   const parts: Rect[] = [];
   let pixels = 0;
   for (let top = 0; top < height; top += TILE) {
@@ -41,7 +43,11 @@ export function changeBetween(before: Frame, after: Frame, counts: (point: Point
     if (oldBytes.compare(freshBytes, top * width * 4, end * width * 4, top * width * 4, end * width * 4) === 0)
       continue;
     for (let left = 0; left < width; left += TILE) {
-      let [minX, minY, maxX, maxY, count] = [width, height, 0, 0, 0];
+      let minX = width;
+      let minY = height;
+      let maxX = 0;
+      let maxY = 0;
+      let count = 0;
       for (let y = top; y < end; y++) {
         for (let x = left, last = Math.min(width, left + TILE); x < last; x++) {
           if (isSameColour(old[y * width + x], fresh[y * width + x])) continue;

@@ -27,20 +27,21 @@ export interface Element {
 
 export type { Field };
 
-const SMALLEST_ICON = 8;
-const LARGEST_ICON = 100;
-const FAINTEST_ICON = 40;
+const MIN_ICON_SIDE = 8;
+const MAX_ICON_SIDE = 100;
+const MIN_ICON_CONTRAST = 40;
 /** Nothing is recognised in an icon, so there is no measure of how sure it is. */
 const ICON_CONFIDENCE = 0.5;
 
 function isIcon({ box: { width, height }, ink, background, isAmidClutter }: Run): boolean {
-  const [shorter, longer] = [Math.min(width, height), Math.max(width, height)];
+  const shorter = Math.min(width, height);
+  const longer = Math.max(width, height);
   return (
     !isAmidClutter &&
-    shorter >= SMALLEST_ICON &&
-    longer <= LARGEST_ICON &&
+    shorter >= MIN_ICON_SIDE &&
+    longer <= MAX_ICON_SIDE &&
     longer < 2.2 * shorter &&
-    Math.abs(ink - background) >= FAINTEST_ICON
+    Math.abs(ink - background) >= MIN_ICON_CONTRAST
   );
 }
 
@@ -61,7 +62,10 @@ export function elementsOf(
   const lineFields = fields.filter(({ type }) => type !== 'multiline');
   const isInField = (box: Rect): boolean => lineFields.some(({ frame }) => contains(frame, centerOf(box)));
   const phrases = all.filter(({ box }) => !isInField(box));
-  const texts = classify(gray, phrases, outlines, fields).map(
+  const drawings = pictures
+    .filter((run) => isIcon(run) && !lineFields.some((field) => isPartOf(field, run.box)))
+    .map(({ box }) => box);
+  const texts = classify(gray, phrases, outlines, fields, drawings).map(
     ({ phrase, kind, toggle, tab, cell }): Element => ({
       kind,
       text: textOf(phrase.readings[0]),
@@ -80,10 +84,7 @@ export function elementsOf(
         contains(text.box, centerOf(box)) ||
         (text.toggle && intersection(text.toggle.box, box)),
     );
-  const icons = pictures
-    .filter((run) => isIcon(run) && !lineFields.some((field) => isPartOf(field, run.box)))
-    .map(({ box }) => place(box))
-    .filter(isFree);
+  const icons = drawings.map(place).filter(isFree);
   return inRows([
     ...texts,
     ...fields.map((field) => fieldElement(field, phrases, origin)),

@@ -36,7 +36,8 @@ export async function encode(
 /** Resizing spreads each edge over about three of the new pixels. */
 function busyShare({ rgb, width }: Picture, size: Size): number {
   const apart = 3 * (size.width < width ? Math.round((3 * width) / size.width) : 1);
-  let [busy, samples] = [0, 0];
+  let busy = 0;
+  let samples = 0;
   for (let at = 1 + apart; at < rgb.length; at += 3 * SAMPLE_STEP, samples++) if (rgb[at] !== rgb[at - apart]) busy++;
   return busy / Math.max(1, samples);
 }

@@ -7,7 +7,8 @@ export interface Mark {
   readonly box: Rect;
 }
 
-const [LABEL_HEIGHT, LETTER_WIDTH] = [11, 6.2];
+const LABEL_HEIGHT = 11;
+const LETTER_WIDTH = 6.2;
 const COLOURS = ['#d7005f', '#005fd7', '#007a33', '#8a3ffc'];
 
 function drawn({ label, box: { x, y, width, height } }: Mark, index: number): string {

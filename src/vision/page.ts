@@ -14,14 +14,15 @@ import type { LineReader, ReadOrder } from './languages/line-reader.ts';
 import { adviceFor, type WorkerPool } from './ocr/pool.ts';
 import type { Language } from './ocr/recogniser.ts';
 import { textOf } from './ocr/transcript.ts';
-import { type Line, sortOut } from './phrases.ts';
+import { findPhrases, type Line } from './phrases.ts';
 
 /** On a taller screen, recognition starts on one piece while the next is being detected. */
-const TALLEST_BAND = 1100;
+const MAX_BAND_HEIGHT = 1100;
 /** A change can add an accent to a line, or join it to the next. */
 const CHANGE_MARGIN = 6;
 /** Changes closer than this are cheaper to look at together. */
 const NEARBY_ROWS = 150;
+const MIN_UNLABELLED_CONFIDENCE = 0.4;
 const MIN_VALUE_CONFIDENCE = 0.84;
 
 function affectedBands(changed: readonly Band[], height: number): Band[] {
@@ -38,7 +39,7 @@ function affectedBands(changed: readonly Band[], height: number): Band[] {
 }
 
 function inPieces({ top, bottom }: Band): Band[] {
-  const count = Math.ceil((bottom - top) / TALLEST_BAND);
+  const count = Math.ceil((bottom - top) / MAX_BAND_HEIGHT);
   const edge = (index: number): number => top + Math.round(((bottom - top) * index) / count);
   return Array.from({ length: count }, (_, index) => ({ top: edge(index), bottom: edge(index + 1) }));
 }
@@ -168,10 +169,14 @@ export class Page {
   }
 
   async #interpret(order: ReadOrder): Promise<void> {
-    const { phrases, pictures } = sortOut(this.#gray, this.#lines);
+    const { phrases, pictures } = findPhrases(this.#gray, this.#lines);
     const outlines = this.#outlines;
-    const fields = await allFinished(
+    const read = await allFinished(
       findFields(this.#gray, outlines, phrases).map((field) => this.#readValue(field, order)),
+    );
+    // A shape in a photograph may look like a field, but has neither a label nor a value that can be read.
+    const fields = read.filter(
+      ({ label, transcript }) => label || !transcript || transcript.confidence > MIN_UNLABELLED_CONFIDENCE,
     );
     this.#fields = fields;
     this.#elements = elementsOf(this.#gray, { phrases, pictures, outlines, fields }, this.area);

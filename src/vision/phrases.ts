@@ -1,7 +1,7 @@
 // Sorts what was read into text and pictures, and joins the runs that are one piece of text.
 
 import { bottom, centerOf, contains, type Rect, right, sharedRows, union } from '../base/geometry.ts';
-import { TALLEST_GLYPH } from './detect/grouping.ts';
+import { MAX_GLYPH_HEIGHT } from './detect/grouping.ts';
 import type { Run } from './detect/runs.ts';
 import { type Gray, grayAt } from './gray.ts';
 import { CJK } from './languages/catalogue.ts';
@@ -70,7 +70,8 @@ export function placeWords(box: Rect, words: readonly Word[]): PlacedWord[] {
 
 function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phrase {
   const trimmed = (words: readonly Word[]): readonly Word[] => {
-    const [first, last] = [words.findIndex((word) => !isStray(word)), words.findLastIndex((word) => !isStray(word))];
+    const first = words.findIndex((word) => !isStray(word));
+    const last = words.findLastIndex((word) => !isStray(word));
     return first < 0 ? words : words.slice(first, last + 1);
   };
   const words = trimmed(best);
@@ -149,7 +150,7 @@ function joined(first: Phrase, second: Phrase): Phrase {
 /** Drops the letters of a heading that were found on their own too. */
 function withoutFragments(lines: readonly Line[]): Line[] {
   const headings = lines.filter(
-    (line) => line.run.box.height > TALLEST_GLYPH / 2 && isText(line) && Number(line.transcript?.confidence) > 0.7,
+    (line) => line.run.box.height > MAX_GLYPH_HEIGHT / 2 && isText(line) && Number(line.transcript?.confidence) > 0.7,
   );
   const areaOf = ({ run: { box } }: Line): number => box.width * box.height;
   return lines.filter(
@@ -158,7 +159,7 @@ function withoutFragments(lines: readonly Line[]): Line[] {
   );
 }
 
-export function sortOut(gray: Gray, lines: readonly Line[]): { phrases: Phrase[]; pictures: Run[] } {
+export function findPhrases(gray: Gray, lines: readonly Line[]): { phrases: Phrase[]; pictures: Run[] } {
   const pictures: Run[] = [];
   const done: Phrase[] = [];
   let open: Phrase[] = [];

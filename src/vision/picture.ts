@@ -9,7 +9,7 @@ export interface Picture extends Size {
 }
 
 /** Twice a 16K screen. */
-const MOST_PIXELS = 2 ** 28;
+const MAX_PIXELS = 2 ** 28;
 
 let loading: Promise<(input: Uint8Array, options: SharpOptions) => Sharp> | undefined;
 
@@ -20,7 +20,7 @@ async function open(input: Uint8Array, options: SharpOptions): Promise<Sharp> {
     sharp.concurrency(Math.min(availableParallelism(), 4));
     return sharp;
   });
-  return (await loading)(input, { limitInputPixels: MOST_PIXELS, ...options });
+  return (await loading)(input, { limitInputPixels: MAX_PIXELS, ...options });
 }
 
 /** An encoder for the picture at a size. */

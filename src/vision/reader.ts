@@ -19,8 +19,8 @@ import { PRACTICE_TEXT, practiceFrame } from './practice.ts';
 const PRACTICE_ROUNDS = 4;
 const IDLE_MS = 120_000;
 /** In pixels: three 4K screens. */
-const MOST_PAGE_AREA = 25_000_000;
-const MOST_PAGES = 8;
+const MAX_PAGE_AREA = 25_000_000;
+const MAX_PAGES = 8;
 
 export interface ReaderOptions {
   readonly readAsset: ReadAsset;
@@ -63,9 +63,9 @@ export class ScreenReader {
   readonly #lineReader: LineReader;
   readonly #turns = new Serial();
   readonly #pages = new LRUCache<string, Page>({
-    max: MOST_PAGES,
-    maxSize: MOST_PAGE_AREA,
-    sizeCalculation: ({ area }) => Math.min(area.width * area.height, MOST_PAGE_AREA),
+    max: MAX_PAGES,
+    maxSize: MAX_PAGE_AREA,
+    sizeCalculation: ({ area }) => Math.min(area.width * area.height, MAX_PAGE_AREA),
   });
   readonly #readAsset: ReadAsset;
   readonly #log: Log;
@@ -108,11 +108,12 @@ export class ScreenReader {
     return this.#pool.release();
   }
 
+  /** Cold code is half as fast, so new workers read a sample while they are idle. */
   #practise(): void {
     this.#practice = new AbortController();
     const order = { named: [], signal: this.#practice.signal, isBackground: false };
-    const rehearse = async (): Promise<void> => {
-      // The answer goes out first.
+    const warmUp = async (): Promise<void> => {
+      // Lets the caller's answer be sent before the workers get busy.
       await pause(1, order.signal);
       const frame = practiceFrame(this.#readAsset('practice.gray'));
       const lineReader = new LineReader(new Transcriber(this.#pool, undefined, this.#log), this.#packs);
@@ -123,7 +124,7 @@ export class ScreenReader {
         findMatches(page.elements, parseQuery(PRACTICE_TEXT));
       }
     };
-    rehearse().catch(() => undefined);
+    warmUp().catch(() => undefined);
   }
 
   async #readPages({ areas, capture }: ReadRequest, order: ReadOrder): Promise<Reading> {

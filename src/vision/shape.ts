@@ -3,8 +3,8 @@ import { bottom, clamp, grown, type Rect, right } from '../base/geometry.ts';
 
 const SIDE = 8;
 const SAMPLES = 3;
-const FAINTEST_INK = 40;
-const MOST_MEAN_DIFFERENCE = 22;
+const MIN_INK_CONTRAST = 40;
+const MAX_MEAN_DIFFERENCE = 22;
 
 /** A small picture of an icon's ink, the same on a lighter or a darker ground. */
 export function shapeOf({ area, pixels }: Frame, box: Rect): Uint8Array {
@@ -21,12 +21,13 @@ export function shapeOf({ area, pixels }: Frame, box: Rect): Uint8Array {
         ((pixel >> 16) & 0xff) + ((pixel >> 8) & 0xff) + (pixel & 0xff);
     }
   }
-  const [darkest, lightest] = [Math.min(...sums), Math.max(...sums)];
+  const darkest = Math.min(...sums);
+  const lightest = Math.max(...sums);
   return Uint8Array.from(sums, (sum) => (255 * (sum - darkest)) / (lightest - darkest || 1));
 }
 
 export function isSameShape(a: Uint8Array, b: Uint8Array): boolean {
-  return a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) <= MOST_MEAN_DIFFERENCE * a.length;
+  return a.reduce((sum, value, at) => sum + Math.abs(value - b[at]), 0) <= MAX_MEAN_DIFFERENCE * a.length;
 }
 
 /** Upright, and of one colour throughout. */
@@ -42,7 +43,7 @@ export function partsOf({ area, pixels }: Frame, box: Rect, count: number): { pa
   for (let x = Math.ceil(box.x), start = x; x < right(box); x++) {
     let isBlank = true;
     for (let y = Math.ceil(box.y); isBlank && y < bottom(box); y++)
-      isBlank = Math.abs(green(x, y) - green(x, Math.ceil(box.y) - 1)) < FAINTEST_INK;
+      isBlank = Math.abs(green(x, y) - green(x, Math.ceil(box.y) - 1)) < MIN_INK_CONTRAST;
     if (isBlank) continue;
     if (x > start && start > box.x) gaps.push({ x: start, width: x - start });
     start = x + 1;

@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { paint, scratchFolder, startBoth, textAt } from '../desktops/fixtures.ts';
+import { BINARY } from '../desktops/client.ts';
+import { paint, scratchFolder, startBoth, startDesktop, textAt } from '../desktops/fixtures.ts';
+import { runProgram } from '../desktops/windows.ts';
 
 async function start(env) {
   const { desktop, agent } = await startBoth({ windowManager: false }, env);
@@ -46,6 +48,13 @@ test.for(['/no/such/tesseract', 'false', 'true'])(
     expect(agent.log.match(/built-in engine/g)).toHaveLength(1);
   },
 );
+
+test('under a limit on address space, the advice names that limit', async () => {
+  const desktop = await startDesktop({ windowManager: false });
+  await paint(desktop, textAt(30, 50, 'Order 4271'));
+  const { output } = await runProgram(['sh', '-c', 'ulimit -v 6000000; exec "$0" call da_ocr', BINARY], desktop.env);
+  expect(output).toMatch(/OCR_FAILED.*ulimit -v.*DA_MCP_OCR_BACKEND=cli/);
+});
 
 test('a missing or broken pack is an error with the remedy, and English goes on working', async () => {
   const folder = scratchFolder();

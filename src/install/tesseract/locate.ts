@@ -9,7 +9,7 @@ import type { Settings } from '../../base/settings.ts';
 import type { PackSource } from '../../vision/ocr/languages.ts';
 
 /** Tesseract 4 does not say where its packs are. */
-const USUAL_PACK_FOLDERS = [
+const DEFAULT_PACK_FOLDERS = [
   '/usr/share/tesseract-ocr/5/tessdata',
   '/usr/share/tesseract-ocr/4.00/tessdata',
   '/usr/share/tessdata',
@@ -49,7 +49,7 @@ export function languagePacks(settings: Settings): PackSource {
     ownFolder: settings.tessdataDir,
     async folders() {
       reported ??= reportedPackFolders(settings);
-      return [settings.tessdataDir, ...(await reported), ...USUAL_PACK_FOLDERS];
+      return [settings.tessdataDir, ...(await reported), ...DEFAULT_PACK_FOLDERS];
     },
     remedy: (name) =>
       `Run \`da-mcp install-tesseract --lang ${name}\`, or put ${name}.traineddata in ${settings.tessdataDir}.`,

@@ -17,7 +17,7 @@ const WINGET_FLAGS = [
 
 const MANAGERS: Partial<Record<NodeJS.Platform, readonly Manager[]>> = {
   win32: [
-    { program: 'winget', commands: [['install', '--id', 'UB-Mannheim.TesseractOCR', ...WINGET_FLAGS]] },
+    { program: 'winget', commands: [['install', '--id', 'tesseract-ocr.tesseract', ...WINGET_FLAGS]] },
     { program: 'choco', commands: [['install', 'tesseract', '--yes', '--no-progress']] },
   ],
   darwin: [{ program: 'brew', commands: [['install', 'tesseract']] }],

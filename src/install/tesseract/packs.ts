@@ -8,7 +8,7 @@ import { ENGLISH } from '../../vision/languages/catalogue.ts';
 import type { Say } from '../commands.ts';
 import { downloadFile, type Transfer } from '../download.ts';
 
-const LARGEST_PACK_BYTES = 32 * 2 ** 20;
+const MAX_PACK_BYTES = 32 * 2 ** 20;
 const CHECKSUMS = new Map(Object.entries(checksums));
 
 export async function installPacks(
@@ -43,7 +43,7 @@ export async function installPacks(
     mkdirSync(tessdataDir, { recursive: true });
     const staged = `${file}.${process.pid}.part`;
     try {
-      if ((await downloadFile(address, staged, LARGEST_PACK_BYTES, transfer)) !== CHECKSUMS.get(name)) {
+      if ((await downloadFile(address, staged, MAX_PACK_BYTES, transfer)) !== CHECKSUMS.get(name)) {
         throw new Error(
           `The download of ${name} has the wrong checksum, and was discarded. Try again, or check DA_MCP_TESSDATA_URL.`,
         );

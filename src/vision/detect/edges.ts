@@ -13,15 +13,15 @@ export const CLUTTER = 16;
 export const INK = SIDE_EDGE | TOP_EDGE;
 
 /** Removing a glyph's own bar does no harm, since its side edges keep its outline. */
-const SHORTEST_HORIZONTAL_RULE = 32;
+const MIN_HORIZONTAL_RULE = 32;
 /** Longer than the stem of the largest text. */
-const SHORTEST_VERTICAL_RULE = 96;
-const SHORTEST_BOX_SIDE = 10;
+const MIN_VERTICAL_RULE = 96;
+const MIN_BOX_SIDE = 10;
 const MIN_DOTTED_LINE = 16;
 /** No letter that stands against a border of this height covers three quarters of it. */
 const MIN_TWO_SIDED_RULE = 40;
 const MAX_CORNER_RADIUS = 9;
-const THICKEST_RULE = 4;
+const MAX_RULE_THICKNESS = 4;
 
 /** Edge pixels in a straight line: in column `line`, or along a row by their places in the map. */
 interface Stretch {
@@ -69,7 +69,7 @@ class Columns {
   }
 
   close(x: number): void {
-    if (this.#next[x] - this.#top[x] >= SHORTEST_BOX_SIDE)
+    if (this.#next[x] - this.#top[x] >= MIN_BOX_SIDE)
       this.runs.push({ line: x, start: this.#top[x], end: this.#next[x] });
   }
 }
@@ -116,14 +116,14 @@ function markRow(
       flags[at] |= TOP_EDGE;
       const sign = down > 0 ? 1 : -1;
       if (at !== runEnd || sign !== runSign) {
-        if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
+        if (runEnd - runStart >= MIN_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
         runStart = at;
         runSign = sign;
       }
       runEnd = at + 1;
     }
   }
-  if (runEnd - runStart >= SHORTEST_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
+  if (runEnd - runStart >= MIN_HORIZONTAL_RULE) rows.push({ line: y, start: runStart, end: runEnd });
   if (dotsEnd - dotsStart >= MIN_DOTTED_LINE) dotted.push({ y, left: dotsStart - start, right: dotsEnd - start });
 }
 
@@ -153,7 +153,7 @@ function joinAtCrossings(map: EdgeMap, pieces: readonly Stretch[]): Stretch[] {
   const lastInColumn = new Map<number, Stretch>();
   for (const piece of pieces) {
     const last = lastInColumn.get(piece.line);
-    if (last && piece.start - last.end <= THICKEST_RULE && isCrossed(map, piece.line, last.end, piece.start))
+    if (last && piece.start - last.end <= MAX_RULE_THICKNESS && isCrossed(map, piece.line, last.end, piece.start))
       last.end = piece.end;
     else {
       joined.push(piece);
@@ -201,7 +201,14 @@ function roundCornerRow(
   if (Math.min(x - 3, inner) < 0 || Math.max(x + 3, inner) >= width) return undefined;
   for (let row = y; Math.abs(row - y) <= MAX_CORNER_RADIUS && row >= 0 && row < height; row += step) {
     if (data[row * stride + x - 2 * inwards] & HORIZONTAL_RULE) return undefined;
-    if (data[row * stride + inner] & HORIZONTAL_RULE) return row;
+    if (!(data[row * stride + inner] & HORIZONTAL_RULE)) continue;
+    let reach = 0;
+    while (!(data[row * stride + x + inwards * reach] & HORIZONTAL_RULE)) reach++;
+    // The last letter of a label also has rules beside it, but those end in a straight side of their own.
+    const underEnd = (row - 4 * step) * stride + x + inwards * reach;
+    const hasOwnSide =
+      reach > 3 && (data[underEnd - 1] | data[underEnd] | data[underEnd + 1]) & (SIDE_EDGE | VERTICAL_RULE);
+    return hasOwnSide || Math.abs(row - y) > reach + 3 ? undefined : row;
   }
   return undefined;
 }
@@ -239,14 +246,14 @@ export function findEdges(gray: Gray, threshold: number): EdgeMap {
 
   for (const { start, end } of rows) convert(flags, start, 1, end - start, TOP_EDGE, HORIZONTAL_RULE);
   for (const { start, end } of rows)
-    if (end - start > 2 * SHORTEST_HORIZONTAL_RULE)
+    if (end - start > 2 * MIN_HORIZONTAL_RULE)
       convertFarSide(flags, start, 1, end - start, stride, TOP_EDGE, HORIZONTAL_RULE);
 
   const rules = joinAtCrossings(map, columns.runs).filter(({ line, start, end }) => {
     const length = end - start;
     // A cell or a selection is wider than it is tall; an E or a D is not.
     return (
-      length >= SHORTEST_VERTICAL_RULE ||
+      length >= MIN_VERTICAL_RULE ||
       (meetsRule(map, line, start, length * 1.2) && meetsRule(map, line, end, length * 1.2))
     );
   });

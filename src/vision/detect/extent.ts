@@ -5,7 +5,8 @@ import { columnHasInk, countInRow, isBarrier } from './profile.ts';
 
 /** Ink that goes on above and below the line belongs to something larger. */
 function crossesLine(map: EdgeMap, x: number, { top, bottom }: Box): boolean {
-  const [left, right] = [Math.max(0, x - 1), Math.min(map.width, x + 2)];
+  const left = Math.max(0, x - 1);
+  const right = Math.min(map.width, x + 2);
   return (
     countInRow(map, top - 2, left, right, SIDE_EDGE) > 0 && countInRow(map, bottom + 1, left, right, SIDE_EDGE) > 0
   );
@@ -15,7 +16,8 @@ function reach(map: EdgeMap, run: Box, step: 1 | -1, isTaken: (x: number) => boo
   const height = heightOf(run);
   const widestGap = Math.max(2, 0.34 * height);
   const start = step > 0 ? run.right - 1 : run.left;
-  let [last, beforeGap] = [start, start];
+  let last = start;
+  let beforeGap = start;
   for (let x = start + step; x >= 0 && x < map.width && Math.abs(x - last) <= widestGap; x += step) {
     if (isBarrier(map, x, run)) break;
     if (!columnHasInk(map, x, run)) continue;

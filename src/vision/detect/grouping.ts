@@ -5,12 +5,12 @@ import type { EdgeMap } from './edges.ts';
 import { partMainLine } from './main-line.ts';
 import { baselineOf, columnHasInk, isBarrier, rowProfile, tightened } from './profile.ts';
 
-export const SHORTEST_GLYPH = 5;
-export const TALLEST_GLYPH = 112;
+export const MIN_GLYPH_HEIGHT = 5;
+export const MAX_GLYPH_HEIGHT = 112;
 /** An x beside a Q. */
-const GREATEST_HEIGHT_RATIO = 2.1;
+const MAX_HEIGHT_RATIO = 2.1;
 /** In heights of the text: a little more than a monospace space. */
-const WIDEST_GAP = 1;
+const MAX_GAP = 1;
 /** In heights of the text: more than between two letters. */
 const WORD_GAP = 0.3;
 
@@ -46,13 +46,13 @@ function areNeighbours(map: EdgeMap, first: Box, second: Box): boolean {
   const sharedRows = Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top);
   if (
     sharedRows < 0.6 * shorter ||
-    taller > GREATEST_HEIGHT_RATIO * shorter ||
-    second.left - first.right > 1.7 * WIDEST_GAP * taller
+    taller > MAX_HEIGHT_RATIO * shorter ||
+    second.left - first.right > 1.7 * MAX_GAP * taller
   )
     return false;
   const both = around([first, second]);
-  const isBridged = (): boolean => widestGap(map, first.right, second.left, both) < 0.7 * WIDEST_GAP * taller;
-  if (second.left - first.right > WIDEST_GAP * taller && !isBridged()) return false;
+  const isBridged = (): boolean => widestGap(map, first.right, second.left, both) < 0.7 * MAX_GAP * taller;
+  if (second.left - first.right > MAX_GAP * taller && !isBridged()) return false;
   for (let x = first.right; x <= second.left; x++) if (isBarrier(map, x, both)) return false;
   return true;
 }
@@ -71,7 +71,7 @@ function chainsOf(glyphs: readonly Box[], areLinked: (first: Box, second: Box) =
   const earlier = new BoxGrid<(typeof links)[number]>();
   for (const link of links) {
     const reach = boxOf(
-      link.left - Math.ceil(GREATEST_HEIGHT_RATIO * WIDEST_GAP * heightOf(link)),
+      link.left - Math.ceil(MAX_HEIGHT_RATIO * MAX_GAP * heightOf(link)),
       link.top,
       link.left + 1,
       link.bottom,
@@ -164,16 +164,16 @@ export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
     // Dividers and the sides of controls.
     if (chain.every((member) => isBar(member) && heightOf(member) > 14)) return [];
     const tallest = Math.max(...chain.map(heightOf));
-    const strangers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
-    if (strangers.length === 0) {
+    const outliers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
+    if (outliers.length === 0) {
       const parts = heightOf(around(chain)) > 16 ? partMainLine(chain) : undefined;
       return parts ? [...splitPictures(map, parts.line), ...groupRuns(map, parts.rest)] : splitPictures(map, chain);
     }
     return [
-      ...strangers.filter(isSquarish),
+      ...outliers.filter(isSquarish),
       ...groupRuns(
         map,
-        chain.filter((member) => !strangers.includes(member)),
+        chain.filter((member) => !outliers.includes(member)),
       ),
     ];
   });

@@ -3,7 +3,7 @@ import { type Gray, grayAt } from '../gray.ts';
 import { type Box, heightOf } from './box.ts';
 
 const SAME_TONE = 5;
-const FAINTEST_HIGHLIGHT = 20;
+const MIN_HIGHLIGHT_CONTRAST = 20;
 
 interface Stretch {
   readonly left: number;
@@ -17,7 +17,7 @@ function longestFill({ data, stride }: Gray, y: number, { left, right }: Box, ba
   for (let start = left, x = left + 1; x <= right; x++) {
     const tone = data[y * stride + start];
     if (x < right && Math.abs(data[y * stride + x] - tone) <= SAME_TONE) continue;
-    if (x - start > best.right - best.left && Math.abs(tone - background) >= FAINTEST_HIGHLIGHT)
+    if (x - start > best.right - best.left && Math.abs(tone - background) >= MIN_HIGHLIGHT_CONTRAST)
       best = { left: start, right: x, tone };
     start = x;
   }
@@ -30,7 +30,7 @@ function aroundInk(gray: Gray, box: Box, tone: number): Box[] {
   for (let y = box.top; y < box.bottom; y++) {
     for (let x = box.left; x < box.right; x++) {
       const isRoundCorner = Math.min(x - box.left, box.right - 1 - x) + Math.min(y - box.top, box.bottom - 1 - y) < 2;
-      if (isRoundCorner || Math.abs(grayAt(gray, x, y) - tone) < FAINTEST_HIGHLIGHT) continue;
+      if (isRoundCorner || Math.abs(grayAt(gray, x, y) - tone) < MIN_HIGHLIGHT_CONTRAST) continue;
       ink.left = Math.min(ink.left, x);
       ink.top = Math.min(ink.top, y);
       ink.right = Math.max(ink.right, Math.min(box.right, x + 2));
@@ -49,7 +49,8 @@ export function splitAtHighlight(gray: Gray, box: Box): Box[] {
     rows
       .map((y) => ({ ...longestFill(gray, y, box, background), y }))
       .reduce((a, b) => (b.right - b.left > a.right - a.left ? b : a));
-  const [upper, lower] = [longest([box.top, box.top + 1]), longest([box.bottom - 1, box.bottom - 2, box.bottom - 3])];
+  const upper = longest([box.top, box.top + 1]);
+  const lower = longest([box.bottom - 1, box.bottom - 2, box.bottom - 3]);
   const fill = upper.right - upper.left >= lower.right - lower.left ? upper : lower;
   if (fill.right - fill.left < 1.1 * height) return [box];
 
@@ -70,7 +71,8 @@ export function splitAtHighlight(gray: Gray, box: Box): Box[] {
     return x;
   };
   // Ascenders and descenders break the first or the last row, and a round end goes on beyond both.
-  const [left, right] = [end(fill.left, -1, [top, last]) + 1, end(fill.right - 1, 1, [top, last])];
+  const left = end(fill.left, -1, [top, last]) + 1;
+  const right = end(fill.right - 1, 1, [top, last]);
   const middle = [(top + last) >> 1];
   const beside = (from: number, to: number): Box[] =>
     to - from < 0.6 * height

@@ -1,7 +1,7 @@
 // Finds what may be text or an icon. Tesseract's own layout analysis is made for paper, and fails on screens.
 
-import { moved, type Rect } from '../../base/geometry.ts';
-import { type Band, type Gray, grayAt, median, strideFor } from '../gray.ts';
+import { grown, moved, type Rect } from '../../base/geometry.ts';
+import { type Band, type Gray, grayAt, median, strideFor, usualTone } from '../gray.ts';
 import { isBevelled, toggleAtStart } from '../kinds/toggles.ts';
 import { aspectOf, type Box, BoxGrid, boxOf, coveredShare, heightOf, rectOf, widthOf } from './box.ts';
 import { isAmidClutter, isClutter } from './clutter.ts';
@@ -9,10 +9,11 @@ import { findComponents } from './components.ts';
 import { type EdgeMap, findEdges } from './edges.ts';
 import { fullExtent } from './extent.ts';
 import { sortComponents } from './glyphs.ts';
-import { groupRuns, isSquarish, mergeTouching, SHORTEST_GLYPH, splitStacked, TALLEST_GLYPH } from './grouping.ts';
+import { groupRuns, isSquarish, MAX_GLYPH_HEIGHT, MIN_GLYPH_HEIGHT, mergeTouching, splitStacked } from './grouping.ts';
 import { splitAtHighlight } from './highlights.ts';
 import { baselineOf, rowProfile, tightened } from './profile.ts';
 import { fingerprintOf, type Tones, tonesOf } from './tones.ts';
+import { whiteStrokes } from './white-strokes.ts';
 
 export interface Run {
   readonly box: Rect;
@@ -25,16 +26,18 @@ export interface Run {
   readonly shape: 'text' | 'square' | 'picture';
   /** On a photograph or a pattern, where much only looks like text. */
   readonly isAmidClutter: boolean;
+  /** Was found by its white strokes, and is read by them. */
+  readonly isWhiteCaption?: boolean;
 }
 
 /** A run that touches a band lies within this many rows of it. */
-const REACH = TALLEST_GLYPH;
+const REACH = MAX_GLYPH_HEIGHT;
 /** Accents and tails add at most about this many rows to a run. */
 const GROWTH = 8;
 
 /** Low enough for disabled text. */
 const FAINT_EDGE = 12;
-const FAINTEST_TEXT = 24;
+const MIN_TEXT_CONTRAST = 24;
 /** Captions on wallpaper stand out far more than anything in it. */
 const CAPTION_EDGE = 52;
 /** Text that is too tall for the usual search is found in a reduced image. */
@@ -44,6 +47,7 @@ interface Found extends Box, Tones {
   readonly ascent: number;
   readonly strokes: number;
   readonly isOutline: boolean;
+  readonly isWhiteCaption?: boolean;
   readonly isAmidClutter: boolean;
 }
 
@@ -52,7 +56,9 @@ function strokeDensity({ data, stride }: Gray, map: EdgeMap, box: Box, { backgro
   const profile = rowProfile(map, box);
   const row = (box.top + profile.indexOf(Math.max(...profile))) * stride;
   const swing = Math.abs(ink - background) / 5;
-  let [strokes, extreme, isRising] = [0, 0, true];
+  let strokes = 0;
+  let extreme = 0;
+  let isRising = true;
   for (let x = box.left; x <= box.right; x++) {
     const strength = x === box.right ? 0 : Math.max(0, (data[row + x] - background) * Math.sign(ink - background));
     if (isRising ? strength > extreme : strength < extreme) extreme = strength;
@@ -81,13 +87,13 @@ interface Findings {
 
 function findIn(gray: Gray, threshold: number, band: Band): Findings {
   const map = findEdges(gray, threshold);
-  const components = findComponents(map, isClutter).filter((component) => heightOf(component) >= SHORTEST_GLYPH);
+  const components = findComponents(map, isClutter).filter((component) => heightOf(component) >= MIN_GLYPH_HEIGHT);
   const clutter = components.filter(isClutter);
   const { glyphs, outlines } = sortComponents(
     gray,
-    components.filter((component) => heightOf(component) <= TALLEST_GLYPH),
+    components.filter((component) => heightOf(component) <= MAX_GLYPH_HEIGHT),
   );
-  const isSized = (box: Box): boolean => heightOf(box) >= SHORTEST_GLYPH && heightOf(box) <= TALLEST_GLYPH;
+  const isSized = (box: Box): boolean => heightOf(box) >= MIN_GLYPH_HEIGHT && heightOf(box) <= MAX_GLYPH_HEIGHT;
   const isClose = ({ top, bottom }: Box): boolean => top < band.bottom + GROWTH && bottom > band.top - GROWTH;
   const runs = groupRuns(
     map,
@@ -95,7 +101,7 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
   ).filter(isSized);
 
   const runGrid = new BoxGrid(runs);
-  const grown = runs.filter(isClose).map((run) =>
+  const extended = runs.filter(isClose).map((run) =>
     fullExtent(map, run, (x) => {
       const column = boxOf(x, run.top, x + 1, run.bottom);
       return runGrid.some(
@@ -107,8 +113,9 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
   const describe = (box: Box, isOutline: boolean): Found => {
     const { left, top, right, bottom } = box;
     const tones = tonesOf(gray, box);
-    const { background, ink, calm } = tones;
-    const [ascent, strokes] = [baselineOf(map, box) - top, strokeDensity(gray, map, box, tones)];
+    const { background, ink, flatness } = tones;
+    const ascent = baselineOf(map, box) - top;
+    const strokes = strokeDensity(gray, map, box, tones);
     return {
       left,
       top,
@@ -116,14 +123,14 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
       bottom,
       background,
       ink,
-      calm,
+      flatness,
       ascent,
       strokes,
       isOutline,
       isAmidClutter: clutter.length > 0 && isAmidClutter(map, box),
     };
   };
-  const boxes = mergeTouching(map, grown)
+  const boxes = mergeTouching(map, extended)
     .flatMap((run) => splitAtHighlight(gray, run))
     .map((run) => withoutToggle(gray, map, run))
     .filter(isSized);
@@ -137,7 +144,7 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
     clutter,
     usualHeight: median(runs.filter((run) => aspectOf(run) > 2.5).map(heightOf)),
     hasLargeShapes: components.some(
-      (component) => heightOf(component) > 0.6 * TALLEST_GLYPH && aspectOf(component) > 0.4,
+      (component) => heightOf(component) > 0.6 * MAX_GLYPH_HEIGHT && aspectOf(component) > 0.4,
     ),
   };
 }
@@ -145,14 +152,15 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
 const contrastOf = ({ ink, background }: Tones): number => Math.abs(ink - background);
 
 function looksLikeText(found: Found): boolean {
-  if (found.isOutline || contrastOf(found) < FAINTEST_TEXT || heightOf(found) < 6) return false;
+  if (found.isOutline || contrastOf(found) < MIN_TEXT_CONTRAST || heightOf(found) < 6) return false;
   const aspect = aspectOf(found);
   return aspect < 1.4 ? aspect > 0.3 : found.strokes >= 0.9;
 }
 
 /** Every `step`th pixel of every `step`th row of an area. */
 function sampled(gray: Gray, area: Box, step: number): Gray {
-  const [width, height] = [Math.ceil(widthOf(area) / step), Math.ceil(heightOf(area) / step)];
+  const width = Math.ceil(widthOf(area) / step);
+  const height = Math.ceil(heightOf(area) / step);
   const stride = strideFor(width);
   const data = new Uint8Array(stride * height);
   for (let y = 0; y < height; y++) {
@@ -176,6 +184,23 @@ function findCaptions(gray: Gray, band: Band): Found[] {
       background: found.ink > 128 ? Math.max(found.background, 130) : Math.min(found.background, 125),
     }));
 }
+
+function findWhiteCaptions(gray: Gray, band: Band, areas: readonly Box[]): Found[] {
+  return findIn(whiteStrokes(gray, areas), CAPTION_EDGE, band)
+    .found.filter(
+      (found) =>
+        looksLikeText(found) &&
+        aspectOf(found) > 1.6 &&
+        found.strokes >= 1.2 &&
+        heightOf(found) >= 8 &&
+        heightOf(found) <= 36,
+    )
+    .filter((found) => found.ink >= 205 && found.background === 0 && !isOnWhite(gray, found))
+    .map((found) => ({ ...found, isAmidClutter: true, isWhiteCaption: true }));
+}
+
+/** The gaps in dark text on a light ground are thin white strokes too. */
+const isOnWhite = (gray: Gray, box: Box): boolean => usualTone(gray, grown(rectOf(box), 2)) > 225;
 
 /** Drops the dots of large text and the parts of an icon, which came out as runs of their own. */
 function withoutParts(all: readonly Found[]): Found[] {
@@ -211,14 +236,20 @@ export function findRuns(whole: Gray, band: Band): Detection {
   const rows = { top: band.top - top, bottom: band.bottom - top };
 
   const { found, clutter, usualHeight, hasLargeShapes } = findIn(gray, FAINT_EDGE, rows);
-  const plain = withoutParts(found.filter((one) => one.calm >= 0.6 && (looksLikeText(one) || isSquarish(one))));
-  const troubled = new BoxGrid([...clutter, ...found.filter((one) => one.calm < 0.6 && widthOf(one) > 24)]);
-  const clean = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.calm > 0.85));
-  const captions = (troubled.isEmpty ? [] : findCaptions(gray, rows)).filter(
+  const plain = withoutParts(found.filter((one) => one.flatness >= 0.6 && (looksLikeText(one) || isSquarish(one))));
+  const busy = [...clutter, ...found.filter((one) => one.flatness < 0.6 && widthOf(one) > 24)];
+  const busyGrid = new BoxGrid(busy);
+  const clean = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.flatness > 0.85));
+  const isClean = (box: Box): boolean => clean.some(box, (other) => coveredShare(box, other) > 0.7);
+  const white = busy.length > 0 ? findWhiteCaptions(gray, rows, busy).filter((caption) => !isClean(caption)) : [];
+  const whiteGrid = new BoxGrid(white);
+  const others = (busyGrid.isEmpty ? [] : findCaptions(gray, rows)).filter(
     (caption) =>
-      troubled.some(caption, (other) => coveredShare(caption, other) > 0.3) &&
-      !clean.some(caption, (other) => coveredShare(caption, other) > 0.7),
+      busyGrid.some(caption, (other) => coveredShare(caption, other) > 0.3) &&
+      !isClean(caption) &&
+      !whiteGrid.some(caption, (other) => coveredShare(caption, other) > 0.3 || coveredShare(other, caption) > 0.7),
   );
+  const captions = [...white, ...others];
   const captionGrid = new BoxGrid(captions);
   const uncovered = plain.filter(
     (one) =>
@@ -254,18 +285,17 @@ export function findLargeRuns(gray: Gray): Run[] {
   return found
     .filter(
       (one) =>
-        heightOf(one) * REDUCTION > 0.8 * TALLEST_GLYPH &&
+        heightOf(one) * REDUCTION > 0.8 * MAX_GLYPH_HEIGHT &&
         looksLikeText(one) &&
         aspectOf(one) > 1.4 &&
         one.strokes >= 1.5 &&
-        one.calm > 0.9,
+        one.flatness > 0.9,
     )
     .map((one) => {
-      const [left, top] = [Math.max(0, (one.left - 1) * REDUCTION), Math.max(0, (one.top - 1) * REDUCTION)];
-      const [right, bottom] = [
-        Math.min(gray.width, one.right * REDUCTION),
-        Math.min(gray.height, one.bottom * REDUCTION),
-      ];
+      const left = Math.max(0, (one.left - 1) * REDUCTION);
+      const top = Math.max(0, (one.top - 1) * REDUCTION);
+      const right = Math.min(gray.width, one.right * REDUCTION);
+      const bottom = Math.min(gray.height, one.bottom * REDUCTION);
       return runOf(
         gray,
         { ...one, left, top, right, bottom, ascent: (one.ascent + 1) * REDUCTION, isAmidClutter: true },
@@ -282,7 +312,7 @@ function isFilledBevel(gray: Gray, found: Found): boolean {
 }
 
 function runOf(gray: Gray, found: Found, top: number): Run {
-  const { ascent, background, ink, isAmidClutter } = found;
+  const { ascent, background, ink, isAmidClutter, isWhiteCaption } = found;
   const isScrap = isAmidClutter && (aspectOf(found) < 1.4 || found.strokes < 1.4);
   const isControl = isSquarish(found) && isFilledBevel(gray, found);
   const shape = looksLikeText(found) && !isScrap && !isControl ? 'text' : 'picture';
@@ -294,5 +324,6 @@ function runOf(gray: Gray, found: Found, top: number): Run {
     fingerprint: fingerprintOf(gray, found, found),
     shape,
     isAmidClutter,
+    isWhiteCaption,
   };
 }

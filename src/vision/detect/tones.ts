@@ -5,7 +5,7 @@ export interface Tones {
   readonly background: number;
   readonly ink: number;
   /** The share of the rim that has the background's tone. */
-  readonly calm: number;
+  readonly flatness: number;
 }
 
 /** How many pixels have each tone. */
@@ -73,7 +73,7 @@ export function tonesOf(gray: Gray, { left, top, right, bottom }: Box): Tones {
   rim.add(gray, left - 1, top, left, bottom);
   rim.add(gray, right - 1, top, right, bottom);
 
-  // Lines may lie along the rim and bold ink may fill the box, but rarely both.
+  // The rim's tone is the background, unless a line runs along it. Then the commonest tone inside is.
   const outer = rim.toneAt(rim.total >> 1);
   const inner = inside.commonest();
   const background = inside.shareNear(outer, 6) < Math.min(0.2, 0.4 * inside.shareNear(inner, 6)) ? inner : outer;
@@ -91,11 +91,11 @@ export function tonesOf(gray: Gray, { left, top, right, bottom }: Box): Tones {
     flat < 0.25 &&
     lighter > darker / 12
   ) {
-    return { background: Math.max(background, BRIGHT_WALLPAPER), ink: lightest, calm: 0.1 };
+    return { background: Math.max(background, BRIGHT_WALLPAPER), ink: lightest, flatness: 0.1 };
   }
   const ink = darker > lighter ? darkest : lightest;
   const tolerance = Math.max(4, Math.ceil(Math.abs(ink - background) / 5));
-  return { background, ink, calm: Math.max(rim.shareNear(background, tolerance), flat > 0.3 ? 0.8 : 0.1) };
+  return { background, ink, flatness: Math.max(rim.shareNear(background, tolerance), flat > 0.3 ? 0.8 : 0.1) };
 }
 
 /** The same for the same pixels anywhere on the screen. */

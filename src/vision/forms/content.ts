@@ -150,7 +150,8 @@ function eraseRing({ data, stride, width, height }: Gray, size: number): void {
   const inked = Array.from({ length: height }, (_, y) => y).filter((y) =>
     data.subarray(y * stride, y * stride + width).some((value) => value >= INK / 2),
   );
-  const [top, last] = [inked[0], inked[inked.length - 1]];
+  const top = inked[0];
+  const last = inked[inked.length - 1];
   const span = last - top >= size && spanOf(last) ? spanOf(top) : undefined;
   if (!span) return;
   const thickness = size > 22 ? 2 : 1;
@@ -264,7 +265,7 @@ export function runOf({ picture }: Content, text: Rect): Run {
   });
   const dense = 0.35 * Math.max(...weights);
   const baseline = weights.findLastIndex((weight) => weight >= dense) + 1;
-  const tones = { background: 0, ink: 255, calm: 1 };
+  const tones = { background: 0, ink: 255, flatness: 1 };
   return {
     box,
     ascent: baseline < 0.62 * text.height ? text.height : baseline,

@@ -98,7 +98,7 @@ function oneLineField(gray: Gray, site: Site): Candidate | undefined {
   }
   if (isColoured && !content.hasCaret) return undefined;
   const masks = text && countMasks(content, text, size);
-  if (masks && (masks > 3 || text.x < size)) return { ...field('password', true), masks };
+  if (masks && (masks > 3 || text.x < size)) return { ...field('password', masks > 2), masks };
   if (!text) {
     const hasIconOnly = content.pieces.length > 0 && well.width < 6 * size;
     return hasIconOnly
@@ -136,14 +136,15 @@ const touchesAbove = (a: Rect, b: Rect): boolean =>
   Math.abs(a.x - b.x) <= 2 && Math.abs(a.width - b.width) <= 3 && Math.abs(sharedRows(a, b)) <= 2;
 
 /** A cell of a grid, one of its headings, or one of a row of tabs. A field has at most a button joined to it. */
-function isInGrid(outline: Rect, all: readonly Rect[]): boolean {
+function isInGrid(gray: Gray, outline: Rect, all: readonly Rect[]): boolean {
   const neighbour = all.find((other) => touchesBeside(outline, other));
   if (!neighbour) return false;
+  const isStacked = all.some((other) => touchesAbove(outline, other));
+  // Drop-downs may be joined in a row. Of a table's headings, only one has an arrow.
+  if (isStacked || [outline, neighbour].every((one) => partsOf(gray, one).arrows)) return isStacked;
   return all.some(
     (third) =>
-      third !== outline &&
-      third !== neighbour &&
-      (touchesAbove(outline, third) || touchesBeside(outline, third) || touchesBeside(neighbour, third)),
+      third !== outline && third !== neighbour && (touchesBeside(outline, third) || touchesBeside(neighbour, third)),
   );
 }
 
@@ -185,7 +186,7 @@ export function findFields(gray: Gray, outlines: readonly Rect[], phrases: reado
   const within = (area: Rect): Phrase[] => phrases.filter((_, at) => contains(area, centers[at]));
   const enclosed = new Set<Phrase>();
   const candidates = wide.flatMap((outline) => {
-    if (isInGrid(outline, wide)) return [];
+    if (isInGrid(gray, outline, wide)) return [];
     const near = within(grown(outline, 14 * usualSize));
     const size = near.length >= 3 ? median(near.map((phrase) => phrase.size)) : usualSize;
     const site = { outline, inside: within(outline), size, isSlice: isSlice(gray, outline) };

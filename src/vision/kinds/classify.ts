@@ -1,9 +1,11 @@
 // Tells controls apart by what is drawn around their text, never by the words.
 import { centerOf, contains, type Rect, right } from '../../base/geometry.ts';
 import type { DrawnField } from '../forms/fields.ts';
+import { insideOf, isSlice, surfaceOf } from '../forms/frames.ts';
 import type { Gray } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 import { enclosureOf } from './enclosure.ts';
+import { hasIconAbove, sideBarItems } from './icon-labels.ts';
 import { menuBarItems, openMenuItems } from './menus.ts';
 import { type Cell, findCells } from './tables.ts';
 import { findTabs } from './tabs.ts';
@@ -32,7 +34,8 @@ function enclosedKind(gray: Gray, phrase: Phrase, all: readonly Phrase[]): 'butt
   // An icon on one side shifts a button's text by about two of its heights.
   const isCentred = Math.abs(before - after) < 0.6 * size || (before > after && before - after < 2.6 * size);
   if (isCentred) return Math.min(before, after) < 10 * size ? 'button' : undefined;
-  if (before > 4.5 * size || inside.length > 1) return undefined;
+  if (before > 4.5 * size || inside.length > 1 || isSlice(gray, box)) return undefined;
+  if (hasBorder && !surfaceOf(gray, box, insideOf(gray, box)).isFlat && box.width < 20 * size) return 'button';
   // A highlighted row of a list has the shape of a field, but neither its border nor its pale well.
   return hasBorder ||
     (lift > 0 && phrase.background > 235) ||
@@ -60,6 +63,7 @@ export function classify(
   phrases: readonly Phrase[],
   outlines: readonly Rect[],
   fields: readonly DrawnField[],
+  icons: readonly Rect[],
 ): Classified[] {
   const labels = new Set(fields.map(({ label }) => label));
   const first = phrases.map((phrase): Classified => {
@@ -75,8 +79,10 @@ export function classify(
   const lists = fields.flatMap(({ list }) => list ?? []);
   const items = itemsOf(gray, unpaired, enclosed, lists);
   const free = unpaired.filter((phrase) => !items.has(phrase) && !toggled.has(phrase));
+  const sideBar = new Set(sideBarItems(free, icons));
+  const captions = new Set(free.filter((phrase) => hasIconAbove(phrase, icons)));
   const tabs = findTabs(gray, free);
-  const untabbed = free.filter((phrase) => !tabs.has(phrase));
+  const untabbed = free.filter((phrase) => !tabs.has(phrase) && !captions.has(phrase));
   const titles = new Set(menuBarItems(untabbed, phrases));
   const isButtonRow = (phrase: Phrase): boolean =>
     [...titles].filter((title) => enclosed.has(title) && Math.abs(title.box.y - phrase.box.y) < phrase.size).length > 1;
@@ -95,6 +101,8 @@ export function classify(
     if (toggle) return classified;
     if (items.has(phrase)) return { phrase, kind: 'menu-item' };
     if (isSelected !== undefined) return { phrase, kind: 'label', tab: { isSelected } };
+    if (captions.has(phrase)) return { phrase, kind: 'button' };
+    if (sideBar.has(phrase) && !cell) return { phrase, kind: 'menu-item' };
     if (isMenu(phrase)) return { phrase, kind: 'menu' };
     return { phrase, cell, kind: kind === 'input' && (cell || isProse(phrase)) ? 'label' : kind };
   });

@@ -75,10 +75,8 @@ export function enclosureOf(gray: Gray, phrase: Phrase): Enclosure | undefined {
   if (!left || !rightSide) return undefined;
 
   const x = Math.round(centerOf(box).x);
-  const [inside, outside] = [
-    grayAt(gray, box.x - 2, Math.round(centerOf(box).y)),
-    grayAt(gray, x, top - 2 - Math.ceil(size / 8)),
-  ];
+  const inside = grayAt(gray, box.x - 2, Math.round(centerOf(box).y));
+  const outside = grayAt(gray, x, top - 2 - Math.ceil(size / 8));
   const line = [1, 2].map((distance) => grayAt(gray, x, top - distance));
   return {
     box: fromEdges(left.x, top, rightSide.x, end),

@@ -46,23 +46,25 @@ export function packsForText(text: string): readonly string[] {
   return LETTERS.find(([letters]) => letters.test(composed))?.[1] ?? [];
 }
 
-const LOCALES: Partial<Record<string, BuiltInPack>> = {
-  ru: 'rus',
-  zh: 'chi_sim',
-  ja: 'jpn',
-  ko: 'kor',
-  de: 'deu',
-  fr: 'fra',
-  es: 'spa',
-  pt: 'por',
-  it: 'ita',
-  pl: 'pol',
-};
+const LOCALES = new Map(
+  Object.entries({
+    ru: 'rus',
+    zh: 'chi_sim',
+    ja: 'jpn',
+    ko: 'kor',
+    de: 'deu',
+    fr: 'fra',
+    es: 'spa',
+    pt: 'por',
+    it: 'ita',
+    pl: 'pol',
+  }),
+);
 
 /** For a locale such as `de_AT.UTF-8` or `zh-Hant-HK`. */
 export function packForLocale(locale: string): string | undefined {
   if (/^zh[-_](TW|HK|MO|Hant)/i.test(locale)) return 'chi_tra';
-  return LOCALES[locale.toLowerCase().split(/[-_.@]/)[0]];
+  return LOCALES.get(locale.toLowerCase().split(/[-_.@]/)[0]);
 }
 
 /**

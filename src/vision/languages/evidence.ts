@@ -1,5 +1,9 @@
 // What the English readings of a screen tell of its language.
+import type { Run } from '../detect/runs.ts';
+import { blobsIn } from '../forms/blobs.ts';
+import { type Gray, median } from '../gray.ts';
 import { lengthOf } from '../ocr/transcriber.ts';
+import { textOf } from '../ocr/transcript.ts';
 import type { Line } from '../phrases.ts';
 import { packsForWord } from './catalogue.ts';
 
@@ -9,24 +13,46 @@ const MAX_SAMPLE_LENGTH = 14;
 
 const totalLength = (lines: readonly Line[]): number => lines.reduce((sum, { run }) => sum + lengthOf(run), 0);
 
-/** A line of English or of accented Latin letters is rarely read with so little confidence. */
-function isUnread({ run, transcript, language }: Line): boolean {
-  if (!transcript || run.shape !== 'text' || run.box.height < 9 || run.box.width < 1.7 * run.box.height) return false;
-  return transcript.confidence < (language ? 0.5 : 0.68);
+/** The dots of a password, a dotted line or a row of like buttons. */
+function isPattern({ data, stride }: Gray, { box, background, ink }: Run): boolean {
+  const blobs = blobsIn(box, (x, y) => (data[y * stride + x] - background) / (ink - background) > 0.4);
+  const height = median(blobs.map((blob) => blob.box.height));
+  const width = median(blobs.map((blob) => blob.box.width));
+  const alike = blobs.filter((blob) => blob.box.height === height && Math.abs(blob.box.width - width) <= 1);
+  return alike.length >= 3 && alike.length >= 0.9 * blobs.length;
+}
+
+/** A line in Latin letters, even with accents, is rarely read with so little confidence. */
+function isUnread({ transcript, language }: Line): boolean {
+  if (!transcript) return false;
+  // Figures and shortcuts are in no dictionary, which lowers their confidence.
+  const isCode = /\d.?\d\d|ct+r?l?t?\+/i.test(textOf(transcript.words));
+  return transcript.confidence < (language ? 0.5 : isCode ? 0.4 : 0.64);
 }
 
 /**
  * A few unread lines to try other scripts on, or none unless there are more of them than an English screen's icons
  * account for.
  */
-export function unreadSamples(lines: readonly Line[]): Line[] {
-  const texts = lines.filter(
-    ({ run }) => run.shape === 'text' && !run.isAmidClutter && run.box.width >= 1.7 * run.box.height,
+export function unreadSamples(gray: Gray, lines: readonly Line[]): Line[] {
+  const all = lines.filter(
+    ({ run }) =>
+      run.shape === 'text' && !run.isAmidClutter && run.box.height >= 9 && run.box.width >= 1.7 * run.box.height,
   );
-  const unread = texts.filter(isUnread);
-  const long = unread.filter(({ run }) => lengthOf(run) > 5);
-  const share = totalLength(unread) / Math.max(1, totalLength(texts));
-  if (!(share > 0.3 && totalLength(unread) > 3) && !(share > 0.08 && unread.length >= 3) && long.length < 3) return [];
+  const read = all.filter((line) => !isUnread(line));
+  // Rows of icons and parts of pictures are seldom as tall as the text around them.
+  const usualHeight = median((read.length >= 5 ? read : all).map(({ run }) => run.box.height));
+  const texts = all.filter(
+    ({ run: { box } }) => box.height > 0.75 * usualHeight && box.height < 1.45 * usualHeight + 2,
+  );
+  const isEnough = (unread: readonly Line[]): boolean => {
+    const share = totalLength(unread) / Math.max(1, totalLength(texts));
+    const long = unread.filter(({ run }) => lengthOf(run) > 5);
+    return (share > 0.3 && totalLength(unread) > 3.5) || (share > 0.08 && unread.length >= 3) || long.length >= 3;
+  };
+  const doubtful = texts.filter(isUnread);
+  const unread = isEnough(doubtful) ? doubtful.filter(({ run }) => !isPattern(gray, run)) : [];
+  if (!isEnough(unread)) return [];
   const fitness = ({ run }: Line): number =>
     lengthOf(run) > MAX_SAMPLE_LENGTH ? 1 / lengthOf(run) + 4 : lengthOf(run);
   return unread.sort((a, b) => fitness(b) - fitness(a)).slice(0, MAX_SAMPLES);

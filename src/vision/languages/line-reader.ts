@@ -172,7 +172,7 @@ export class LineReader {
     tried: ReadonlySet<string>,
     order: Order,
   ): Promise<string | undefined> {
-    const samples = unreadSamples(lines);
+    const samples = unreadSamples(gray, lines);
     for (const name of samples.length > 0 ? this.#scripts.filter((one) => !tried.has(one)) : []) {
       const gains = gainsOf(await this.#readSamples(gray, samples.slice(0, FIRST_SAMPLES), name, order), samples);
       if (gains.filter((gain) => gain > MIN_GAIN).length < Math.min(2, gains.length / 2)) continue;

@@ -32,7 +32,7 @@ export function mnemonicRun(gray: Gray, run: Run, { words }: Transcript): Run | 
   const fingerprint = fingerprintOf(gray, boxOf(part.x, part.y, right(part), bottom(part)), {
     background,
     ink,
-    calm: 1,
+    flatness: 1,
   });
   return { ...run, box: part, ascent: Math.round(0.8 * part.height), fingerprint };
 }

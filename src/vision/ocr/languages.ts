@@ -6,7 +6,7 @@ import { DaError, quote } from '../../base/errors.ts';
 import { BUILT_IN_PACKS, ENGLISH } from '../languages/catalogue.ts';
 import type { Language } from './recogniser.ts';
 
-const MOST_LANGUAGES = 4;
+const MAX_LANGUAGES = 4;
 
 export function parseLanguages(lang: string): string[] {
   const names = [
@@ -17,10 +17,10 @@ export function parseLanguages(lang: string): string[] {
         .map((name) => name.trim()),
     ),
   ];
-  if (names.length <= MOST_LANGUAGES && names.every((name) => /^[a-z]{3}(_[a-z]+){0,2}$/.test(name))) return names;
+  if (names.length <= MAX_LANGUAGES && names.every((name) => /^[a-z]{3}(_[a-z]+){0,2}$/.test(name))) return names;
   throw new DaError(
     'INVALID_ARGUMENT',
-    `${quote(lang)} does not name up to ${MOST_LANGUAGES} languages`,
+    `${quote(lang)} does not name up to ${MAX_LANGUAGES} languages`,
     "Use Tesseract's codes, such as deu or eng+jpn.",
   );
 }

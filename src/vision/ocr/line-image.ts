@@ -1,6 +1,7 @@
-// Turns a run into what the recogniser was trained on: dark text on white, 36 rows high.
+// Turns a run into what the recogniser was trained on: one line of dark text on white.
 import type { Size } from '../../base/geometry.ts';
 import type { Run } from '../detect/runs.ts';
+import { whiteStrokeAt } from '../detect/white-strokes.ts';
 import type { Gray } from '../gray.ts';
 
 export interface LineImage extends Size {
@@ -13,7 +14,7 @@ export interface LineImage extends Size {
 export interface Look {
   /** The rows from the top of a capital to the baseline. */
   readonly ascent: number;
-  /** The recogniser's time grows with the width alone. */
+  /** Below 1, the image is made narrower, which saves time in proportion. */
   readonly squeeze: number;
   /** Above 1, faint parts of strokes count as full ink. */
   readonly gain: number;
@@ -31,10 +32,11 @@ const HEIGHT = 36;
 /** What the Chinese and Korean models were trained on. */
 const CJK_HEIGHT = 48;
 const MARGIN = 4;
-const WIDEST = 30_000;
+const MAX_WIDTH = 30_000;
 
 /** Ink from 0 to 1, with a blank border of two pixels. */
-function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: number, isCjk: boolean): Float32Array {
+function inkOf(gray: Gray, { box, background, ink, isWhiteCaption }: Run, gain: number, isCjk: boolean): Float32Array {
+  const { data, stride } = gray;
   const width = box.width + 4;
   const values = new Float32Array(width * (box.height + 4));
   const levels = new Uint16Array(17);
@@ -43,7 +45,8 @@ function inkOf({ data, stride }: Gray, { box, background, ink }: Run, gain: numb
     const row = values.subarray((y + 2) * width + 2, (y + 3) * width - 2);
     levels.fill(0);
     for (let x = 0; x < box.width; x++) {
-      row[x] = Math.min(1, Math.max(0, (data[from + x] - background) / (ink - background)));
+      const share = isWhiteCaption ? whiteStrokeAt(gray, from + x) : (data[from + x] - background) / (ink - background);
+      row[x] = Math.min(1, Math.max(0, share));
       levels[Math.floor(row[x] * 16)]++;
     }
     // What nearly a whole row shares is an underline, a grid line or a gradient.
@@ -90,7 +93,7 @@ export function lineImage(gray: Gray, run: Run, look: Look, isCjk: boolean): Lin
   const tallness = isCjk ? look.square / box.height : Math.min(look.ascent / run.ascent, (HEIGHT - 2) / box.height);
   const scale = Math.min(
     tallness * (isCjk ? 1 : Math.max(look.squeeze, box.width < 1.4 * box.height ? 1 : 0)),
-    WIDEST / box.width,
+    MAX_WIDTH / box.width,
   );
   const width = Math.ceil(box.width * scale) + 2 * MARGIN;
   const top = isCjk

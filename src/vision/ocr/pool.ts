@@ -8,7 +8,7 @@ import { ENGLISH } from '../languages/catalogue.ts';
 import type { Job, JobResults, Reply, WorkerSetup } from './jobs.ts';
 
 /** Each worker costs about 50 MB, and beyond four the capture and the detection set the pace. */
-const MOST_WORKERS = 4;
+const MAX_WORKERS = 4;
 /** Each worker loads a pack for itself. */
 const MAX_OTHER_LANGUAGE_WORKERS = 2;
 /** A second job waits in each worker, so that it never idles for a round trip. */
@@ -29,16 +29,16 @@ interface Task {
   isRetry?: boolean;
 }
 
-interface Member {
+interface PoolWorker {
   readonly worker: Worker;
   readonly tasks: Task[];
   readonly watchdog: NodeJS.Timeout;
 }
 
 export class WorkerPool {
-  readonly size = Math.min(availableParallelism(), MOST_WORKERS);
+  readonly size = Math.min(availableParallelism(), MAX_WORKERS);
   readonly #readAsset: ReadAsset;
-  readonly #members = new Set<Member>();
+  readonly #members = new Set<PoolWorker>();
   readonly #queue: Task[] = [];
   #setup: WorkerSetup | undefined;
 
@@ -49,7 +49,7 @@ export class WorkerPool {
   /** Once started, a job settles only when its worker has finished with the shared pixels. */
   run<Kind extends Job['kind']>(job: Job & { kind: Kind }, order: Order): Promise<JobResults[Kind]> {
     return new Promise((resolve, reject) => {
-      // Detection makes work for everyone else, so it goes first.
+      // The other jobs come from what detection finds, so it goes first.
       this.#queue[job.kind === 'detect' ? 'unshift' : 'push']({
         job,
         order,
@@ -103,7 +103,7 @@ export class WorkerPool {
     }
   }
 
-  #start(): Member {
+  #start(): PoolWorker {
     this.#setup ??= { module: new WebAssembly.Module(this.#readAsset('tesseract-core.wasm')) };
     const worker = new Worker(bytesOf(this.#readAsset('ocr-worker.cjs')).toString(), {
       eval: true,

@@ -137,8 +137,10 @@ export function restoreMarks(words: readonly Word[], { first, last, marks }: Los
   const { confidence } = transcriptOf(lost);
   const piecewise = transcriptOf(pieces.flat()).confidence;
   const isAligned = parts.join('').length === whole.length;
-  if (parts.some((part) => !/[\p{L}\p{N})\]]$/u.test(part)) || (!isAligned && piecewise < confidence - 0.05))
-    return [...words];
+  const isBetweenCharacters = marks.every(
+    (_, at) => /[\p{L}\p{N})\]]$/u.test(parts[at]) && /^[\p{L}\p{N}]/u.test(parts[at + 1]),
+  );
+  if (!isBetweenCharacters || (!isAligned && piecewise < confidence - 0.05)) return [...words];
   const source = isAligned && confidence > piecewise - 0.1 ? whole : parts.join('');
   let offset = 0;
   const spelled = parts.map((part, at) => {

@@ -30,9 +30,9 @@ export const TESSERACT_VARIABLES = {
 };
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
-/** Marks that the engine imagines at the ends of an image. */
+/** Marks that the engine often reports at the ends of an image where there are none. */
 const SPECK = /^[-—_.,:;'‘’“”"`~|]$/;
-const LEAST_SPECK_PROBABILITY = 0.6;
+const MIN_SPECK_PROBABILITY = 0.6;
 
 interface Character {
   readonly text: string;
@@ -53,8 +53,9 @@ function wordsIn(page: string): Word[] {
     .slice(1)
     .map((word) => ({ edges: /bbox (\d+) \d+ (\d+)/.exec(word) ?? [], characters: charactersIn(word) }));
   const isSpeck = (character: Character | undefined): boolean =>
-    character !== undefined && SPECK.test(character.text) && character.probability < LEAST_SPECK_PROBABILITY;
-  const [first, last] = [words.at(0)?.characters, words.at(-1)?.characters];
+    character !== undefined && SPECK.test(character.text) && character.probability < MIN_SPECK_PROBABILITY;
+  const first = words.at(0)?.characters;
+  const last = words.at(-1)?.characters;
   // A minus or a point before a digit stays, since it changes the number.
   if (isSpeck(first?.at(0)) && !/^[-.]\d/.test(`${first?.[0].text}${first?.at(1)?.text}`)) first?.shift();
   // The corner of a first capital is often taken for a quotation mark, which is then never closed.

@@ -21,7 +21,9 @@ const MIN_HASH_LENGTH = 7;
 function mendHash(token: string): string {
   const slips = token.match(/[^\da-f]/g)?.length ?? 0;
   const changes = token.match(/\d[a-f]|[a-f](?=\d)/g)?.length ?? 0;
-  if (token.length < MIN_HASH_LENGTH || changes < 2 || slips > token.length / 4) return token;
+  // Only c and f look like their capitals. Any other capital is really there, as in a password.
+  const isMixedCase = /[ABDE]/.test(token);
+  if (token.length < MIN_HASH_LENGTH || changes < 2 || slips > token.length / 4 || isMixedCase) return token;
   // A character that the model could not decide on is given twice, once in each form.
   const mended = token
     .replace(/0[Oo]|[Oo]0|1l|l1|5S|S5|c¢|¢c|cC|Cc/g, (pair) => (token.length % 2 === 1 ? pair[0] : pair))
@@ -52,11 +54,11 @@ const ONE_SHAPE = /^[cosvwxzвгджзиклмнопрстхцчшщэюяф]\p{
 /** The models go by shape, but a capital also stands taller than the letters after it. */
 export function mendCapital(
   { data, stride }: Gray,
-  { box, ascent, background, ink }: Run,
+  { box, ascent, background, ink, isWhiteCaption }: Run,
   words: readonly Word[],
 ): Word[] {
   const [first, ...rest] = words;
-  if (!first || !ONE_SHAPE.test(first.text)) return [...words];
+  if (!first || isWhiteCaption || !ONE_SHAPE.test(first.text)) return [...words];
   const inkedRows = (left: number, right: number): number[] => {
     const rows: number[] = [];
     for (let y = 0; y < box.height; y++) {

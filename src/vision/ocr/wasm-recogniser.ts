@@ -6,18 +6,18 @@ import { type Language, parseHocr, type Recogniser, TESSERACT_VARIABLES } from '
 const LSTM_ONLY = 1;
 /** English and the packs of one screen. A pack takes up to 20 MB, and loading it again takes tens of milliseconds. */
 const MAX_LOADED_PACKS = 4;
-const MAX_COMPLAINTS = 5;
+const MAX_ERRORS = 5;
 
 type Api = InstanceType<Awaited<ReturnType<typeof createCore>>['TessBaseAPI']>;
 
 /** Tesseract compiled to WebAssembly. One instance serves all languages. */
 export async function createWasmRecogniser(module: WebAssembly.Module): Promise<Recogniser> {
   let memory: WebAssembly.Memory | undefined;
-  const complaints: string[] = [];
+  const errors: string[] = [];
   const instantiated = Promise.withResolvers<never>();
   const starting = createCore({
     print: () => undefined,
-    printErr: (text) => complaints.length < MAX_COMPLAINTS && complaints.push(text),
+    printErr: (text) => errors.length < MAX_ERRORS && errors.push(text),
     instantiateWasm(imports, done) {
       try {
         const instance = new WebAssembly.Instance(module, imports);
@@ -39,10 +39,10 @@ export async function createWasmRecogniser(module: WebAssembly.Module): Promise<
       core.destroy(loaded.get(oldest));
       loaded.delete(oldest);
     }
-    complaints.length = 0;
+    errors.length = 0;
     core.FS.writeFile(`/${name}.traineddata`, typeof source === 'string' ? readFileSync(source) : source);
     const api = new core.TessBaseAPI();
-    if (api.Init('/', name, LSTM_ONLY) !== 0) throw new Error(complaints.join(' '));
+    if (api.Init('/', name, LSTM_ONLY) !== 0) throw new Error(errors.join(' '));
     core.FS.unlink(`/${name}.traineddata`);
     for (const [variable, value] of Object.entries(TESSERACT_VARIABLES)) api.SetVariable(variable, value);
     return api;
