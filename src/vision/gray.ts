@@ -65,10 +65,17 @@ export const stepsDown = (gray: Gray, x: number, y: number): boolean =>
 export const stepsAcross = (gray: Gray, x: number, y: number): boolean =>
   Math.abs(grayAt(gray, x, y) - grayAt(gray, x - 1, y)) >= FAINT_STEP;
 
+const toneCounts = new Uint16Array(256);
+
 /** The median brightness of an area, from a few hundred of its pixels. */
 export function usualTone(gray: Gray, { x, y, width, height }: Rect): number {
-  const tones: number[] = [];
-  for (let row = 0; row < height; row += Math.ceil(height / 16))
-    for (let column = 0; column < width; column += Math.ceil(width / 24)) tones.push(grayAt(gray, x + column, y + row));
-  return median(tones);
+  const rowStep = Math.ceil(height / 16);
+  const columnStep = Math.ceil(width / 24);
+  let count = 0;
+  toneCounts.fill(0);
+  for (let row = 0; row < height; row += rowStep)
+    for (let column = 0; column < width; column += columnStep, count++) toneCounts[grayAt(gray, x + column, y + row)]++;
+  let tone = 0;
+  for (let below = toneCounts[0]; below <= count >> 1 && tone < 255; ) below += toneCounts[++tone];
+  return tone;
 }

@@ -6,7 +6,7 @@ import { type Detection, type Run, touches } from './detect/runs.ts';
 import { type Element, elementsOf } from './elements.ts';
 import { runOf } from './forms/content.ts';
 import type { ReadField } from './forms/field-element.ts';
-import { type DrawnField, findFields } from './forms/fields.ts';
+import { type DrawnField, FieldCache, findFields } from './forms/fields.ts';
 import { OutlineFinder } from './forms/outlines.ts';
 import { type Band, type Gray, sharedGray, updateGray } from './gray.ts';
 import { usedLanguages } from './languages/evidence.ts';
@@ -51,6 +51,7 @@ export class Page {
   readonly #pool: WorkerPool;
   readonly #reader: LineReader;
   readonly #outlineFinder: OutlineFinder;
+  readonly #fieldCache = new FieldCache();
   #changed: Band[];
   #english: Line[] = [];
   #large: Run[] = [];
@@ -157,6 +158,7 @@ export class Page {
       return this.#reader.readEnglish(this.#gray, own, order);
     });
     // The workers are busy meanwhile.
+    this.#fieldCache.forget(this.#changed);
     this.#outlines = this.#outlineFinder.find(this.#changed);
     const fresh = await allFinished(reading).finally(() => large);
     const kept = this.#english.filter(({ run }) => (this.#large.includes(run) ? !large : !isChanged(run)));
@@ -172,7 +174,7 @@ export class Page {
     const { phrases, pictures } = findPhrases(this.#gray, this.#lines);
     const outlines = this.#outlines;
     const read = await allFinished(
-      findFields(this.#gray, outlines, phrases).map((field) => this.#readValue(field, order)),
+      findFields(this.#gray, outlines, phrases, this.#fieldCache).map((field) => this.#readValue(field, order)),
     );
     // A shape in a photograph may look like a field, but has neither a label nor a value that can be read.
     const fields = read.filter(

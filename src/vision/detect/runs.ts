@@ -241,7 +241,7 @@ export function findRuns(whole: Gray, band: Band): Detection {
   const busyGrid = new BoxGrid(busy);
   const clean = new BoxGrid(plain.filter((one) => looksLikeText(one) && one.flatness > 0.85));
   const isClean = (box: Box): boolean => clean.some(box, (other) => coveredShare(box, other) > 0.7);
-  const white = busy.length > 0 ? findWhiteCaptions(gray, rows, busy).filter((caption) => !isClean(caption)) : [];
+  const white = clutter.length > 0 ? findWhiteCaptions(gray, rows, busy).filter((caption) => !isClean(caption)) : [];
   const whiteGrid = new BoxGrid(white);
   const others = (busyGrid.isEmpty ? [] : findCaptions(gray, rows)).filter(
     (caption) =>

@@ -1,7 +1,7 @@
 // Recognises the arrows at the end of a drop-down or a spin box.
 import { bottom, centerOf, fromEdges, type Rect, right, sharedColumns, union } from '../../base/geometry.ts';
-import { type Gray, grayAt, usualTone } from '../gray.ts';
-import { type Blob, blobsIn } from './blobs.ts';
+import { type Blob, blobsIn } from '../blobs.ts';
+import { type Gray, usualTone } from '../gray.ts';
 
 export interface Arrows {
   readonly type: 'select' | 'spin';
@@ -60,7 +60,7 @@ export function arrowsIn(gray: Gray, frame: Rect, left: number, end: number): Ar
   );
   const middle = centerOf(frame).y;
   const signs = CONTRASTS.flatMap((contrast) =>
-    blobsIn(zone, (x, y) => (grayAt(gray, x, y) - tone) / contrast >= 1)
+    blobsIn(gray, zone, tone, contrast)
       .filter(({ box }) => box.x > left && box.width < 0.85 * frame.height && box.height < 0.7 * frame.height)
       .map((blob) => ({ sign: signOf(blob), box: blob.box })),
   );

@@ -1,10 +1,10 @@
 // Lifts the text out of a one-line field, without its caret, its selection or its focus ring.
 import { bottom, fromEdges, moved, type Point, type Rect, right, union } from '../../base/geometry.ts';
+import { blobsIn } from '../blobs.ts';
 import { boxOf } from '../detect/box.ts';
 import type { Run } from '../detect/runs.ts';
 import { fingerprintOf } from '../detect/tones.ts';
 import { type Gray, grayAt, strideFor, usualTone } from '../gray.ts';
-import { blobsIn } from './blobs.ts';
 
 const MIN_CONTRAST = 28;
 const SAME_TONE = 6;
@@ -26,9 +26,11 @@ export interface Content {
 /** The longest stretch of one tone in a row, other than the background. */
 function longestFill(gray: Gray, well: Rect, y: number, background: number): Rect {
   let best = { x: well.x, y, width: 0, height: 1 };
-  for (let start = well.x, x = start + 1; x <= right(well); x++) {
-    const tone = grayAt(gray, start, y);
-    if (x < right(well) && Math.abs(grayAt(gray, x, y) - tone) <= 2) continue;
+  const row = y * gray.stride;
+  const end = right(well);
+  for (let start = well.x, x = start + 1; x <= end; x++) {
+    const tone = gray.data[row + start];
+    if (x < end && Math.abs(gray.data[row + x] - tone) <= 2) continue;
     if (x - start > best.width && Math.abs(tone - background) > 2 * SAME_TONE)
       best = { ...best, x: start, width: x - start };
     start = x;
@@ -64,28 +66,33 @@ function liftInk(
   picture: Gray,
   origin: Point,
 ): number {
-  const eachPixel = (visit: (difference: number, at: number) => void): void => {
-    for (const part of parts) {
-      for (let y = part.y; y < bottom(part); y++) {
-        const background = backgroundAt(y);
-        for (let x = part.x; x < right(part); x++)
-          visit(gray.data[y * gray.stride + x] - background, (y - origin.y) * picture.stride + x - origin.x);
-      }
-    }
-  };
+  const { data, stride } = gray;
   let darkest = 0;
   let lightest = 0;
   let balance = 0;
-  eachPixel((difference) => {
-    darkest = Math.min(darkest, difference);
-    lightest = Math.max(lightest, difference);
-    balance += difference * Math.abs(difference);
-  });
+  for (const part of parts) {
+    for (let y = part.y; y < bottom(part); y++) {
+      const background = backgroundAt(y);
+      for (let at = y * stride + part.x, end = at + part.width; at < end; at++) {
+        const difference = data[at] - background;
+        if (difference === 0) continue;
+        darkest = Math.min(darkest, difference);
+        lightest = Math.max(lightest, difference);
+        balance += difference * Math.abs(difference);
+      }
+    }
+  }
   const contrast = balance < 0 ? darkest : lightest;
   if (Math.abs(contrast) < MIN_CONTRAST) return 0;
-  eachPixel((difference, at) => {
-    picture.data[at] = Math.max(0, (255 * difference) / contrast);
-  });
+  for (const part of parts) {
+    for (let y = part.y; y < bottom(part); y++) {
+      const background = backgroundAt(y);
+      const offset = (y - origin.y) * picture.stride - origin.x - y * stride;
+      for (let at = y * stride + part.x, end = at + part.width; at < end; at++)
+        if (data[at] !== background)
+          picture.data[at + offset] = Math.max(0, (255 * (data[at] - background)) / contrast);
+    }
+  }
   const background = backgroundAt(parts[0].y);
   return Math.abs(contrast) / (contrast < 0 ? background : 255 - background);
 }
@@ -163,13 +170,11 @@ function eraseRing({ data, stride, width, height }: Gray, size: number): void {
 }
 
 /** The frame's round corners, and what is left of its lines, reach into the well at its corners. */
-function eraseBorder({ data, stride, width, height }: Gray, size: number): void {
+function eraseBorder(picture: Gray, size: number): void {
+  const { data, stride, width, height } = picture;
   const reach = Math.min(width, Math.ceil(0.6 * size));
   for (const left of [0, width - reach]) {
-    for (const { box, rows } of blobsIn(
-      { x: left, y: 0, width: reach, height },
-      (x, y) => data[y * stride + x] >= INK / 2,
-    )) {
+    for (const { box, rows } of blobsIn(picture, { x: left, y: 0, width: reach, height }, 0, INK / 2)) {
       const isInCorner = (box.x === 0 || right(box) === width) && (box.y === 0 || bottom(box) === height);
       if (!isInCorner) continue;
       for (const [at, row] of rows.entries())
@@ -230,7 +235,7 @@ export function contentOf(gray: Gray, well: Rect, size: number): Content {
 /** How many dots or stars hide a password, or 0 if the text is anything else. */
 export function countMasks({ picture }: Content, text: Rect, size: number): number {
   for (const level of [INK, 150, 220]) {
-    const marks = blobsIn(text, (x, y) => grayAt(picture, x, y) >= level).sort((a, b) => a.box.x - b.box.x);
+    const marks = blobsIn(picture, text, 0, level).sort((a, b) => a.box.x - b.box.x);
     const { box, pixels } = marks[0] ?? { box: text, pixels: 0 };
     const isSame = marks.every(
       (mark) =>

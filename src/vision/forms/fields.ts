@@ -4,6 +4,7 @@ import {
   bottom,
   centerOf,
   contains,
+  describeRect,
   grown,
   type Rect,
   right,
@@ -11,7 +12,7 @@ import {
   sharedRows,
   union,
 } from '../../base/geometry.ts';
-import { type Gray, median } from '../gray.ts';
+import { type Band, type Gray, median } from '../gray.ts';
 import type { Phrase } from '../phrases.ts';
 import { type Content, contentOf, countMasks, placeOf } from './content.ts';
 import { insideOf, isSlice, openListOf, partsOf, surfaceOf } from './frames.ts';
@@ -50,6 +51,8 @@ interface Site {
 }
 
 const DEFAULT_TEXT_SIZE = 13;
+/** How far above and below an outline the pixels bear on what it is. */
+const CONTEXT_ROWS = 12;
 /** In sizes of the text. */
 const MAX_LINE_FIELD_HEIGHT = 3.7;
 /** In sizes of the text. Beyond it, there are two texts and so no field. */
@@ -80,6 +83,7 @@ function oneLineField(gray: Gray, site: Site): Candidate | undefined {
   if (well.width < 1.2 * size || well.height < 0.8 * size) return undefined;
   const { isWell, isColoured, isWhite, hasBorder, isFlat } = surfaceOf(gray, frame, well);
   if (!arrows && (!isFlat || (site.isSlice && !hasBorder))) return undefined;
+  if (!arrows && isColoured && site.inside.length > 0) return undefined;
   const content = contentOf(gray, well, size);
   const pieces = textPieces(content, site);
   if (pieces.some((piece, at) => at > 0 && piece.x - right(pieces[at - 1]) > MAX_GAP_IN_TEXT * size)) return undefined;
@@ -91,11 +95,7 @@ function oneLineField(gray: Gray, site: Site): Candidate | undefined {
   };
 
   // Up and down arrows on a button's face open a list.
-  if (arrows) {
-    const type = isFlat ? arrows.type : 'select';
-    const list = type === 'select' ? openListOf(gray, frame) : undefined;
-    return { ...field(type, !isColoured && (isWell || text !== undefined)), list };
-  }
+  if (arrows) return field(isFlat ? arrows.type : 'select', !isColoured && (isWell || text !== undefined));
   if (isColoured && !content.hasCaret) return undefined;
   const masks = text && countMasks(content, text, size);
   if (masks && (masks > 3 || text.x < size)) return { ...field('password', masks > 2), masks };
@@ -179,7 +179,32 @@ function isConfirmed({ needs }: Candidate, label: Label | undefined): boolean {
   return label !== undefined && !label.isWalledOff && (needs === 'label' || label.side === 'left');
 }
 
-export function findFields(gray: Gray, outlines: readonly Rect[], phrases: readonly Phrase[]): DrawnField[] {
+/** Remembers what each outline was found to be, until the rows around it change. */
+export class FieldCache {
+  readonly #entries = new Map<string, { outline: Rect; field: Candidate | undefined }>();
+
+  forget(changed: readonly Band[]): void {
+    for (const [key, { outline }] of this.#entries) {
+      const area = grown(outline, CONTEXT_ROWS);
+      if (changed.some((band) => band.top < bottom(area) && band.bottom > area.y)) this.#entries.delete(key);
+    }
+  }
+
+  fieldAt(gray: Gray, site: Site): Candidate | undefined {
+    const key = `${describeRect(site.outline)} ${site.size} ${site.inside.length}`;
+    const entry = this.#entries.get(key) ?? { outline: site.outline, field: oneLineField(gray, site) };
+    this.#entries.set(key, entry);
+    const { field } = entry;
+    return field?.type === 'select' ? { ...field, list: openListOf(gray, field.frame) } : field;
+  }
+}
+
+export function findFields(
+  gray: Gray,
+  outlines: readonly Rect[],
+  phrases: readonly Phrase[],
+  cache: FieldCache,
+): DrawnField[] {
   const usualSize = phrases.length > 0 ? median(phrases.map(({ size }) => size)) : DEFAULT_TEXT_SIZE;
   const wide = outlines.filter(({ width, height }) => width > 1.3 * height);
   const centers = phrases.map(({ box }) => centerOf(box));
@@ -197,7 +222,8 @@ export function findFields(gray: Gray, outlines: readonly Rect[], phrases: reado
         if (!hasColon(phrase) && outline.width < phrase.box.width + 12 * size) enclosed.add(phrase);
     const words = site.inside.filter(({ box }) => box.width > 1.6 * size);
     const isRow = words.some((a) => words.some((b) => b.box.x - right(a.box) > size));
-    return outline.height < size || isRow ? [] : (oneLineField(gray, site) ?? []);
+    const isBar = site.isSlice && outline.width > 60 * size;
+    return outline.height < size || isRow || isBar ? [] : (cache.fieldAt(gray, site) ?? []);
   });
   const fields = distinctFields(candidates, phrases);
   const held = new Set(fields.filter(({ needs }) => needs !== 'label-to-left').flatMap(({ frame }) => within(frame)));

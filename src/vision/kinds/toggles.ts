@@ -31,7 +31,7 @@ function squareBefore(start: number, middle: number, size: number, isMarked: IsM
   };
   const isInked = (x: number): boolean => anyIn(x, middle - reach, x, middle + reach);
   const isLineEnd = (x: number, step: number): boolean =>
-    anyIn(x + 3, middle + step * Math.floor(size / 2), x + 3, middle + step * Math.floor(size / 2)) ||
+    isMarked(x + 3, middle + step * Math.floor(size / 2)) ||
     [0, 1, 2, 3, 4, 5, 6, 7, 8].some((more) =>
       [3, 6, 9].every((dx) =>
         anyIn(x + dx, middle + step * (reach + 2 + more), x + dx + 1, middle + step * (reach + 2 + more)),

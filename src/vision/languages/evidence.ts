@@ -1,6 +1,7 @@
 // What the English readings of a screen tell of its language.
+
+import { blobsIn } from '../blobs.ts';
 import type { Run } from '../detect/runs.ts';
-import { blobsIn } from '../forms/blobs.ts';
 import { type Gray, median } from '../gray.ts';
 import { lengthOf } from '../ocr/transcriber.ts';
 import { textOf } from '../ocr/transcript.ts';
@@ -14,8 +15,8 @@ const MAX_SAMPLE_LENGTH = 14;
 const totalLength = (lines: readonly Line[]): number => lines.reduce((sum, { run }) => sum + lengthOf(run), 0);
 
 /** The dots of a password, a dotted line or a row of like buttons. */
-function isPattern({ data, stride }: Gray, { box, background, ink }: Run): boolean {
-  const blobs = blobsIn(box, (x, y) => (data[y * stride + x] - background) / (ink - background) > 0.4);
+function isPattern(gray: Gray, { box, background, ink }: Run): boolean {
+  const blobs = blobsIn(gray, box, background, 0.4 * (ink - background));
   const height = median(blobs.map((blob) => blob.box.height));
   const width = median(blobs.map((blob) => blob.box.width));
   const alike = blobs.filter((blob) => blob.box.height === height && Math.abs(blob.box.width - width) <= 1);

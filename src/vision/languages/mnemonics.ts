@@ -1,9 +1,9 @@
 // CJK menus and buttons end in their access key, as in "파일(F)". The CJK models misread that Latin letter.
 import { bottom, right } from '../../base/geometry.ts';
+import { blobsIn } from '../blobs.ts';
 import { boxOf } from '../detect/box.ts';
 import type { Run } from '../detect/runs.ts';
 import { fingerprintOf } from '../detect/tones.ts';
-import { blobsIn } from '../forms/blobs.ts';
 import type { Gray } from '../gray.ts';
 import type { Word } from '../ocr/recogniser.ts';
 import { type Transcript, textOf, transcriptOf } from '../ocr/transcript.ts';
@@ -20,7 +20,7 @@ export function mnemonicRun(gray: Gray, run: Run, { words }: Transcript): Run | 
   const { box, background, ink } = run;
   const left = Math.max(box.x, right(box) - Math.ceil(2.8 * box.height));
   const tail = { ...box, x: left, width: right(box) - left };
-  const bars = blobsIn(tail, (x, y) => (gray.data[y * gray.stride + x] - background) / (ink - background) > 0.3).filter(
+  const bars = blobsIn(gray, tail, background, 0.3 * (ink - background)).filter(
     (blob) => blob.box.height > 0.7 * box.height && blob.box.width < 0.36 * box.height,
   );
   const opening = bars

@@ -1,8 +1,8 @@
 // The recogniser often passes over a point, a minus or an underscore, which makes another number or name.
 // These marks are easy to see in the pixels, so each reading is checked for them.
 import { bottom, type Rect, right, sharedColumns } from '../../base/geometry.ts';
+import { blobsIn } from '../blobs.ts';
 import type { Run } from '../detect/runs.ts';
-import { blobsIn } from '../forms/blobs.ts';
 import type { Gray } from '../gray.ts';
 import type { Word } from './recogniser.ts';
 import { transcriptOf } from './transcript.ts';
@@ -50,14 +50,12 @@ function markOf(box: Rect, all: readonly Rect[], { box: line, ascent }: Run): Ma
 }
 
 /** From the left. */
-export function marksIn({ data, stride }: Gray, run: Run): Mark[] {
+export function marksIn(gray: Gray, run: Run): Mark[] {
   const { box, background, ink } = run;
   const marks: Mark[] = [];
   if (run.ascent < 7 || box.width < box.height) return marks;
   for (const level of LEVELS) {
-    const boxes = blobsIn(box, (x, y) => (data[y * stride + x] - background) / (ink - background) >= level).map(
-      (blob) => blob.box,
-    );
+    const boxes = blobsIn(gray, box, background, level * (ink - background)).map((blob) => blob.box);
     for (const one of boxes) {
       const text = markOf(one, boxes, run);
       const mark = text && { text, left: one.x - box.x, right: right(one) - box.x };

@@ -36,7 +36,10 @@ export function readRuns(recogniser: Recogniser, { gray, runs, look, language }:
       words.some(({ text }) => CJK.test(text)) ? joinAtNarrowGaps(gray, runs[at], words) : words,
     );
 
-  const marks = runs.map((run) => (run.isAmidClutter ? [] : marksIn(gray, run)));
+  // Plain words that were read surely have lost nothing.
+  const isPlain = (words: readonly Word[]): boolean =>
+    words.every(({ text, confidence }) => confidence > 0.88 && !/\d/.test(text));
+  const marks = runs.map((run, at) => (run.isAmidClutter || isPlain(lines[at]) ? [] : marksIn(gray, run)));
   const losses = lines.map((words, at) => lostMarks(runs[at], words, marks[at]));
   const pieces = read(losses.flatMap((loss, at) => (loss ? piecesBetween(runs[at], loss) : [])));
   return lines.map((words, at) => {
