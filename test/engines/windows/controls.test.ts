@@ -13,9 +13,9 @@ let [desktop, form, fake, agent] = [];
 const snapshot = async (window = 'Form') => (await agent.call('da_snapshot', { window })).text;
 /** Without the refs and the places. */
 const linesOf = (outline) => outline.split('\n').map((line) => line.replace(/^\w+ (.*?) -?\d+,-?\d+.*$/, '$1'));
-/** A busy machine can make any program seem to hang. */
+/** A busy machine can make any program seem to hang, or to have too many controls. */
 const wholeSnapshot = (window) =>
-  until('an answer', () => snapshot(window).then((outline) => !/does not answer/.test(outline) && outline));
+  until('an answer', () => snapshot(window).then((outline) => !/by OCR alone/.test(outline) && outline), 60_000);
 const refOf = async (start) =>
   (await wholeSnapshot())
     .split('\n')

@@ -46,11 +46,14 @@ test('restores and focuses a window', async () => {
   expect((await agent.call('da_wait_for_window', { title: 'first.txt' })).data.isVisible).toBe(false);
   for (const title of ['first.txt', 'second.txt']) {
     await agent.call('da_window_focus', { title });
-    expect((await agent.call('da_window_list')).data.windows[0]).toMatchObject({
-      title: expect.stringContaining(title),
-      isFocused: true,
-      isVisible: true,
-    });
+    // Wine raises a window only once the window manager has.
+    await expect
+      .poll(async () => (await agent.call('da_window_list')).data.windows[0])
+      .toMatchObject({
+        title: expect.stringContaining(title),
+        isFocused: true,
+        isVisible: true,
+      });
   }
 });
 

@@ -32,7 +32,7 @@ describe.runIf(IS_WINE)('under Wine', () => {
     const run = machineWith('winget', `mkdir "${home}"\r\necho x> "${home}\\tesseract.exe"`);
     expect(await run('--dry-run')).toEqual({
       status: 0,
-      output: expect.stringMatching(/^Would run:\s+winget install --id UB-Mannheim\.TesseractOCR[^\n]*\n$/),
+      output: expect.stringMatching(/^Would run:\s+winget install --id tesseract-ocr\.tesseract[^\n]*\n$/),
     });
     expect(await run()).toEqual({
       status: 0,
