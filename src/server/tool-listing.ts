@@ -73,5 +73,3 @@ export function listingOf(tool: Tool, settings?: Pick<Settings, 'fileRoots' | 'r
     annotations,
   };
 }
-
-export const listed = (tool: Tool): ListedTool => listingOf(tool);

@@ -9,6 +9,7 @@ import type { Outcome } from '../desktop/actions/outcome.ts';
 import { set } from '../desktop/actions/values.ts';
 import { type Element, has, MAX_SHOWN_LENGTH } from '../desktop/elements/element.ts';
 import { shownStates } from '../desktop/snapshot/outline.ts';
+import { TIMES } from '../desktop/timing.ts';
 import { anchorOf, checkElement, elementArguments, findElement, searchTimeOf } from './targets.ts';
 import { type Context, type Data, defineTool } from './tool.ts';
 
@@ -120,6 +121,9 @@ export const element = defineTool({
     if (window)
       context.client.focus.expect({ window, how: hasFocus ? 'used' : 'seen', mayHaveOpened: !isEdit, controlId });
     if (action === 'press') return { data: { pressed: `${kind} ${name}`.trim(), ...anchorOf(handle), ...outcome } };
+    // A tick or a choice may open a dialog, which is there once the program has caught up.
+    if (!isEdit && outcome.by !== 'nothing')
+      await (await context.desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
     // What was not read back is not given, since it would be the state from before.
     const state = outcome.confirmed || handle.wasReadBack ? describe(now, MAX_SHOWN_LENGTH) : { kind, name };
     return { data: { ...state, ...anchorOf(handle), ...outcome }, isSettled: outcome.confirmed || isEdit };

@@ -3,12 +3,19 @@ import { ScreenWatch } from '../desktop/settling.ts';
 import { SETTLE, type SettleTimes, TIMES } from '../desktop/timing.ts';
 import type { CheckedCall, ToolResult } from './tool.ts';
 
+const isSearch = ({ tool, args }: CheckedCall): boolean =>
+  args.name !== undefined || args.path !== undefined || 'fuzzy' in tool.schema.shape;
+
+/** It sends input to wherever the pointer or the focus is, or to a bare point. */
+const isBlindInput = (step: CheckedCall): boolean =>
+  step.effect === 'acts' && !isSearch(step) && step.args.ref === undefined;
+
 /** The more exactly a step names its target, the less it depends on the screen having come to rest. */
-function settleTimesFor({ tool, effect, args }: CheckedCall): SettleTimes | undefined {
-  const isSearch = args.name !== undefined || args.path !== undefined || 'fuzzy' in tool.schema.shape;
+function settleTimesFor(step: CheckedCall): SettleTimes | undefined {
+  const { tool, effect, args } = step;
   const isWait = effect === 'reads' && 'intervalMs' in tool.schema.shape;
   if (isWait || effect === 'launches' || effect === 'writes') return undefined;
-  if (isSearch) return args.window === undefined ? SETTLE.beforeSearch : undefined;
+  if (isSearch(step)) return args.window === undefined ? SETTLE.beforeSearch : undefined;
   return args.ref === undefined ? SETTLE.beforeBlindStep : SETTLE.beforeSearch;
 }
 
@@ -23,7 +30,13 @@ export class Pacer {
     this.#desktop = desktop;
   }
 
+  /** Input reaches a program in order, but a look or an accessibility action would overtake what is still queued. */
+  mustWaitBefore(step: CheckedCall): boolean {
+    return this.#unsettled !== undefined || (this.#hasUnhandledInput && !isBlindInput(step));
+  }
+
   async waitBefore(step: CheckedCall, signal: AbortSignal): Promise<void> {
+    if (!this.mustWaitBefore(step)) return;
     const desktop = this.#desktop;
     const { windows } = await desktop.engine();
     if (this.#hasUnhandledInput) await windows?.caughtUp?.(TIMES.busyProgram);
@@ -44,8 +57,11 @@ export class Pacer {
     this.#unsettled = { focus: await (await this.#desktop.engine()).windows?.focused?.() };
     this.#hasUnhandledInput = true;
     const result = await run();
+    if (!result.isSettled) return result;
     // A step that has confirmed its outcome has also found its target, so what came before it is over too.
-    if (result.isSettled) this.#unsettled = 'data' in result && result.data.confirmed === true ? undefined : earlier;
+    const isConfirmed = 'data' in result && result.data.confirmed === true;
+    this.#unsettled = isConfirmed ? undefined : earlier;
+    this.#hasUnhandledInput = !isConfirmed;
     return result;
   }
 }

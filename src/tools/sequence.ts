@@ -41,7 +41,8 @@ export class Sequence {
     signal.throwIfAborted();
     this.#person ??= new PointerWatch(await this.#context.desktop.engine());
     const person = this.#person;
-    await person.during(signal, (watched) => this.#pacer.waitBefore(step, watched));
+    if (this.#pacer.mustWaitBefore(step))
+      await person.during(signal, (watched) => this.#pacer.waitBefore(step, watched));
     if (!isQueued(step)) return person.during(signal, (watched) => this.#pacer.track(step, () => step.run(watched)));
     await person.check();
     try {

@@ -16,7 +16,8 @@ export class WindowEvents {
 
   listen(listener: (event: XEvent) => void): StopWatching {
     this.#listeners++;
-    this.#select(this.#x.root, PropertyChange | SubstructureNotify);
+    // Qt 5 sends its answers to pings to those who listen for the root's own structure, and not for its children's.
+    this.#select(this.#x.root, PropertyChange | SubstructureNotify | StructureNotify);
     const stop = this.#x.onEvent(listener);
     return () => {
       stop();
