@@ -13,7 +13,8 @@ export async function withTransfer<T>(
   let shown = 0;
   const finish = (): void => {
     bar?.stop(shown === BAR_STEPS ? 'Downloaded' : 'Stopped');
-    [bar, shown] = [undefined, 0];
+    bar = undefined;
+    shown = 0;
   };
   const onProgress = (bytes: number, total: number): void => {
     if (!bar) {

@@ -14,15 +14,16 @@ import { fitImages, fitText } from './result-budget.ts';
 
 /** Clients give up on a call that has been silent for a while, most of them for a minute. */
 const PROGRESS_INTERVAL_MS = 5000;
-/** The names of the clients that show their model `structuredContent` in place of the text, where a result has both. */
-const HIDES_TEXT = /^(claude-code|codex|opencode|visual studio code)/i;
+/**
+ * The clients that show their model `structuredContent` in place of the text or, as Codex may, beside it. They get the
+ * text alone, which says the same and is compact and within the budget.
+ */
+const TEXT_ONLY_CLIENTS = /^(claude-code|codex|opencode|visual studio code)/i;
 
 async function toMcp(result: ToolResult, client: Client): Promise<CallToolResult> {
   const { images, note } = await fitImages(imagesOf(result));
-  const whole = note ? `${textOf(result)}\n${note}` : textOf(result);
-  const text = fitText(whole);
-  const isTextBetter = result.text !== undefined || text !== whole;
-  const hasData = 'data' in result && !(isTextBetter && HIDES_TEXT.test(client.name ?? ''));
+  const text = fitText(note ? `${textOf(result)}\n${note}` : textOf(result));
+  const hasData = 'data' in result && !TEXT_ONLY_CLIENTS.test(client.name ?? '');
   return {
     content: [
       ...images.map(({ format, data }) => ({

@@ -17,11 +17,10 @@ async function connect(name, call) {
 test.for([
   ['a-program', { data: { a: 1 }, text: 'compact' }, { a: 1 }],
   ['a-program', { data: { a: 'x'.repeat(50_000) } }, { a: 'x'.repeat(50_000) }],
-  ['claude-code', { data: { a: 1 } }, { a: 1 }],
   ['claude-code', { data: { a: 1 }, text: 'compact' }, undefined],
   ['Visual Studio Code - Insiders', { data: { a: 1 }, text: 'compact' }, undefined],
   ['codex-mcp-client', { data: { a: 'x'.repeat(50_000) } }, undefined],
-])('%s gets the data unless it would hide a better text from the model (%#)', async ([name, result, data]) => {
+])('%s gets the data unless it would show that to its model (%#)', async ([name, result, data]) => {
   const { call, caller } = await connect(name, async () => result);
   const { content, structuredContent } = await call();
   expect([structuredContent, caller.name]).toEqual([data, name]);

@@ -45,7 +45,8 @@ export class Arrangement {
 
   static read(api: Frameworks): Arrangement {
     takeNotifications(api);
-    const [ids, count] = [new Uint32Array(MAX_DISPLAYS), new Uint32Array(1)];
+    const ids = new Uint32Array(MAX_DISPLAYS);
+    const count = new Uint32Array(1);
     api.CGGetActiveDisplayList(ids.length, ids, count);
     const displays = Pool.run(api, (pool) =>
       [...ids.subarray(0, count[0])].flatMap((id) => {

@@ -57,7 +57,8 @@ export class Value {
   }
 
   pair(type: number): Float64Array | undefined {
-    const [{ api }, pair] = [this.#pool, new Float64Array(2)];
+    const { api } = this.#pool;
+    const pair = new Float64Array(2);
     const isPair = hasType(api, this.#object, api.AXValueGetTypeID()) && api.AXValueGetValue(this.#object, type, pair);
     return isPair && pair.every(Number.isFinite) ? pair : undefined;
   }

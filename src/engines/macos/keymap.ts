@@ -22,7 +22,9 @@ const WITH_OPTION: Level[] = [
 function keymapOf(pool: Pool, sources: readonly (Ref | null)[], levels: readonly Level[], options: number): Keymap {
   const { api } = pool;
   const keymap = new Map<string, PhysicalKey[]>();
-  const [deadKeys, length, units] = [new Uint32Array(1), new BigUint64Array(1), Buffer.alloc(8)];
+  const deadKeys = new Uint32Array(1);
+  const length = new BigUint64Array(1);
+  const units = Buffer.alloc(8);
   const keyboard = api.LMGetKbdType();
   for (const source of sources.map((copy) => pool.adopt(copy))) {
     const data = source && api.TISGetInputSourceProperty(source, api.constant('kTISPropertyUnicodeKeyLayoutData'));

@@ -94,7 +94,8 @@ export class Bridge {
     const raw = await fromBackend(() => this.backend.observe({ target, readText: 'never', includeImage }));
     const frame = raw.window.framePoints;
     const area = this.#pixels(frame);
-    const [across, down] = [(raw.image?.width ?? frame.w) / frame.w, (raw.image?.height ?? frame.h) / frame.h];
+    const across = (raw.image?.width ?? frame.w) / frame.w;
+    const down = (raw.image?.height ?? frame.h) / frame.h;
     return {
       raw,
       area,

@@ -9,7 +9,7 @@ export interface Output {
   readonly id: number;
   readonly name: string;
   readonly logical: Rect;
-  /** Upright. */
+  /** Its size in pixels, after any rotation. */
   readonly pixels: Size;
   /** Quarter turns anticlockwise, plus 4 if it is mirrored. */
   readonly transform: number;
@@ -23,7 +23,7 @@ export interface PlacedOutput extends Output {
   readonly scale: number;
 }
 
-/** Well inside the pixel, whether a program rounds or truncates. */
+/** An offset that stays inside a pixel, whether a program rounds positions or truncates them. */
 const INTO_PIXEL = 0.25;
 
 /** Where each output starts on one axis: right after the outputs that end before it, or in step with one beside it. */
@@ -59,7 +59,8 @@ export class Arrangement {
     );
     if (outputs.length === 0)
       throw new DaError('NO_DISPLAY', 'the compositor has no output', 'Connect a display, or switch one on.');
-    const [lefts, tops] = [startsAlong(outputs, 'x', 'width'), startsAlong(outputs, 'y', 'height')];
+    const lefts = startsAlong(outputs, 'x', 'width');
+    const tops = startsAlong(outputs, 'y', 'height');
     this.outputs = outputs.map((output, index) => ({
       ...output,
       area: { x: lefts[index], y: tops[index], ...output.pixels },

@@ -16,7 +16,7 @@ export interface Image extends Size {
   readonly bytes: Buffer;
   readonly stride: number;
   readonly layout: PixelLayout;
-  /** As an output's. */
+  /** The rotation and mirroring, numbered as Wayland does for outputs. */
   readonly transform: number;
   readonly isBottomUp: boolean;
 }

@@ -117,7 +117,8 @@ export class Connection {
   }
 
   async #release(): Promise<void> {
-    const [session, driver] = [this.#session, this.#ownDriver];
+    const session = this.#session;
+    const driver = this.#ownDriver;
     this.#session = undefined;
     this.#ownDriver = undefined;
     await session?.close();

@@ -11,7 +11,7 @@ import type { Session } from './session.ts';
 
 type Source = 'key' | 'pointer' | 'wheel';
 
-/** What WebKit counts as one. */
+/** The distance that WebKit counts as one notch of the wheel. */
 const PIXELS_PER_NOTCH = 40;
 /** WebKit makes a left click of the side buttons. */
 const BUTTON_NUMBERS: Partial<Record<Button, number>> = { left: 0, middle: 1, right: 2 };
@@ -32,7 +32,7 @@ async function hold(session: Session, type: Source, down: readonly object[], up:
       if (!(error instanceof DaError && ['NO_DISPLAY', 'STALE'].includes(error.code))) throw error;
     });
   await perform(session, type, down).catch((error: unknown) => {
-    // It may have gone down all the same.
+    // A press that failed may still have reached the app, so it is released.
     void release().catch(() => undefined);
     throw error;
   });

@@ -7,7 +7,8 @@ const ELEMENT_KEY = 'element-6066-11e4-a52e-4f735466cecf';
 
 function accepted<Answer extends object>({ selector }: Selection, answer: Answer | Refusal): Answer {
   if (!('refusal' in answer)) return answer;
-  const [name, waitForIt] = [quote(selector), 'Check the selector, or wait for it with da_tauri_wait.'];
+  const name = quote(selector);
+  const waitForIt = 'Check the selector, or wait for it with da_tauri_wait.';
   const errors: Record<Refusal['refusal'], ConstructorParameters<typeof DaError>> = {
     invalid: ['INVALID_ARGUMENT', `${name} is not a CSS selector`, 'Correct it; to go by a label, use da_click_text.'],
     missing: ['NOT_FOUND', `nothing matches ${name}`, waitForIt],

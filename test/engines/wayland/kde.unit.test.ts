@@ -1,7 +1,7 @@
 // KDE cannot run here. These follow waylandintegration.cpp and remotedesktop.cpp of its portal.
 import { expect, test } from 'vitest';
 import { PortalPointer } from '../../../src/engines/wayland/portal/pointer.ts';
-import { nodesOfOutputs } from '../../../src/engines/wayland/portal/streams.ts';
+import { nodesOfOutputs, stepsPerNotch } from '../../../src/engines/wayland/portal/streams.ts';
 
 const output = (id, x, width = 1920) => ({ id, logical: { x, y: 0, width, height: 1080 } });
 const size = [1920, 1080];
@@ -19,12 +19,18 @@ test.for([
 });
 
 test.for([
-  [true, 45],
-  [false, 3],
-])('where the portal takes steps as a distance (%s), three notches are sent as %i', async ([isKde, steps]) => {
+  ['KDE', true, {}, 45],
+  ['KDE with libei', true, { 'mapping-id': 'DP-1' }, 3],
+  ['another desktop', false, {}, 3],
+])('three notches reach the portal of %s as it counts them', async ([, isKde, properties, steps]) => {
   const sent = [];
   const compositor = { seat: { devices: 0xff }, wayland: { sync: async () => undefined } };
   const notify = async (event, _, ...values) => void sent.push([event, ...values]);
-  await new PortalPointer({ isKde, compositor, notify, require: () => undefined }).scroll(0, 3);
+  await new PortalPointer({
+    stepsPerNotch: stepsPerNotch(isKde, [[50, properties]]),
+    compositor,
+    notify,
+    require: () => undefined,
+  }).scroll(0, 3);
   expect(sent.at(-1)).toEqual(['PointerAxisDiscrete', 0, steps]);
 });

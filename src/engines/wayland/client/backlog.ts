@@ -2,7 +2,10 @@
 import { closeSync, readSync, writeSync } from 'node:fs';
 import { CLOSE_ON_EXEC, systemCall } from './libc.ts';
 
-const [AF_UNIX, AF_NETLINK, SOCK_DGRAM, NETLINK_SOCK_DIAG] = [1, 16, 2, 4];
+const AF_UNIX = 1;
+const AF_NETLINK = 16;
+const SOCK_DGRAM = 2;
+const NETLINK_SOCK_DIAG = 4;
 const SOCK_DIAG_BY_FAMILY = 20;
 const DUMP_REQUEST = 0x301;
 const ESTABLISHED = 1 << 1;
@@ -22,7 +25,8 @@ const REQUEST = Uint32Array.of(
   0,
 );
 /** In an answer, `struct unix_diag_msg` follows the header, and the attributes follow that. */
-const [INODE_AT, ATTRIBUTES_AT] = [20, 32];
+const INODE_AT = 20;
+const ATTRIBUTES_AT = 32;
 
 const socket = systemCall('socket', 'int', ['int', 'int', 'int']);
 const aligned = (length: number): number => (length + 3) & ~3;

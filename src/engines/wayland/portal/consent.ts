@@ -104,7 +104,8 @@ export async function askConsent(bus: Bus): Promise<Grant> {
     [session, ''],
     {},
   );
-  // Half a consent is not kept, or the user would never be asked for the rest. A home that is read-only costs only a dialog.
+  // The token of a partial consent is not kept, or the user would never be asked for the rest.
+  // Failing to save it only means that the dialog comes again.
   const isWhole = (devices & BOTH_DEVICES) === BOTH_DEVICES && streams.length > 0;
   await keep(tokenFile, isWhole ? token : undefined).catch(() => undefined);
   return { session, devices, streams };

@@ -113,7 +113,7 @@ export class PortalKeyboard implements Keyboard {
     return groups;
   }
 
-  /** Returns the way back. */
+  /** Switches a lock key on or off, and returns a function that puts it back. */
   async #setLock(groups: Groups, name: Lock, isOn: boolean): Promise<Release> {
     if (((await this.#session.mutter?.isLocked(name)) ?? isLit(name)) === isOn) return async () => undefined;
     const toggle = (): Promise<void> => this.#tap(pressFor(groups, { name }));

@@ -4,11 +4,11 @@ import { XKB_OFFSET } from '../input.ts';
 
 const NO_DEFAULT_INCLUDES = 1;
 const TEXT_FORMAT = 1;
-/** X11 programs get no higher one. */
+/** X11 programs receive no key code above this. */
 const LAST_KEYCODE = 255;
 
 export interface KeyPlace {
-  /** The kernel's. */
+  /** The kernel's key code, without XKB's offset. */
   readonly code: number;
   readonly level: number;
 }

@@ -21,7 +21,7 @@ interface Owner {
 export class Mutter implements Selection {
   readonly #bus: Bus;
   readonly #session: Address;
-  /** Mutter refuses two at once. */
+  /** Mutter refuses a second read of the clipboard while one runs. */
   readonly #transfers = new Serial();
   #owner: Owner = {};
   #offered: { readonly contents: Contents; readonly onSent?: () => void } = { contents: new Map() };

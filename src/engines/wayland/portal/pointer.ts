@@ -5,9 +5,6 @@ import { onDemand } from '../device.ts';
 import { AXES, BUTTON_CODES, lastPlace } from '../input.ts';
 import type { Session } from './session.ts';
 
-/** KDE's portal hands steps on as a distance, in which a wheel's notch is this long. */
-const KDE_NOTCH = 15;
-
 export class PortalPointer implements Pointer {
   readonly #session: Session;
   readonly #plugIn: () => Promise<void>;
@@ -44,7 +41,7 @@ export class PortalPointer implements Pointer {
 
   async scroll(dx: number, dy: number): Promise<void> {
     await this.#ready();
-    const notch = this.#session.isKde ? KDE_NOTCH : 1;
+    const notch = this.#session.stepsPerNotch;
     if (dy) await this.#session.notify('PointerAxisDiscrete', 'ui', AXES.vertical, dy * notch);
     if (dx) await this.#session.notify('PointerAxisDiscrete', 'ui', AXES.horizontal, dx * notch);
   }
@@ -64,7 +61,7 @@ export class PortalPointer implements Pointer {
     const { width, height } = output.logical;
     const reach = { x: Math.min(offset.x * unit, width - 0.5), y: Math.min(offset.y * unit, height - 0.5) };
     const isReached = unit === 1 || (reach.x === offset.x * unit && reach.y === offset.y * unit);
-    // A detour would show in a drag.
+    // While a button is down, the absolute move to the edge of our reach would show as part of the drag.
     let from = !isReached && this.#buttonsDown > 0 ? this.#move?.logical : undefined;
     if (!from) {
       await session.notify(

@@ -7,7 +7,7 @@ import type { Bus } from './bus.ts';
 import { type Grant, PORTAL, PORTAL_DEVICES, REMOTE_DESKTOP, SCREEN_CAST } from './consent.ts';
 import { Mutter } from './mutter.ts';
 import { connectPipeWire, type PipeWire } from './pipewire.ts';
-import { nodesOfOutputs } from './streams.ts';
+import { nodesOfOutputs, stepsPerNotch } from './streams.ts';
 import { VideoStream } from './video-stream.ts';
 
 export interface SharedOutput {
@@ -51,8 +51,8 @@ export class Session {
     this.selection = mutter ?? dataControl(compositor.wayland, compositor.seat);
   }
 
-  get isKde(): boolean {
-    return this.compositor.wayland.offers('org_kde_plasma_shell');
+  get stepsPerNotch(): number {
+    return stepsPerNotch(this.compositor.wayland.offers('org_kde_plasma_shell'), this.#grant.streams);
   }
 
   get hasEnded(): boolean {

@@ -23,3 +23,12 @@ export function nodesOfOutputs(streams: Grant['streams'], outputs: readonly Outp
   }
   return nodes;
 }
+
+/**
+ * KDE's portal long handed scroll steps on as a distance, in which a wheel's notch is 15. The versions that send input
+ * through libei count notches as other portals do, and are known by the mapping id that they give each stream.
+ */
+export function stepsPerNotch(isKde: boolean, streams: Grant['streams']): number {
+  const usesLibei = streams.some(([, properties]) => 'mapping-id' in properties || 'mapping_id' in properties);
+  return isKde && !usesLibei ? 15 : 1;
+}

@@ -10,10 +10,15 @@ const OBJECTS = { format: 0x40003, buffers: 0x40004, meta: 0x40005 };
 const FORMAT = { mediaType: 1, mediaSubtype: 2, pixels: 0x20001, size: 0x20003 };
 const BUFFERS = { count: 1, dataType: 6 };
 const META = { type: 1, size: 2 };
-const [VIDEO, RAW] = [2, 1];
-const [BGRX, BGRA, RGBX, RGBA] = [8, 12, 7, 11];
+const VIDEO = 2;
+const RAW = 1;
+const BGRX = 8;
+const BGRA = 12;
+const RGBX = 7;
+const RGBA = 11;
 const MEMORY_OR_FILE = 0b110;
-const [HEADER_META, HEADER_BYTES] = [1, 32];
+const HEADER_META = 1;
+const HEADER_BYTES = 32;
 const CORRUPTED = 1;
 
 export interface VideoFormat extends Size {
@@ -49,7 +54,8 @@ const headOf = (buffer: bigint): Buffer => memoryAt(pointerAt(buffer, 0), 24);
 /** Undefined for a buffer without a picture. Its bytes are valid until the buffer is given back. */
 export function imageIn(buffer: bigint, format: VideoFormat): Image | undefined {
   const data = memoryAt(headOf(buffer).readBigUInt64LE(16), 40);
-  const [capacity, address] = [data.readUInt32LE(20), data.readBigUInt64LE(24)];
+  const capacity = data.readUInt32LE(20);
+  const address = data.readBigUInt64LE(24);
   const chunk = memoryAt(data.readBigUInt64LE(32), 16);
   const [offset, size, stride, flags] = [0, 4, 8, 12].map((at) => chunk.readInt32LE(at));
   if (!address || size === 0 || flags & CORRUPTED) return undefined;

@@ -6,13 +6,16 @@ import { loadPipeWire } from './pipewire.ts';
 import { bufferWishes, formatAt, formatWishes, imageIn, PARAMS, timeOf, type VideoFormat } from './video-format.ts';
 
 const INPUT = 0;
-const [AUTOCONNECT, MAP_BUFFERS, DONT_RECONNECT] = [0x1, 0x4, 0x80];
+const AUTOCONNECT = 0x1;
+const MAP_BUFFERS = 0x4;
+const DONT_RECONNECT = 0x80;
 /** The states up to this one are those of a stream that has failed or is not connected. */
 const UNCONNECTED = 0;
 /** `struct pw_stream_events` has 12 words: its version, then the callbacks. A `struct spa_hook` follows in our block. */
 const SLOTS = { stateChanged: 2, paramChanged: 5, addBuffer: 6, removeBuffer: 7, process: 8 };
-const [EVENT_WORDS, HOOK_WORDS] = [12, 6];
-/** The one that we hold, the one on its way, and the one that the compositor fills. */
+const EVENT_WORDS = 12;
+const HOOK_WORDS = 6;
+/** Three buffers: the one that we hold, the one on its way, and the one that the compositor fills. */
 const BUFFERS_IN_USE = 3;
 const FRAME_LIMIT_MS = 15_000;
 const LOOK_AGAIN_MS = 100;

@@ -34,7 +34,7 @@ function placedWindows(
         isShell: false,
       }));
     },
-    // No compositor lists them.
+    // No compositor lists menus or tooltips.
     popups: async () => [],
     activate: (id) => ensureKeyboard().then(() => ipc.activate(id)),
     place: async (id, area) => resize(id, ipc.place(id, (await arrange()).toLogical(area))),

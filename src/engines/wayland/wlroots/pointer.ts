@@ -26,7 +26,8 @@ export function virtualPointer(compositor: Compositor, locate: (() => Promise<Po
     isHidden: !locate,
     async position() {
       if (!locate) return lastPlace(lastMove);
-      const [point, arrangement] = [await locate(), new Arrangement(await outputs.list())];
+      const point = await locate();
+      const arrangement = new Arrangement(await outputs.list());
       // The answer is in whole logical units, which can be coarser than the move.
       const moved = lastMove && arrangement.locate(lastMove);
       const isUnmoved = (['x', 'y'] as const).every(
