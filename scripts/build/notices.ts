@@ -19,7 +19,10 @@ export function noticesFor(files: readonly string[], others: Readonly<Record<str
   const folders = new Set(files.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
   return [
     section('da-mcp', read('LICENSE')),
-    section('eng.traineddata, from tessdata_fast (Apache-2.0)', read('tessdata/LICENSE')),
+    section(
+      'The language packs, from tessdata_fast (Apache-2.0); all but English without their word lists',
+      read('tessdata/LICENSE'),
+    ),
     ...Object.entries({ 'Inside tesseract.js-core': 'tesseract-core.txt', ...others }).map(([title, file]) =>
       section(title, read(`licenses/${file}`)),
     ),

@@ -172,8 +172,18 @@ const CONTAINERS = [
   [['openssl'], 'openssl', 'openssl', 'openssl'],
   [['mmdebstrap', 'debootstrap'], 'mmdebstrap', 'debootstrap', 'debootstrap'],
 ];
-/** What the live view is compared with. */
-const VNC = [[['X0tigervnc', 'x0vncserver'], 'tigervnc-scraping-server', 'tigervnc-server', 'tigervnc']];
+/** What the live view is compared with, and the further programs and fonts of the benchmark's screens. */
+const BENCH = [
+  [['X0tigervnc', 'x0vncserver'], 'tigervnc-scraping-server', 'tigervnc-server', 'tigervnc'],
+  [['geany'], 'geany', 'geany', 'geany'],
+  [['/usr/include/gtk-2.0'], 'libgtk2.0-dev gnome-themes-extra', 'gtk2-devel', 'gnome-themes-extra'],
+  [
+    ['/usr/share/fonts/truetype/wqy', '/usr/share/fonts/wqy-microhei-fonts', '/usr/share/fonts/wenquanyi'],
+    'fonts-wqy-microhei fonts-nanum fonts-ipafont-gothic',
+    'wqy-microhei-fonts naver-nanum-gothic-fonts ipa-gothic-fonts',
+    'wqy-microhei otf-ipafont',
+  ],
+];
 const TEST = [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...GNOME, ...VARIETY];
 const NEEDS = {
   build: [],
@@ -182,7 +192,7 @@ const NEEDS = {
   slow: [...TEST, ...SCREENS, ...SLOW],
   clients: [...DESKTOP, ...WITNESSES, ...NAMESPACE],
   deploy: [...DESKTOP, ...WITNESSES, ...NAMESPACE, ...CONTAINERS],
-  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS, ...VARIETY, ...SLOW, ...VNC],
+  bench: [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...SCREENS, ...VARIETY, ...SLOW, ...BENCH],
 };
 const MANAGERS = [
   [

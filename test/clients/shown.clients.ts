@@ -61,6 +61,6 @@ describe.for(Object.keys(CLIENTS))('%s', { timeout: 300_000 }, (id) => {
     const { tools, outputs } = await converse(id, { display: await display(), steps: [call('da_ocr')], binary });
     const costs = { toolList: tools.length, ocr: textIn(outputs[0]).length };
     console.log(`${id}, ${binary}: ${JSON.stringify(costs)} characters`);
-    if (binary === BINARY) expect([costs.toolList < 50_000, costs.ocr < 5000]).toEqual([true, true]);
+    if (binary === BINARY) expect([costs.toolList < 40_000, costs.ocr < 5000]).toEqual([true, true]);
   });
 });
