@@ -74,7 +74,7 @@ test('bad input gets a code and a next step, and changes nothing', async () => {
       { predicate: { kind: 'diff', baseline: 'AAAA', threshold: 0.1 } },
       /^INVALID_ARGUMENT: the baseline/,
     ],
-    ['da_screenshot', { displayId: 0, window: 'a' }, /^INVALID_ARGUMENT: .*exclude each other/],
+    ['da_screenshot', { displayId: 1, window: 'a' }, /^INVALID_ARGUMENT: .*exclude each other/],
     ['da_fly', {}, /^NOT_FOUND: .*da_screenshot/],
   ];
   for (const [name, args, error] of cases)
