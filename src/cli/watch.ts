@@ -1,10 +1,17 @@
 import { NAME } from '../base/product.ts';
+import { waitUntil } from '../desktop/waiting.ts';
 import { watchableDesktops } from '../live-view/addresses.ts';
 
+/** A server that was started just before this command gets a moment to listen. */
+const START_TIMEOUT_MS = 3000;
+
 /** Only the addresses go to stdout, one a line, for scripts. */
-export function watch(isViewOnly: boolean): number {
-  const desktops = watchableDesktops();
-  if (desktops.length === 0) {
+export async function watch(isViewOnly: boolean): Promise<number> {
+  const desktops = await waitUntil({ timeoutMs: START_TIMEOUT_MS, signal: new AbortController().signal }, async () => {
+    const found = watchableDesktops();
+    return found.length > 0 ? found : undefined;
+  });
+  if (!desktops) {
     console.error(
       `This user has no private desktop running. Start a server with --headless, as in \`${NAME} --headless --http\`.`,
     );

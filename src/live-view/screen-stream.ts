@@ -1,25 +1,24 @@
 import { abortable, pause, within } from '../base/async.ts';
 import { DaError, messageOf } from '../base/errors.ts';
 import { copyArea, type Frame } from '../base/frame.ts';
-import { areaOf, clamp, intersection, type Rect, sameRect, union } from '../base/geometry.ts';
+import { areaOf, intersection, type Rect, sameRect, union } from '../base/geometry.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Engine } from '../desktop/engine.ts';
 import { encodeWithinBudget } from '../vision/encoding.ts';
 import { type Picture, toPicture } from '../vision/picture.ts';
 import { changedAreas } from './changes.ts';
+import { MIN_REST_MS, Pacing } from './pacing.ts';
 import { PICTURE_HEADER_BYTES, type ServerMessage } from './protocol.ts';
 
 /** Reports of changes can miss some, so the whole screen is compared now and then. */
 const FULL_LOOK_MS = 1000;
 const FULL_LOOK_WITHOUT_REPORTS_MS = 200;
-/** The stream rests this many times as long as an update took, which leaves the machine to the agent. */
-const REST_FACTOR = 12;
-const MIN_REST_MS = 16;
-const MAX_REST_MS = 60;
 const RETRY_MS = 1000;
 
 export interface Page {
+  /** The agent is then paused, so the stream need not hold back. */
+  readonly hasControl: boolean;
   send(message: ServerMessage | Buffer): void;
   /** Settles once the page has drawn the update that was last sent. */
   shown(): Promise<void>;
@@ -75,6 +74,7 @@ export class ScreenStream {
       dirty = dirty ? union([dirty, area]) : area;
       changed.resolve();
     });
+    const pacing = new Pacing();
     let nextFullLook = 0;
     try {
       while (engine.isAlive()) {
@@ -85,7 +85,7 @@ export class ScreenStream {
         dirty = undefined;
         changed = Promise.withResolvers();
         const isSent = await this.#update(area);
-        const rest = pause(clamp(REST_FACTOR * (performance.now() - began), MIN_REST_MS, MAX_REST_MS), signal);
+        const rest = pause(this.#page.hasControl ? MIN_REST_MS : pacing.restAfter(began, performance.now()), signal);
         await Promise.all([rest, isSent && abortable(this.#page.shown(), signal)]);
         await within(Math.max(0, nextFullLook - performance.now()), changed.promise);
       }

@@ -43,7 +43,7 @@ export function guardTakeover(services: HookServices): Takeover {
     admit(call) {
       if (call.checked?.tool.name === askForHelp.name) return;
       if (handover.isTakenOver) throw new DaError('PAUSED', CAUSE, NEXT_STEP);
-      if (call.checked?.effect !== 'reads') handover.withdraw();
+      if (call.checked?.effect !== 'reads') handover.withdraw(call.client);
       if ((takeoversKnown.get(call.client) ?? takeovers) < takeovers)
         call.notes.push('A person has used the desktop since your last look, and has handed it back.');
       takeoversKnown.set(call.client, takeovers);

@@ -5,7 +5,8 @@ import type { ServerMessage, ViewState } from './protocol.ts';
 import { ScreenStream } from './screen-stream.ts';
 
 /** Calls are sent in bundles, so that a quick agent does not pay for a message at each step. */
-const CALLS_DELAY_MS = 50;
+const MIN_CALLS_DELAY_MS = 30;
+const CALLS_INTERVAL_MS = 300;
 const HEARTBEAT_MS = 15_000;
 /** A page that has left this much unread is gone or stuck. It reconnects if it can. */
 const MAX_UNSENT_BYTES = 32 * 2 ** 20;
@@ -13,6 +14,7 @@ const MAX_UNSENT_BYTES = 32 * 2 ** 20;
 /** One open page. */
 export class Viewer {
   readonly mayControl: boolean;
+  hasControl = false;
   readonly #socket: WebSocket;
   readonly #closed = new AbortController();
   #drawn = Promise.withResolvers<void>();
@@ -38,14 +40,16 @@ export class Viewer {
   async show({ desktop, secrets }: HookServices, calls: CallLog): Promise<void> {
     const changed = new Set<number>();
     let timer: NodeJS.Timeout | undefined;
+    let nextSend = 0;
     const sendCalls = (): void => {
+      nextSend = performance.now() + CALLS_INTERVAL_MS;
       this.send({ type: 'calls', calls: calls.views(changed) });
       changed.clear();
       timer = undefined;
     };
     const onChange = (id: number): void => {
       changed.add(id);
-      timer ??= setTimeout(sendCalls, CALLS_DELAY_MS);
+      timer ??= setTimeout(sendCalls, Math.max(MIN_CALLS_DELAY_MS, nextSend - performance.now()));
     };
     this.send({ type: 'calls', calls: calls.views(calls.ids) });
     calls.on('change', onChange);
@@ -62,6 +66,7 @@ export class Viewer {
 
   /** Sends nothing if the page has this state already. */
   sendState(state: ViewState): void {
+    this.hasControl = state.holder === 'you';
     const text = JSON.stringify(state);
     if (text !== this.#lastState) this.send({ type: 'state', state });
     this.#lastState = text;

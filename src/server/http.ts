@@ -90,7 +90,8 @@ export class HttpServer {
     if (this.#isDraining || !this.#tokens)
       return sendJson(response, 503, { error: 'The server is starting or stopping.' }, { 'retry-after': '1' });
     const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    if (!this.#tokens.accepts((first === 'mcp' || first === undefined ? bearer : first) ?? '')) {
+    const presented = first === 'mcp' || path.startsWith('/files/') ? bearer : first;
+    if (!this.#tokens.accepts(presented ?? '')) {
       const error = `The token is missing or wrong. \`${NAME} token\` prints the address to use.`;
       return sendJson(response, 401, { error }, { 'www-authenticate': 'Bearer' });
     }

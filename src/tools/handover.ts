@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { Client } from '../desktop/client.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 
 export type HandoverOutcome = 'handed back' | 'declined';
@@ -7,6 +8,7 @@ export type HandoverOutcome = 'handed back' | 'declined';
 export class Handover extends EventEmitter<{ change: [] }> {
   #isTakenOver = false;
   #request: string | undefined;
+  #asker: Client | undefined;
   #outcome: HandoverOutcome | undefined;
 
   get isTakenOver(): boolean {
@@ -23,13 +25,14 @@ export class Handover extends EventEmitter<{ change: [] }> {
     return this.#outcome;
   }
 
-  ask(reason: string): void {
+  ask(client: Client, reason: string): void {
+    this.#asker = client;
     this.#set(this.#isTakenOver, reason);
   }
 
-  /** The agent has gone on without help. */
-  withdraw(): void {
-    if (this.#request !== undefined) this.#set(this.#isTakenOver, undefined);
+  /** Ends the request if it is this client's, which has gone on without help. */
+  withdraw(client: Client): void {
+    if (this.#request !== undefined && client === this.#asker) this.#set(this.#isTakenOver, undefined);
   }
 
   takeOver(): void {

@@ -20,7 +20,7 @@ export const askForHelp = defineTool({
   async run({ reason, timeoutMs }, context) {
     const handover = handoverOf(context);
     if (reason !== undefined) {
-      handover.ask(context.secrets.mask(reason));
+      handover.ask(context.client, context.secrets.mask(reason));
       context.log('warn', `The agent asks for help. \`${NAME} watch\` prints the address of its desktop.`);
     }
     function watch(onChange: () => void): () => void {

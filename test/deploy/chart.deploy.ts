@@ -112,7 +112,7 @@ testOnCluster(
 );
 
 testInContainer("the guide's two commands give a watched desktop with a browser", { timeout: 5 * MINUTE }, async () => {
-  const container = runContainer(['--read-only', IMAGE, '--allow-plain-http']);
+  const container = runContainer(['--read-only', '--tmpfs=/tmp', '--shm-size=512m', IMAGE, '--allow-plain-http']);
   const server = await reach(container);
   await fetch(`${server.origin}/${server.token}/files/${PAGE}`, {
     method: 'PUT',

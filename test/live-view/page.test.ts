@@ -7,7 +7,7 @@ import { WebSocket } from 'ws';
 import { BINARY } from '../desktops/client.ts';
 import { startAgent } from '../desktops/fixtures.ts';
 import { isRunning } from '../desktops/processes.ts';
-import { freePort, launchRecorder, newUser, startUnattended, watchAddresses } from '../desktops/watched.ts';
+import { connectTo, freePort, launchRecorder, newUser, startUnattended, watchAddresses } from '../desktops/watched.ts';
 import { colourAt, launchBrowser, placeOf } from './browser.ts';
 
 const RECORDER_COLOUR = [200, 30, 90];
@@ -102,7 +102,8 @@ test('a person answers a call for help by keyboard in a narrow window, unseen by
 
 test('passes the mouse on, lists the other desktops, and finds its way back after a restart', async () => {
   const flags = ['--watch-port', String(await freePort())];
-  const { user, agent, pid } = await startUnattended(flags);
+  const server = await startUnattended(flags);
+  const { user, agent, pid } = server;
   await startUnattended([], user);
   const typed = await launchRecorder(agent, user.home);
   const addresses = await watchAddresses(user);
@@ -110,6 +111,9 @@ test('passes the mouse on, lists the other desktops, and finds its way back afte
   expect(await page.getByRole('link').getAttribute('href')).toBe(addresses[1]);
 
   const help = agent.call('da_ask_for_help', { reason: 'Log in' });
+  await button(page, 'Decline').waitFor();
+  // Another client's work does not end the request.
+  await (await connectTo(server)).call('da_move_mouse', { x: 1, y: 1 });
   await button(page, 'Decline').click();
   expect((await help).data).toEqual({ outcome: 'declined' });
   await button(page, 'Take over').click();
