@@ -6,7 +6,7 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { BINARY } from '../desktops/client.ts';
 import { startAgent } from '../desktops/fixtures.ts';
-import { isRunning } from '../desktops/processes.ts';
+import { isRunning, until } from '../desktops/processes.ts';
 import { connectTo, freePort, launchRecorder, newUser, startUnattended, watchAddresses } from '../desktops/watched.ts';
 import { colourAt, launchBrowser, placeOf } from './browser.ts';
 
@@ -43,17 +43,21 @@ test("shows a stdio server's desktop, its calls as text, and its target", async 
   await launchRecorder(agent, user.home, MARKUP);
   await expect.poll(() => colourAt(page, 200, 200)).toEqual(RECORDER_COLOUR);
   await agent.try('da_window_focus', { title: 'correct-horse' });
-  await agent.call('da_click', { x: 200, y: 150 });
-  await expect.poll(() => page.locator('#calls li').first().textContent()).toMatch(/^da_click.* ms.*x: 200, y: 150/);
-  const mark = await page.locator('#target-point').boundingBox();
-  const [x, y] = await placeOf(page, 200, 150);
-  expect(Math.hypot(mark.x + mark.width / 2 - x, mark.y + mark.height / 2 - y)).toBeLessThan(2);
+  await page.getByText('da_window_focus').waitFor();
   const calls = await page.locator('#calls').textContent();
   expect([calls.includes(MARKUP), calls.includes('correct-horse'), await page.locator('img').count()]).toEqual([
     true,
     false,
     0,
   ]);
+  const [x, y] = await placeOf(page, 200, 150);
+  // The mark fades after a while.
+  const mark = await until('the mark', async () => {
+    await agent.call('da_click', { x: 200, y: 150 });
+    return page.locator('#target-point').boundingBox();
+  });
+  expect(Math.hypot(mark.x + mark.width / 2 - x, mark.y + mark.height / 2 - y)).toBeLessThan(2);
+  await expect.poll(() => page.locator('#calls li').first().textContent()).toMatch(/^da_click.* ms.*x: 200, y: 150/);
   expect([await statusOf(page), await page.getByRole('button').count()]).toEqual([
     expect.stringContaining('view only'),
     0,

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { BINARY } from '../desktops/client.ts';
-import { scratchFolder } from '../desktops/fixtures.ts';
+import { scratchFolder, standIns } from '../desktops/fixtures.ts';
 import { startHttpServer } from '../desktops/http-server.ts';
 import { isRunning } from '../desktops/processes.ts';
 import { connectTo, newUser, startUnattended, xvfbOf } from '../desktops/watched.ts';
@@ -21,7 +21,7 @@ async function request(origin, path, options = {}, body = undefined) {
 test('is ready only while its desktop answers, under any name, and counts what happens', async () => {
   const { origin, pid, agent, log } = await startUnattended(['--metrics', '--log-format', 'json']);
   const health = () => request(origin, '/health', { headers: { host: 'desk.agents.svc' } });
-  expect(await health()).toEqual({ status: 200, body: '{"ok":true}' });
+  await expect.poll(health).toEqual({ status: 200, body: '{"ok":true}' });
   process.kill(xvfbOf(pid), 'SIGSTOP');
   const whileHung = await health();
   process.kill(xvfbOf(pid), 'SIGKILL');
@@ -72,6 +72,16 @@ test.for(['--http-host', '--watch-host'])('%s beyond loopback needs TLS or conse
     status: 2,
     output: expect.stringContaining('--allow-plain-http'),
   });
+});
+
+test('a stored service definition without that consent is still served', async () => {
+  const { folder } = standIns({ systemctl: '' });
+  const run = (...args) => runProgram([BINARY, ...args], { HOME: folder, PATH: folder });
+  await run('install-service', '--http-host', '192.0.2.1', '--allow-plain-http');
+  const unit = join(folder, '.config/systemd/user/da-mcp.service');
+  writeFileSync(unit, readFileSync(unit, 'utf8').replace(' "--allow-plain-http"', ''));
+  expect((await run('serve', '--http-host=192.0.2.1', '--http')).output).toMatch(/Without TLS.*Cannot listen/s);
+  expect((await run('serve', '--http-host=192.0.2.2', '--http')).status).toBe(2);
 });
 
 test('each client has its own state, by session or by label', async () => {

@@ -11,8 +11,8 @@ import type { Readable } from 'node:stream';
 const REMOVE_FOLDER = 'find "$0" -xdev -delete';
 /** Runs "$@" until the server's end of stdin closes, which even SIGKILL brings about, then removes the folder "$0". */
 const RUN_THEN_REMOVE = `"$@" </dev/null & exec 3>&- 2>&-; read -r _; kill $!; wait; ${REMOVE_FOLDER}`;
-/** Programs write their settings as they end, so the folder may need several attempts. */
-const WAIT_THEN_REMOVE = `read -r _; for _ in 1 2 3 4 5; do ${REMOVE_FOLDER} && break; sleep 1; done`;
+/** Programs write their settings as they end, which can bring the folder back, so it is removed twice. */
+const WAIT_THEN_REMOVE = `read -r _; ${REMOVE_FOLDER}; { sleep 3; ${REMOVE_FOLDER}; } &`;
 
 async function endKeeper(keeper: ChildProcess): Promise<void> {
   if (keeper.exitCode !== null || keeper.signalCode !== null) return;

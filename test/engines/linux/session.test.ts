@@ -55,7 +55,7 @@ describe.runIf(canIsolate)('with nothing to inherit', () => {
   });
 
   test("leaves another server's private desktop alone", () => {
-    const script = `"$0" call --headless da_launch --argv '["sh","-c","touch up; sleep 60"]' --timeoutMs 60000 >/dev/null 2>&1 &
+    const script = `"$0" call --headless-home "$PWD" --headless da_launch --argv '["sh","-c","touch up; sleep 60"]' --timeoutMs 60000 >/dev/null 2>&1 &
       until [ -e up ]; do sleep 0.05; done`;
     expect(listDisplaysAmong(script).message).toMatch(/^NO_DISPLAY.*no desktop running.*--headless/);
   });
