@@ -28,7 +28,7 @@ interface Budget {
 
 const BUDGETS: Record<Purpose, Budget> = {
   view: { nodes: 3 * MAX_CONTROLS, totalMs: 4000, silenceMs: 1000, textLength: MAX_PREVIEW_LENGTH },
-  search: { nodes: 60_000, totalMs: 8000, silenceMs: 2000, textLength: MAX_PREVIEW_LENGTH },
+  search: { nodes: 60_000, totalMs: 15_000, silenceMs: 2000, textLength: MAX_PREVIEW_LENGTH },
   document: { nodes: MAX_DOCUMENT_PARTS, totalMs: MAX_DOCUMENT_MS, silenceMs: 10_000, textLength: 2 ** 24 },
 };
 const MAX_DEPTH = 200;

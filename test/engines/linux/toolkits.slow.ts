@@ -23,7 +23,8 @@ async function stage() {
 
 const repeated = (count, write) => Array.from({ length: count }, (_, index) => write(index)).join('');
 
-const FORM = `<input type="date" aria-label="Due" value="2026-03-04"> <input type="time" aria-label="Start" value="13:45">
+const FORM = `<div style="height: 60px; overflow: auto">${repeated(60, (n) => `<a href="#" onclick="document.title = 'Note ${n}.'">Note ${n}</a><br>`)}</div>
+<input type="date" aria-label="Due" value="2026-03-04"> <input type="time" aria-label="Start" value="13:45">
 <input readonly aria-label="Serial" value="S-1"> <input disabled aria-label="Off">
 <input type="number" aria-label="Count" value="3" oninput="document.title = 'Count ' + value">
 <input type="range" aria-label="Gain" max="1" step="0.1" value="0.3">
@@ -51,6 +52,8 @@ describe.for([
 
     expect((await agent.try('da_element', { action: 'set', name: 'Stuck', value: '70' })).isError).toBe(true);
     expect((await element('read', 'Stuck')).value).toBe('30');
+    await element('press', 'Note 40');
+    await titles().toContain('Note 40.');
     await element('set', 'Count', '12');
     await titles().toContain('Count 12');
     await element('set', 'Town', 'Town 250');
@@ -137,6 +140,7 @@ test('a running Qt program gets its tree, and the switch is put back', async () 
     file('form.py', QT_FORM),
   ]);
   await desktop.untilFocused('Sample');
+  await agent.outlineWith(/input "Serial".*readonly/);
   expect(await element('read', 'Serial')).toMatchObject({ value: 'S-1', states: expect.arrayContaining(['readonly']) });
   expect((await element('read', 'Due')).value).toBe('2026-03-04');
   expect((await element('read', 'All')).states).toEqual(['mixed']);

@@ -117,6 +117,11 @@ export class Accessible {
     return this.related(this.ask('Component.GetAccessibleAtPoint', 'iiu', Math.floor(x), Math.floor(y), this.#space));
   }
 
+  /** Scrolls whatever holds it so that its corner is at the point. */
+  async scrollToPoint({ x, y }: Point): Promise<boolean> {
+    return (await this.ask('Component.ScrollToPoint', 'uii', this.#space, Math.round(x), Math.round(y))) === true;
+  }
+
   cellAt(row: number, column: number): Promise<Accessible | undefined> {
     return this.related(this.ask('Table.GetAccessibleAt', 'ii', row, column));
   }

@@ -9,7 +9,7 @@ import { range } from './ranges.ts';
 import { AtRole, has, roleOf } from './vocabulary.ts';
 
 const PRESSING = /^(click|press|activate|toggle|jump|check|uncheck|open|select|showmenu)$/i;
-const SCROLL_ANYWHERE = 6;
+
 /** Qt answers only once a modal dialog that the action opened has closed. */
 const ANSWER_MS = 300;
 const MAX_ACTIONS = 8;
@@ -43,10 +43,10 @@ async function select(object: Accessible): Promise<boolean> {
   return (await parent.ask<boolean>('Selection.SelectChild', 'i', index)) === true;
 }
 
-export async function perform(object: Accessible, action: ControlAction): Promise<boolean> {
+export async function perform(object: Accessible, action: Exclude<ControlAction, 'scrollIntoView'>): Promise<boolean> {
   if (action === 'press') return press(object);
   if (action === 'select') return select(object);
-  if (action === 'scrollIntoView') return (await object.ask('Component.ScrollTo', 'u', SCROLL_ANYWHERE)) === true;
+
   const [isFocused, length] = await Promise.all([
     object.ask('Component.GrabFocus'),
     object.property<number>('Text.CharacterCount'),

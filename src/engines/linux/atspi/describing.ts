@@ -73,23 +73,37 @@ async function nestedText(object: Accessible, maxLength: number, depth = 0): Pro
   return joined.slice(0, maxLength);
 }
 
-/** Firefox marks only the option itself. */
-async function chosenByState(select: Accessible): Promise<string | undefined> {
+const selectedIn = async (holder?: Accessible): Promise<Accessible | undefined> =>
+  holder?.related(holder.ask('Selection.GetSelectedChild', 'i', 0));
+
+async function placeInSet(object: Accessible): Promise<string> {
+  const { posinset, setsize } = await object.attributes();
+  return `${posinset} of ${setsize}`;
+}
+
+/**
+ * Inside a group of options, Chromium leaves the first choice marked as selected too. The select itself has the place of
+ * the right one. Undefined if that does not settle it.
+ */
+async function chosenInPage(select: Accessible): Promise<string | undefined> {
+  const [first, own] = await Promise.all([optionHolderOf(select).then(selectedIn), placeInSet(select)]);
+  if (first && (await placeInSet(first)) === own) return first.name();
   const options = await optionsOf(select);
   const states = await Promise.all(options.map(({ object }) => stateSetOf(object)));
-  return options.find((_, index) => has(states[index], 'selected'))?.name;
+  const marked = options.filter((_, index) => has(states[index], 'selected'));
+  if (marked.length < 2) return marked[0]?.name ?? '';
+  const places = await Promise.all(marked.map(({ object }) => placeInSet(object)));
+  const fitting = marked.filter((_, index) => places[index] === own);
+  return fitting.length === 1 ? fitting[0].name : undefined;
 }
 
 async function selectWording({ object, page }: Node, name: string, maxLength: number): Promise<Wording> {
-  const chosenIn = async (holder?: Accessible): Promise<string | undefined> =>
-    (await holder?.related(holder.ask('Selection.GetSelectedChild', 'i', 0)))?.name();
-  const [label, chosen] = await Promise.all([labelOf(object), chosenIn(object)]);
+  const [label, chosen] = await Promise.all([labelOf(object), selectedIn(object)]);
   const value =
-    chosen ||
+    (await chosen?.name()) ||
     withoutChildren((await object.text(maxLength)) ?? '') ||
-    (await chosenIn(await optionHolderOf(object))) ||
-    (page && (await chosenByState(object)));
-  if (page) return { name: name || label, value: value ?? '' };
+    (await (page ? chosenInPage(object) : (await selectedIn(await optionHolderOf(object)))?.name()));
+  if (page) return { name: name || label, value };
   // GTK and Qt give the choice as the name.
   return !value || value === name ? { name: label, value: value || name } : { name: name || label, value };
 }

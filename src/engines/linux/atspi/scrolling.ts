@@ -1,5 +1,5 @@
-// Brings a control into view through its container's scroll bars, for GTK and Qt, which do not scroll when asked to.
-import { bottom, centerOf, clamp, type Rect, right, sameRect } from '../../../base/geometry.ts';
+// Brings a control into view. Browsers do that when asked to; GTK, Qt and LibreOffice only through their scroll bars.
+import { bottom, centerOf, clamp, contains, type Rect, right, sameRect } from '../../../base/geometry.ts';
 import { hasSize } from '../../tree/branch.ts';
 import type { Accessible } from './accessible.ts';
 import { areaOf, type Facts, factsOf, type Node } from './node.ts';
@@ -10,6 +10,7 @@ import { AtRole, has } from './vocabulary.ts';
 const MAX_STEPS = 4000;
 const MAX_CORRECTIONS = 6;
 const MAX_SIBLINGS = 12;
+const SCROLL_ANYWHERE = 6;
 const BAR_ACTIONS = { line: { back: 0, on: 1 }, page: { back: 2, on: 3 } };
 
 interface ScrollBar {
@@ -49,6 +50,9 @@ function distanceOutside(area: Rect, view: Rect, isVertical: boolean): number {
   if (isInside) return 0;
   return isVertical ? centerOf(area).y - centerOf(view).y : centerOf(area).x - centerOf(view).x;
 }
+
+/** Innermost first. */
+const containersOf = ({ parent }: Node): Node[] => (parent ? [parent, ...containersOf(parent)] : []);
 
 /** A guess from its order among its siblings. */
 async function shareDown(target: Node, container: Node): Promise<number> {
@@ -114,14 +118,11 @@ async function scrollSheet(
   return isPlaced();
 }
 
-/** False if no scroll bar has moved it. `target` must be the node as it is now. */
-export async function scrollByBars(target: Node): Promise<boolean> {
+/** False if no scroll bar has moved it. */
+async function scrollByBars(target: Node): Promise<boolean> {
   const areaNow = async (): Promise<Rect> => areaOf(target.placement, await target.object.extents());
   const isPlaced = async (): Promise<boolean> => hasSize(await areaNow());
-  const containers: Node[] = [];
-  for (let node = target.parent; node; node = node.parent) containers.push(node);
-
-  for (const container of containers) {
+  for (const container of containersOf(target)) {
     const bars = hasSize(container.area) ? await scrollBarsOf(container) : [];
     if (bars.length > 0 && target.cell && target.parent && isSheet(target.parent))
       return scrollSheet(bars, target.cell, isPlaced);
@@ -134,4 +135,29 @@ export async function scrollByBars(target: Node): Promise<boolean> {
     for (const bar of bars) await approach(bar, container.area, target.placement.scale, areaNow);
   }
   return !sameRect(await areaNow(), target.area);
+}
+
+/**
+ * Asked to show a link or a run of text, Chromium shows the start of its paragraph or list instead. Given a point, it puts
+ * the target that far down in each container that scrolls, so the distance must fit the smallest of those.
+ */
+function scrollInChromium(target: Node, page: Node): Promise<boolean> {
+  const { extents } = target;
+  const hiding = containersOf(target).filter(
+    (node) => node.page && hasSize(node.extents) && !contains(node.extents, centerOf(extents)),
+  );
+  const room = Math.min(...[page, ...hiding].map((node) => node.extents.height));
+  const isInWidth = extents.x >= page.extents.x && extents.x < right(page.extents);
+  return target.object.scrollToPoint({
+    x: isInWidth ? extents.x : page.extents.x,
+    y: page.extents.y + Math.max(0, room - extents.height) / 2,
+  });
+}
+
+/** `target` must be the node as it is now. */
+export async function scrollIntoView(target: Node): Promise<boolean> {
+  const { object, page, role } = target;
+  const isInline = role === AtRole.link || role === AtRole.static;
+  if (page && isInline && object.route.toolkit === 'chromium') return scrollInChromium(target, page);
+  return (await object.ask('Component.ScrollTo', 'u', SCROLL_ANYWHERE)) === true || scrollByBars(target);
 }

@@ -14,12 +14,13 @@ import { optionsOf } from './options.ts';
 import { pathTo } from './paths.ts';
 import { inspectControl, isControlCovered, readDocument, readTree, searchTree } from './reading.ts';
 import { type Program, Registry } from './registry.ts';
-import { scrollByBars } from './scrolling.ts';
+import { scrollIntoView } from './scrolling.ts';
 import { JOINING_MS } from './switch.ts';
 import { ownerOf } from './text.ts';
 import { findToplevel, isUnchanged, refreshed, type Toplevel } from './toplevels.ts';
 
 const START_LIMIT_MS = 5000;
+const FIRST_LIST_LIMIT_MS = 2000;
 const PING_LIMIT_MS = 700;
 const ANSWER_LIMIT_MS = 2000;
 const SCROLL_LIMIT_MS = 8000;
@@ -33,6 +34,7 @@ export class AtSpi implements AccessibilityService {
   readonly registry: Registry;
   /** By window id. */
   readonly #toplevels = new LRUCache<number, Toplevel>({ max: MAX_KNOWN_WINDOWS });
+  #hasListed = false;
 
   constructor(environment: NodeJS.ProcessEnv) {
     this.registry = new Registry(environment);
@@ -89,7 +91,7 @@ export class AtSpi implements AccessibilityService {
     if (action !== 'scrollIntoView') return this.#act(window, id, (object) => perform(object, action));
     const scroll = async (toplevel: Toplevel): Promise<boolean> => {
       const target = (await pathTo(toplevel, id)).at(-1);
-      return target !== undefined && ((await perform(target.object, action)) || scrollByBars(target));
+      return target !== undefined && scrollIntoView(target);
     };
     return (await this.#with(window, scroll, SCROLL_LIMIT_MS)) ?? false;
   }
@@ -150,8 +152,11 @@ export class AtSpi implements AccessibilityService {
   async #programsOf({ pid }: WindowInfo): Promise<Program[]> {
     // A desktop without the bus simply has no trees; `describe` says why.
     const list = async (): Promise<Program[] | undefined> => {
+      // The first call may have to start the bus.
+      const limitMs = this.#hasListed ? PING_LIMIT_MS : FIRST_LIST_LIMIT_MS;
+      this.#hasListed = true;
       const programs = await within(
-        PING_LIMIT_MS,
+        limitMs,
         this.registry.programsOf(pid).catch(() => []),
       );
       return programs?.length ? programs : undefined;

@@ -7,7 +7,7 @@ export const LAUNCHER: Address = ['org.a11y.Bus', '/org/a11y/bus'];
 const PROPERTY = ['org.a11y.Status', 'IsEnabled'];
 const RESTORE_LIMIT_MS = 1000;
 /** How long programs take to join the bus after the switch is turned on. */
-export const JOINING_MS = 1500;
+export const JOINING_MS = 3000;
 
 export class AccessibilitySwitch {
   readonly #sessionAddress: string | undefined;
