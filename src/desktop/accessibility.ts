@@ -43,10 +43,6 @@ export const MAX_DOCUMENT_PARTS = 200_000;
 /** `readAll` stops after this long. */
 export const MAX_DOCUMENT_MS = 40_000;
 
-export const LONGEST_PREVIEW = MAX_PREVIEW_LENGTH;
-export const LONGEST_VALUE = MAX_VALUE_LENGTH;
-export const MOST_CONTROLS = MAX_CONTROLS;
-
 export interface Ancestor {
   readonly id: string;
   /** A `row` is a row of a table or an entry of a list. A `paragraph` is running text, whose parts read as one line. */
