@@ -88,9 +88,15 @@ function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phr
   };
 }
 
+/** A label's tails may reach lower than the border of the field beside it. */
+function rowsOfBoth(first: Phrase, second: Phrase): Rect {
+  const both = union([first.box, second.box]);
+  return { ...both, height: Math.min(bottom(first.box), bottom(second.box)) - both.y };
+}
+
 /** Whether the strip between two phrases shows nothing but their background, from above the text to below it. */
 function isClearBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
-  const both = union([first.box, second.box]);
+  const both = rowsOfBoth(first, second);
   for (let x = right(first.box) - 1; x <= second.box.x; x++) {
     const differs = (y: number): boolean => Math.abs(grayAt(gray, x, y) - first.background) > 10;
     if (differs(both.y - 1) && differs(both.y + (both.height >> 1)) && differs(bottom(both))) return false;
@@ -100,7 +106,7 @@ function isClearBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
 
 /** A field's border is darker or lighter than the backgrounds on both its sides. The edge of a selection is not. */
 function hasBorderBetween(gray: Gray, first: Phrase, second: Phrase): boolean {
-  const both = union([first.box, second.box]);
+  const both = rowsOfBoth(first, second);
   const darkest = Math.min(first.background, second.background) - 10;
   const lightest = Math.max(first.background, second.background) + 10;
   for (let x = right(first.box) - 1; x <= second.box.x; x++) {

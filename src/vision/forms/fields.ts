@@ -71,7 +71,9 @@ function textPieces(content: Content, { inside, size }: Site): Rect[] {
   const pieces = [...content.pieces];
   for (let last = pieces.at(-1); last && last.x > width / 2 && width - right(last) < 5 * size; last = pieces.at(-1)) {
     const isApart = pieces.length > 1 && last.x - right(pieces[pieces.length - 2]) > MAX_GAP_IN_TEXT * size;
-    if (!isIcon(last, isApart ? 0 : 0.95 * size)) break;
+    // Whatever stands alone in the very end is a button, such as a bevelled arrow.
+    const isInEnd = width - last.x < 2.4 * size && last.x - right(pieces[0]) > MAX_GAP_IN_TEXT * size && !isWord(last);
+    if (!isInEnd && !isIcon(last, isApart ? 0 : 0.95 * size)) break;
     pieces.pop();
   }
   return pieces.length > 0 && isIcon(pieces[0], 0.95 * size) ? pieces.slice(1) : pieces;

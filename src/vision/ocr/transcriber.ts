@@ -16,7 +16,7 @@ const CACHE_SIZE = 200_000;
 const BATCH_LENGTH = 16;
 /** The program takes longer to start than to read a screen's worth of lines. */
 const PROGRAM_BATCH_LENGTH = 2000;
-const MIN_NUMBER_CONFIDENCE = 0.78;
+const MIN_NUMBER_CONFIDENCE = 0.75;
 
 /** Runs of one image, to be read in one language. */
 export interface Batch {
