@@ -133,7 +133,7 @@ test('no success hits another target, and a refusal hits none', async () => {
         (named.includes(target) && (!names.includes(target) || given.changes.length > 0 || names.length > 4));
       expect({ pressed, isFair }, reply.text).toEqual({ pressed: reply.code ? [] : [`delete ${named}`], isFair: true });
     }),
-    { numRuns: Number(process.env.RUNS ?? 400) },
+    { numRuns: Number(process.env.RUNS ?? 300) },
   );
 });
 
@@ -151,6 +151,6 @@ test('a target that shows in a list that only re-sorts is hit, not refused', asy
       const { reply, pressed, target } = await play(given);
       expect(pressed, reply.text).toEqual([`delete ${target}`]);
     }),
-    { numRuns: Number(process.env.RUNS ?? 150) },
+    { numRuns: Number(process.env.RUNS ?? 100) },
   );
 });

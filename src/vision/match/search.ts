@@ -39,6 +39,9 @@ const isBoundary = ({ glyphs }: Passage, at: number): boolean => at === glyphs.l
 const textIn = ({ characters, glyphs }: Passage, start: number, end: number): string =>
   characters.slice(glyphs[start].index, glyphs[end - 1].index + 1).join('');
 
+/** Folding keeps a dash or a bracket only where it makes an amount negative or parts a date. */
+const signsIn = (folded: string): string => folded.replace(/[^-(]/g, '');
+
 function spanAt(passage: Passage, start: number, query: Query): Span | undefined {
   const { pattern, folded, allowedEdits } = query;
   pattern.lastIndex = start;
@@ -48,7 +51,8 @@ function spanAt(passage: Passage, start: number, query: Query): Span | undefined
   const longest = Math.min(passage.folded.length, start + folded.length + allowedEdits);
   for (let end = start + folded.length - allowedEdits; allowedEdits > 0 && end <= longest; end++) {
     if (!isBoundary(passage, end)) continue;
-    const edits = editsBetween(folded, passage.folded.slice(start, end));
+    const read = passage.folded.slice(start, end);
+    const edits = signsIn(read) === signsIn(folded) ? editsBetween(folded, read) : Infinity;
     if (edits <= (best?.edits ?? allowedEdits) && isSameWords(textIn(passage, start, end), query))
       best = { start, end, edits };
   }
