@@ -10,7 +10,9 @@ export function activityHooks({ desktop }: HookServices): Hook[] {
     {
       async before({ checked, client }) {
         if (checked?.effect !== 'launches' || !(await client.focus.expected())) return;
-        client.focus.noteLaunch((await Stack.of(desktop, { withPopups: false })).windows);
+        // A launch may be what brings the screen about, as for an app's webview, so there may be nothing to list yet.
+        const stack = await Stack.of(desktop, { withPopups: false }).catch(() => undefined);
+        client.focus.noteLaunch(stack?.windows ?? []);
       },
       after({ checked, client, parent, targets }, outcome) {
         if (!checked) return;

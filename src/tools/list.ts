@@ -2,14 +2,14 @@ import { batch } from './batch.ts';
 import { clipboard } from './clipboard.ts';
 import { element } from './element.ts';
 import { listDirectory, readFile, writeFile } from './files.ts';
-import { HELP_TOOLS } from './help.ts';
+import { askForHelp } from './help.ts';
 import { waitForIdle } from './idle.ts';
 import { key, type } from './keyboard.ts';
 import { menu } from './menu.ts';
 import { verifyPixels } from './pixels.ts';
 import { click, doubleClick, drag, drawPath, getMousePosition, mouseButton, moveMouse } from './pointer.ts';
 import { launch } from './programs.ts';
-import { READ_TOOLS } from './read.ts';
+import { read } from './read.ts';
 import { listDisplays, screenshot } from './screen.ts';
 import { SCRIPT_TOOLS } from './script/list.ts';
 import { scroll } from './scroll.ts';
@@ -24,7 +24,7 @@ export const TOOLS: readonly Tool[] = [
   snapshot,
   element,
   menu,
-  ...READ_TOOLS,
+  read,
   batch,
   ...SCRIPT_TOOLS,
   screenshot,
@@ -54,6 +54,6 @@ export const TOOLS: readonly Tool[] = [
   readFile,
   writeFile,
   listDirectory,
-  ...HELP_TOOLS,
+  askForHelp,
   ...WEBDRIVER_TOOLS,
 ];

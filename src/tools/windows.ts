@@ -131,7 +131,9 @@ export const windowManage = defineTool({
     y: place,
     width: side,
     height: side,
+    timeoutMs: choosing.timeoutMs,
   }),
+  durationMs: searchTimeOf,
   check({ action, x, y, width, height }) {
     const isPlacing = action === 'move' || action === 'resize';
     if (isPlacing === ((x ?? y ?? width ?? height) === undefined))
@@ -141,10 +143,10 @@ export const windowManage = defineTool({
         'Give x, y, width or height with move or resize.',
       );
   },
-  async run({ window: name, action, ...wanted }, context) {
+  async run({ window: name, action, timeoutMs = TIMES.target, ...wanted }, context) {
     const { desktop, client, signal } = context;
     const [layout, windows] = await Promise.all([desktop.layout(), desktop.need('windows')]);
-    const { window: target } = await awaitWindow(context, name, context.call.parent ? TIMES.target : 0);
+    const { window: target } = await awaitWindow(context, name, timeoutMs);
     context.noteTarget({ window: target });
     if (action !== 'move' && action !== 'resize') {
       const now = await changeWindow(windows, target, action, signal);

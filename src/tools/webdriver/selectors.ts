@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { DaError, quote } from '../../base/errors.ts';
+import { TIMES } from '../../desktop/timing.ts';
 import { waitUntil } from '../../desktop/waiting.ts';
-import type { Matches } from '../../desktop/webview.ts';
+import type { Matches, Selection, Webview } from '../../desktop/webview.ts';
 import { shortText, wait } from '../arguments.ts';
 import { type } from '../keyboard.ts';
+import type { Context } from '../tool.ts';
 import { pageTool } from './define.ts';
 
 const selection = {
@@ -11,13 +13,22 @@ const selection = {
   index: z.int().min(0).optional().describe('Which of several matches, from 0'),
 };
 
+/** A step of a batch or a script follows an action, so its element may be yet to appear. */
+async function awaitElement({ desktop, call, signal }: Context, { selector, index }: Selection): Promise<Webview> {
+  const webview = await desktop.need('webview');
+  const shows = async (): Promise<true | undefined> =>
+    (await webview.query({ selector, index })).visibleCount > 0 || undefined;
+  if (call.parent) await waitUntil({ timeoutMs: TIMES.target, intervalMs: 25, signal }, shows);
+  return webview;
+}
+
 export const tauriClick = pageTool({
   name: 'da_tauri_click',
   description: "Scroll to an element of the app's page and click it.",
   effect: 'acts',
   schema: z.strictObject(selection),
-  async run(args, { desktop, signal }) {
-    const { index, tag, text } = await (await desktop.need('webview')).click(args, signal);
+  async run(args, context) {
+    const { index, tag, text } = await (await awaitElement(context, args)).click(args, context.signal);
     return { data: { clicked: tag, index, text } };
   },
 });
@@ -39,7 +50,7 @@ export const tauriType = pageTool({
   durationMs: (args, plan) => type.durationMs?.(typing(args), plan) ?? 0,
   async run(args, context) {
     const { selector, index, clear } = args;
-    await (await context.desktop.need('webview')).edit({ selector, index }, clear, context.signal);
+    await (await awaitElement(context, args)).edit({ selector, index }, clear, context.signal);
     return type.run(typing(args), context);
   },
 });
