@@ -104,24 +104,34 @@ export class ElementLocator {
 
   /** Looks once, without waiting. Several matches count as visible. */
   async isVisible(): Promise<boolean> {
-    try {
-      return (await this.read({ timeoutMs: 0 })).visible;
-    } catch (error) {
-      if (hasCode(error, 'AMBIGUOUS')) return true;
-      if (hasCode(error, 'NOT_FOUND')) return false;
-      throw error;
-    }
+    return (await this.#whyHidden()) === undefined;
   }
 
   /** Waits until it shows, or until it is gone. Fails with `TIMEOUT`. */
   async waitFor({ gone = false, timeoutMs = this.#connection.timeoutMs }: WaitOptions = {}): Promise<void> {
-    if (await this.#connection.poll(async () => (await this.isVisible()) !== gone || undefined, timeoutMs)) return;
-    await this.#connection.timedOut(timeoutMs, `${this} ${gone ? 'still shows' : 'does not show'}`);
+    let reason: string | undefined;
+    const probe = async (): Promise<true | undefined> => {
+      reason = await this.#whyHidden();
+      return (reason !== undefined) === gone || undefined;
+    };
+    if (await this.#connection.poll(probe, timeoutMs)) return;
+    await this.#connection.timedOut(timeoutMs, gone ? `${this} still shows` : `${this} does not show: ${reason}`);
   }
 
   toString(): string {
     const { name, window, near } = this.#selector;
     return `${quote(name)}${near ? ` near ${quote(near)}` : ''}${window ? ` in ${quote(window)}` : ''}`;
+  }
+
+  /** Undefined if it shows. */
+  async #whyHidden(): Promise<string | undefined> {
+    try {
+      return (await this.read({ timeoutMs: 0 })).visible ? undefined : 'it is out of view or covered';
+    } catch (error) {
+      if (hasCode(error, 'AMBIGUOUS')) return undefined;
+      if (hasCode(error, 'NOT_FOUND')) return error.reason;
+      throw error;
+    }
   }
 
   #act<Result>(action: string, { timeoutMs, ...rest }: Timeout & { value?: unknown }): Promise<Result> {
