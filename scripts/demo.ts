@@ -1,5 +1,6 @@
-// Drives a real text editor through the built binary, as an MCP client, and checks the file that it saves.
+// Drives a real text editor through the built binary, as an MCP client, checks the file that it saves, and replays the job.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -11,19 +12,24 @@ const isLinux = process.platform === 'linux';
 const folder = mkdtempSync(join(tmpdir(), 'da-mcp-demo-'));
 const note = join(folder, 'demo-note.txt');
 const picture = resolve('build/demo.png');
+const script = resolve('build/demo.js');
+const env = isLinux ? { HOME: folder, LANG: 'C.UTF-8' } : undefined;
+const onScreenOf = (size: string): string[] => (isLinux ? ['--headless', size] : []);
 writeFileSync(note, '');
 mkdirSync('build', { recursive: true });
 
 // Only Linux has private desktops; elsewhere the demo uses the real one.
-const agent = await Agent.start(
-  isLinux ? { argv: [BINARY, '--headless', '900x560'], env: { HOME: folder, LANG: 'C.UTF-8' } } : {},
-);
+const agent = await Agent.start({ argv: [BINARY, ...onScreenOf('900x560')], env });
 
 async function step(name: string, args: Record<string, unknown>): Promise<Reply> {
   const began = performance.now();
   const reply = await agent.call(name, args);
   console.log(`\n> ${name} ${JSON.stringify(args)}\n${reply.text}\n(${(performance.now() - began).toFixed(0)} ms)`);
   return reply;
+}
+
+async function checkNote(): Promise<void> {
+  assert.equal((await until('the editor to save', () => readFileSync(note, 'utf8'))).trim(), MESSAGE);
 }
 
 try {
@@ -39,13 +45,22 @@ try {
   });
   writeFileSync(picture, (await agent.call('da_snapshot', { image: true })).image?.bytes ?? '');
   await step('da_element', { name: 'Save', action: 'press' });
-  assert.equal((await until('the editor to save', () => readFileSync(note, 'utf8'))).trim(), MESSAGE);
+  await checkNote();
+  await step('da_window_manage', { window: 'demo-note', action: 'close' });
+  writeFileSync(script, (await step('da_recording', {})).text);
+  await agent.stop();
+
+  const replay = ['run', script, ...onScreenOf('1920x1080')];
+  console.log(`\n$ da-mcp ${replay.join(' ')}`);
+  writeFileSync(note, '');
+  execFileSync(BINARY, replay, { env: env && { ...env, PATH: process.env.PATH }, stdio: 'inherit' });
+  await checkNote();
 } finally {
   await agent.stop();
   rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
 }
 
 console.log(
-  `\nThe editor saved exactly what was typed. A snapshot with its refs is in ${picture}.\n\nTo connect a client, add this to its configuration:\n`,
+  `\nThe editor saved exactly what was typed, and did so again from the recording, without a client.\nA snapshot with its refs is in ${picture}.\n\nTo connect a client, add this to its configuration:\n`,
 );
 console.log(JSON.stringify({ mcpServers: { 'da-mcp': { command: BINARY } } }, undefined, 2));

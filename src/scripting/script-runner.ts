@@ -7,6 +7,7 @@ import type { Log } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
 import type { Pipeline } from '../server/pipeline.ts';
 import { TOOLS } from '../tools/list.ts';
+import { plainResult } from '../tools/script/plain-result.ts';
 import type { Failure, Source } from '../tools/script/protocol.ts';
 import { isStop, runScript } from '../tools/script/run-script.ts';
 import { type Context, imagesOf, type Tool, type ToolResult } from '../tools/tool.ts';
@@ -52,8 +53,9 @@ export class ScriptRunner {
     this.#hasStarted = false;
     this.#hasActed = false;
     try {
-      const { text } = await this.pipeline.call(TOOL_NAME, { row });
-      return { isFailed: false, message: text || undefined };
+      const { message, note } = plainResult(await this.pipeline.call(TOOL_NAME, { row }));
+      if (note) console.error(note);
+      return { isFailed: false, message: message ? String(message) : undefined };
     } catch (error) {
       if (!(error instanceof DaError)) throw error;
       return this.#failed(error);
@@ -91,6 +93,6 @@ export class ScriptRunner {
     });
     this.#failure = failure;
     if (failure) throw new DaError(failure.code ?? 'SCRIPT_FAILED', failure.reason, failure.nextStep ?? '', failure);
-    return { text: typeof value === 'string' ? value : (JSON.stringify(value) ?? '') };
+    return { data: { message: typeof value === 'string' ? value : JSON.stringify(value) } };
   }
 }

@@ -1,6 +1,6 @@
-// A new project installs the packed library, and type-checks and runs the examples in docs/library.md.
+// A new project installs the packed library, and type-checks and runs the examples in the manual.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
@@ -9,9 +9,12 @@ import manifest from '../../package.json' with { type: 'json' };
 import { locateColour, paint, scratchFolder, startAgent, startDesktop, textAt } from '../desktops/fixtures.ts';
 import { install, pack } from '../desktops/package.ts';
 import { playwrightEnv } from '../engines/playwright/browser.ts';
+import { examplesIn } from '../scripting/helpers.ts';
 
 const project = mkdtempSync(join(tmpdir(), 'da-mcp-test-'));
-const examples = [...readFileSync('docs/library.md', 'utf8').matchAll(/^```ts\n(?:\/\/ (\S+)\n)?(.*?)^```/gms)];
+const examples = ['library.md', 'testing-an-app.md']
+  .flatMap((page) => examplesIn(page, 'ts'))
+  .map((code) => /^\/\/ (\S+)\n(.*)/s.exec(code));
 
 const node = async (args, env = {}) =>
   (await promisify(execFile)(process.execPath, args, { cwd: project, env: { HOME: project, ...env } })).stdout;
@@ -34,19 +37,46 @@ async function desktopWithLabels() {
 beforeAll(async () => {
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   await install(project, await pack(project), pinned('@types/node'));
+  copyFileSync('test/scripting/vendor-gtk.py', join(project, 'vendor.py'));
   for (const [, name, code] of examples) writeFileSync(join(project, name), code);
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 
 test('the examples are those that run here', () => {
-  expect(examples.map(([, name]) => name)).toEqual(['script.ts', 'own-tool.ts', 'own-engine.ts', 'page.ts']);
+  expect(examples.map(([, name]) => name)).toEqual([
+    'script.ts',
+    'own-tool.ts',
+    'own-engine.ts',
+    'page.ts',
+    'vendor.test.ts',
+    'crash.check.ts',
+  ]);
 });
 
 test('the types need no optional package, and catch a wrong argument', async () => {
   const wrong = `${readFileSync(join(project, 'own-tool.ts'))}\ncreateServer().call(clickAll, { labels: [1] });`;
   writeFileSync(join(project, 'wrong.ts'), wrong);
-  const errors = await typeErrors('script.ts', 'own-tool.ts', 'own-engine.ts', 'wrong.ts');
-  expect(errors.match(/^\S+(?=\(\d+,\d+\): error)/gm)).toEqual(['wrong.ts']);
+  const typed = `import { createServer } from 'da-mcp';
+    const { call, desktop } = createServer();
+    const { x, kind }: { x: number; kind: string } = (await call('da_snapshot')).data.items[0];
+    await call('da_click', { x, y: kind });
+    await desktop.call('da_key', { key: 'a', observe: 'changes', repeat: 2 });
+    const answer: 'no' = await desktop.waitForAny({ yes: desktop.get('Yes') });`;
+  writeFileSync(join(project, 'typed.ts'), typed);
+  const errors = await typeErrors(
+    'script.ts',
+    'own-tool.ts',
+    'own-engine.ts',
+    'crash.check.ts',
+    'wrong.ts',
+    'typed.ts',
+  );
+  expect(errors.match(/^\S+\(\d+(?=,\d+\): error)/gm)).toEqual([
+    'typed.ts(4',
+    'typed.ts(5',
+    'typed.ts(6',
+    expect.stringMatching(/^wrong.ts/),
+  ]);
 });
 
 test('a script calls tools, and ends by itself', async () => {
@@ -75,4 +105,16 @@ test('with playwright-core added, a page is an engine', async () => {
   expect(await typeErrors('page.ts')).toBe('');
   const env = playwrightEnv(scratchFolder());
   expect(await node(['page.ts'], { ...env, BROWSER: join(env.HOME, 'chromium') })).toBe('Ada\n');
+});
+
+test('the examples of desktop tests pass side by side, and leave no trace', async () => {
+  symlinkSync(resolve('node_modules/vitest'), join(project, 'node_modules/vitest'));
+  expect(await typeErrors('--skipLibCheck', 'true', 'vendor.test.ts')).toBe('');
+  const env = { PATH: process.env.PATH, NO_COLOR: '1' };
+  const [vitest, nodeTest] = await Promise.all([
+    node([resolve('node_modules/vitest/vitest.mjs'), 'run'], env),
+    node(['--test', 'crash.check.ts'], env),
+  ]);
+  expect([vitest, nodeTest]).toEqual([expect.stringMatching(/Tests +1 passed/), expect.stringMatching(/pass 1/)]);
+  expect(readdirSync(join(project, 'test-results'))).toEqual([]);
 });
