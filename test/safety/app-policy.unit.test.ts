@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { contains } from '../../src/base/geometry.ts';
 import { AppPolicy } from '../../src/safety/privacy/app-policy.ts';
 import { guardEngine } from '../../src/safety/privacy/guarded-engine.ts';
@@ -98,6 +98,20 @@ describe('a guarded engine', () => {
     return { world, engine, capture };
   }
 
+  function stoppedClock() {
+    onTestFinished(() => void vi.useRealTimers());
+    return vi.useFakeTimers({ toFake: ['performance'] });
+  }
+
+  test('notices a window that is listed a moment after it was announced', async () => {
+    const { world, capture } = start([]);
+    const clock = stoppedClock();
+    await capture();
+    clock.advanceTimersByTime(5);
+    world.windows = [windowOf(1, 'KeePassXC')];
+    expect((await capture())[0]).not.toBe(1);
+  });
+
   test('shows a pixel, and takes a click there, exactly where the topmost window is not denied', async () => {
     const side = fc.integer({ min: -5, max: 20 });
     const area = fc.record({ x: side, y: side, width: fc.nat(20), height: fc.nat(20) });
@@ -124,11 +138,15 @@ describe('a guarded engine', () => {
     );
   });
 
-  test('lists the windows once while none appears, and blanks one that appears during a capture', async () => {
+  test('stops listing the windows while none appears, and blanks one that appears during a capture', async () => {
     const { world, engine, capture } = start([windowOf(1, 'editor')]);
+    const clock = stoppedClock();
     await capture();
+    clock.advanceTimersByTime(1000);
+    await capture();
+    world.lists = 0;
     await Promise.all([engine.pointer.move({ x: 1, y: 1 }), engine.pointer.press('left')]);
-    expect([world.lists, world.input]).toEqual([1, ['move 1', 'press']]);
+    expect([world.lists, world.input]).toEqual([0, ['move 1', 'press']]);
     world.onCapture = () => Object.assign(world, { windows: [windowOf(2, 'Bitwarden')], arrivals: 1 });
     expect((await capture())[0]).not.toBe(1);
   });

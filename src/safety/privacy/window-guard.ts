@@ -7,6 +7,11 @@ import type { AppPolicy } from './app-policy.ts';
 import { Survey } from './survey.ts';
 
 const MAX_REMEMBERED_WINDOWS = 4096;
+/**
+ * A window manager may list a window a moment after it has announced it. So a clear survey is kept only for as long as
+ * the last arrival lay back when it was made, and never longer than this.
+ */
+const MAX_CLEAR_MS = 2000;
 
 /** What Tk, and programs that name no class, give their further windows. Only the process tells whose those are. */
 const ANONYMOUS_APP = /^(Toplevel|Dialog|)$/;
@@ -18,8 +23,10 @@ export class WindowGuard {
   readonly #namesOf: (pid: number | undefined) => readonly string[];
   readonly #policy: AppPolicy;
   readonly #verdicts = new LRUCache<string, Verdict>({ max: MAX_REMEMBERED_WINDOWS });
-  /** A survey that found nothing off limits holds until another window or popup appears. */
-  #clear: { readonly survey: Survey; readonly arrivals: number } | undefined;
+  /** A survey that found nothing off limits holds for a while, unless a window or a popup appears. */
+  #clear:
+    | { readonly survey: Survey; readonly arrivals: number; readonly since: number; readonly until: number }
+    | undefined;
 
   constructor({ windows, programs }: Engine, policy: AppPolicy) {
     this.#windows = windows;
@@ -40,7 +47,9 @@ export class WindowGuard {
   /** It is never older than this call. */
   async survey(): Promise<Survey> {
     const arrivals = await this.#windows?.arrivals?.();
-    if (arrivals !== undefined && arrivals === this.#clear?.arrivals) return this.#clear.survey;
+    const now = performance.now();
+    const last = this.#clear?.arrivals === arrivals ? this.#clear : undefined;
+    if (last && now < last.until) return last.survey;
     const [windows, popups = []] = await Promise.all([this.list(), this.#windows?.popups()]).catch((error: unknown) => {
       // A desktop that lists no windows has none that could be known as denied.
       if (error instanceof DaError && error.code === 'UNSUPPORTED' && !this.#policy.hasAllowList) return [[], []];
@@ -50,7 +59,9 @@ export class WindowGuard {
       deniesTheRest: this.#policy.hasAllowList,
       hasGap: !this.#windows || this.#windows.gap !== undefined,
     });
-    this.#clear = survey.isClear && arrivals !== undefined ? { survey, arrivals } : undefined;
+    const since = last?.since ?? now;
+    const until = now + Math.min(now - since, MAX_CLEAR_MS);
+    this.#clear = survey.isClear && arrivals !== undefined ? { survey, arrivals, since, until } : undefined;
     return survey;
   }
 
