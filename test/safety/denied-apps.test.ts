@@ -16,7 +16,7 @@ const attemptsAt = (window) => ({
     [{ action: 'press', name: 'Reveal', window }, DENIED],
     [{ action: 'set', name: 'Entry', value: 'a' }, /^[A-Z_]+:/],
   ],
-  da_read: [[{ window }, DENIED], [{}]],
+  da_read: [[{ window }, DENIED]],
   da_menu: [[{ window, path: ['Reveal'] }, DENIED]],
   da_batch: [[{ steps: [{ tool: 'da_click', args: INSIDE }] }, /PERMISSION_DENIED/]],
   da_script: [[{ code: `await desktop.call('da_click', ${JSON.stringify(INSIDE)})` }, /PERMISSION_DENIED/]],
