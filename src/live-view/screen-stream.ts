@@ -31,8 +31,13 @@ async function pack(area: Rect, picture: Picture): Promise<Buffer> {
   return Buffer.concat([header, (await encodeWithinBudget(picture, area)).data]);
 }
 
-function crop(frame: Frame, area: Rect): Frame {
-  if (sameRect(frame.area, area)) return frame;
+/** A part that holds the area. A wide one is whole rows of the frame, since those need no copy. */
+function partAround(frame: Frame, area: Rect): Frame {
+  const { x, y, width } = frame.area;
+  if (2 * area.width >= width) {
+    const start = (area.y - y) * width;
+    return { area: { ...area, x, width }, pixels: frame.pixels.subarray(start, start + area.height * width) };
+  }
   const part = { area, pixels: new Uint32Array(areaOf(area)) };
   copyArea(frame, part, area);
   return part;
@@ -104,9 +109,10 @@ export class ScreenStream {
     const shown = old ?? { area: screen, pixels: new Uint32Array(areaOf(screen)) };
     const encoding = await this.#desktop.withFrame(layout, area, async (frame) => {
       await this.#coverSecrets(frame);
-      return (old ? changedAreas(old, frame) : [screen]).map((part) => {
-        copyArea(frame, shown, part);
-        return pack(part, toPicture(crop(frame, part)));
+      return (old ? changedAreas(old, frame) : [screen]).map((changed) => {
+        copyArea(frame, shown, changed);
+        const part = partAround(frame, changed);
+        return pack(part.area, toPicture(part));
       });
     });
     this.#shown = shown;

@@ -26,7 +26,11 @@ test('the display dies under a batch, a drag and a wait', async () => {
   const helpers = childrenOf(agent.pid).flatMap(childrenOf);
   process.kill(processesWith(helpers, 'Xvfb')[0], 'SIGKILL');
   for (const { text } of await Promise.all(calls)) expect(text).toMatch(/^NO_DISPLAY: /);
-  expect((await agent.call('da_click', { x: 5, y: 5 })).data).toEqual({ x: 5, y: 5 });
+  expect((await agent.call('da_click', { x: 5, y: 5 })).data).toEqual({
+    x: 5,
+    y: 5,
+    note: expect.stringMatching(/replaced/),
+  });
   expect(helpers.filter(isRunning)).toEqual([]);
 });
 
