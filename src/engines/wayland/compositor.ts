@@ -1,5 +1,6 @@
 import type { Capabilities } from '../../desktop/engine.ts';
 import type { LinuxAccessibility } from '../linux/accessibility.ts';
+import type { InputMethods } from '../linux/input-method.ts';
 import type { Connection } from './client/connection.ts';
 import type { Seat } from './client/seat.ts';
 import type { Outputs } from './outputs.ts';
@@ -10,6 +11,7 @@ export interface Compositor {
   readonly seat: Seat;
   readonly outputs: Outputs;
   readonly accessibility: LinuxAccessibility;
+  readonly inputMethods: InputMethods;
   readonly environment: NodeJS.ProcessEnv;
 }
 

@@ -1,5 +1,6 @@
 import type { Engine } from '../../desktop/engine.ts';
 import { linuxAccessibility } from '../linux/accessibility.ts';
+import { InputMethods } from '../linux/input-method.ts';
 import { linuxPrograms } from '../linux/programs.ts';
 import { Children } from '../posix/children.ts';
 import { Connection } from './client/connection.ts';
@@ -17,8 +18,16 @@ async function chooseDriver(compositor: Compositor): Promise<Driver> {
 export async function connectWayland(socketPath: string, environment: NodeJS.ProcessEnv): Promise<Engine> {
   const wayland = await Connection.open(socketPath);
   const accessibility = linuxAccessibility(environment);
+  const inputMethods = new InputMethods(environment);
   try {
-    const compositor = { wayland, seat: new Seat(wayland), outputs: new Outputs(wayland), accessibility, environment };
+    const compositor = {
+      wayland,
+      seat: new Seat(wayland),
+      outputs: new Outputs(wayland),
+      accessibility,
+      inputMethods,
+      environment,
+    };
     await wayland.sync();
     const driver = await chooseDriver(compositor);
     const children = new Children();
@@ -30,6 +39,7 @@ export async function connectWayland(socketPath: string, environment: NodeJS.Pro
       isAlive: () => wayland.isAlive,
       async close() {
         children.close();
+        inputMethods.close();
         await accessibility.close();
         return driver.close().finally(() => wayland.close());
       },

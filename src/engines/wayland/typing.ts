@@ -1,5 +1,6 @@
 import { DaError } from '../../base/errors.ts';
 import type { Keyboard, WindowInfo, Windows } from '../../desktop/engine.ts';
+import type { InputMethods } from '../linux/input-method.ts';
 import { backlogGuard, catchUp } from './input.ts';
 import { Paster, runsOf } from './paste.ts';
 import type { Selection } from './selection.ts';
@@ -8,6 +9,7 @@ import type { Selection } from './selection.ts';
 export interface Typist {
   readonly socketPath: string;
   readonly keyboard: Keyboard;
+  readonly inputMethods: InputMethods;
   readonly windows: Windows | undefined;
   readonly selection: Selection | undefined;
   /** How many characters a program may fall behind by. */
@@ -38,6 +40,7 @@ export async function typePieces(typist: Typist, pieces: AsyncIterable<string>):
     }
   }
 
+  const resumeInputMethod = await typist.inputMethods.suspend(target?.pid);
   try {
     for await (const piece of pieces) {
       const runs = runsOf(piece, (character) => typist.hasKey(character, target));
@@ -51,6 +54,7 @@ export async function typePieces(typist: Typist, pieces: AsyncIterable<string>):
       for (const { text, isPasted } of runs) await (isPasted ? paster?.paste(text) : press([...text]));
     }
   } finally {
+    await resumeInputMethod();
     await paster?.giveBack();
   }
 }

@@ -15,8 +15,11 @@ const MAX_LEVEL = 2;
 /** Past the main block come keys such as "euro", which many programs ignore. */
 const LAST_CHARACTER_CODE = 89;
 const VOID_SYMBOL = 0xffffff;
+/** Shift_L and ISO_Level3_Shift, which are the keys that the compositor itself adds to reach these levels. */
+const LEVEL_KEYSYMS: Partial<Record<number, number>> = { 1: 0xffe1, 2: 0xfe03 };
 const LIGHTS = '/sys/class/leds';
 
+type Drain = () => Promise<void>;
 type Lock = 'CapsLock' | 'NumLock';
 /** The compositor looks a keysym up in the active layout, and drops one that is not there without a word. */
 type Press = readonly [kind: 'Keysym' | 'Keycode', value: number];
@@ -39,6 +42,12 @@ function sureKeysym(groups: Groups, character: string): number | undefined {
         return first && first.level <= MAX_LEVEL && first.code <= LAST_CHARACTER_CODE;
       }),
   );
+}
+
+/** The levels that a character has in the user's layouts, each once. */
+function levelsOf(groups: Groups, character: string): number[] {
+  const keysym = sureKeysym(groups, character) ?? VOID_SYMBOL;
+  return [...new Set(groups.map((group) => group.get(keysym)?.[0].level ?? 0))];
 }
 
 function pressFor(groups: Groups, key: Key): Press {
@@ -69,10 +78,15 @@ export class PortalKeyboard implements Keyboard {
     const groups = await this.#ready();
     const presses = keys.map((key) => pressFor(groups, key));
     const undo: Release[] = keys.some(needsNumLock) ? [await this.#setLock(groups, 'NumLock', true)] : [];
+    const drain = await this.#drainer();
     const release = async (): Promise<void> => {
+      // The last key goes up at once, as it would repeat during the wait.
+      await undo.shift()?.();
+      if (undo.length > 0) await drain?.();
       for (const step of undo.splice(0)) await step();
     };
     try {
+      await drain?.();
       for (const press of presses) {
         await this.#set(press, true);
         undo.unshift(() => this.#set(press, false));
@@ -87,15 +101,17 @@ export class PortalKeyboard implements Keyboard {
   async type(pieces: AsyncIterable<string>): Promise<void> {
     const groups = await this.#ready();
     const restoreLock = await this.#setLock(groups, 'CapsLock', false);
+    const drain = await this.#drainer();
     const typist = {
       socketPath: this.#session.compositor.wayland.path,
       keyboard: this,
+      inputMethods: this.#session.compositor.inputMethods,
       windows: this.#windows,
       selection: this.#session.selection,
       burst: BURST,
       hasKey: (character: string) => sureKeysym(groups, character) !== undefined,
       press: async (characters: readonly string[]) => {
-        for (const character of characters) await this.#tap(pressFor(groups, { character }));
+        for (const character of characters) await this.#typeCharacter(groups, character, drain);
         await this.#session.compositor.wayland.sync();
       },
     };
@@ -119,6 +135,40 @@ export class PortalKeyboard implements Keyboard {
     const toggle = (): Promise<void> => this.#tap(pressFor(groups, { name }));
     await toggle();
     return toggle;
+  }
+
+  /**
+   * GNOME passes each key through IBus and back, but tells the program of modifiers at once. A key that is on its way
+   * while Shift changes arrives in the wrong case. This gives the wait that must stand between the two.
+   */
+  async #drainer(): Promise<Drain | undefined> {
+    const { wayland, inputMethods } = this.#session.compositor;
+    const method = await inputMethods.find();
+    if (!method) return undefined;
+    const drain = async (): Promise<void> => {
+      await wayland.sync();
+      await method.drained(wayland.compositorPid);
+      await wayland.sync();
+    };
+    // A failed wait must not leave a key down. The next event tells of a compositor that has gone.
+    return () => drain().catch(() => undefined);
+  }
+
+  async #typeCharacter(groups: Groups, character: string, drain: Drain | undefined): Promise<void> {
+    const press = pressFor(groups, { character });
+    const levels = levelsOf(groups, character);
+    if (!drain || levels.every((level) => level === 0)) return this.#tap(press);
+    const modifier = levels.length === 1 ? LEVEL_KEYSYMS[levels[0]] : undefined;
+    // Where the layouts disagree, only the compositor knows the modifier, and it holds that while the key is down.
+    const held: Press = modifier ? ['Keysym', modifier] : press;
+    await drain();
+    await this.#set(held, true);
+    try {
+      if (modifier) await this.#tap(press);
+      await drain();
+    } finally {
+      await this.#set(held, false);
+    }
   }
 
   async #tap(press: Press): Promise<void> {

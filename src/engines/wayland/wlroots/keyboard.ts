@@ -60,6 +60,7 @@ export class VirtualKeyboard implements Keyboard {
     return typePieces(
       {
         socketPath: this.#compositor.wayland.path,
+        inputMethods: this.#compositor.inputMethods,
         keyboard: this,
         windows: this.#windows,
         selection: this.#selection,
