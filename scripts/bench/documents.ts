@@ -23,6 +23,7 @@ function cpuMsOf(pid: number): number {
 function report(what: string, rows: number, text: string, ms: number, cpuMs: number): void {
   const found = new Set(text.match(/Invoice \d+/g)).size;
   console.log(`${what}: ${found} of ${rows} rows in ${ms.toFixed(0)} ms, with ${cpuMs.toFixed(0)} ms of CPU`);
+  if (found < rows) console.log(`  It ended with: ${text.split('\n').at(-1)}`);
 }
 
 async function readAllPages(agent: Agent): Promise<string> {
@@ -41,7 +42,7 @@ async function benchTree(what: string, rows: number, open: (desktop: X11Desktop)
   const agent = await Agent.start({ env: desktop.env });
   try {
     await open(desktop);
-    await agent.outlineWith(/has \d+ rows/);
+    await agent.outlineWith(new RegExp(`has (${rows}|${rows + 1}) rows`));
     const began = performance.now();
     const cpuBefore = cpuMsOf(agent.pid);
     const text = await readAllPages(agent);

@@ -100,7 +100,8 @@ export type DocumentPart = Omit<Control, 'area' | 'shown'>;
 export interface DocumentTree {
   /** In the document's order, with names and values uncut. */
   readonly parts: readonly DocumentPart[];
-  readonly gap?: Tree['gap'];
+  /** Why its end is missing, if it is. */
+  readonly gap?: Tree['gap'] | 'loading';
 }
 
 export type ControlAction = 'press' | 'focus' | 'select' | 'scrollIntoView';

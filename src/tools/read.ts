@@ -49,9 +49,12 @@ async function subjectOf(args: { window?: string; ref?: string }, context: Conte
   return { view, id: element.control?.id, label: args.ref, key: `ref ${args.ref}` };
 }
 
-/** Scrolling is input, so each turn is a step of da_scroll. Undefined where the user's settings forbid that. */
-function wheelOf({ settings, plan }: Context, { layout }: View): Wheel | undefined {
-  if (settings.readOnly || settings.disabledTools.includes('da_scroll')) return undefined;
+/**
+ * Scrolling is input, so each turn is a step of da_scroll. Undefined where the user's settings forbid that, and outside a
+ * window, where the wheel may switch workspaces.
+ */
+function wheelOf({ settings, plan }: Context, { layout, window }: View): Wheel | undefined {
+  if (!window || window.isShell || settings.readOnly || settings.disabledTools.includes('da_scroll')) return undefined;
   return async (at, notches, signal) => {
     for (let left = Math.abs(notches); left > 0; left -= MAX_NOTCHES)
       await plan('da_scroll', { ...layout.toShared(at), dy: Math.sign(notches) * Math.min(left, MAX_NOTCHES) }).run(

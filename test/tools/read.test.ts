@@ -34,10 +34,12 @@ test('reads a list without a tree by scrolling, keeps its repeats, and puts it b
   const rows = Array.from({ length: 50 }, (_, row) =>
     row >= 20 && row < 26 ? ['Tea', 'Cork'] : [`Order ${100 + row}`, 'Bergen'],
   );
-  const ledger = await openLedger(desktop, rows, 10);
   const [agent, onlooker] = await Promise.all(
     [{}, { DA_MCP_READ_ONLY: 'on' }].map((env) => startAgent({ env: { ...desktop.env, ...env } })),
   );
+  // Over the bare desktop, the wheel would switch workspaces.
+  expect((await agent.call('da_read')).text).toContain('Only what is in view');
+  const ledger = await openLedger(desktop, rows, 10);
   await agent.call('da_wait_for_text', { text: 'Order 112', timeoutMs: 60_000 });
   const pointer = desktop.pointer();
 

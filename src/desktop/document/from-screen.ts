@@ -131,6 +131,6 @@ export async function readFromScreen(context: DesktopContext, view: View, wheel?
   if (wheel) await scroller.learnTraps();
   const { lines, notes } = wheel
     ? await readByScrolling(scroller, SCROLL_LIMITS)
-    : { lines: linesOf(await scroller.look()), notes: ['Only what is in view was read, as scrolling is turned off.'] };
+    : { lines: linesOf(await scroller.look()), notes: ['Only what is in view was read, as it may not be scrolled.'] };
   return { text: lines.map(lineText).join('\n'), notes: [...notes, ...(cover ? [cover] : [])] };
 }

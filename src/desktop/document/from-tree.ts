@@ -4,6 +4,7 @@ import {
   type Accessibility,
   type Control,
   type DocumentPart,
+  type DocumentTree,
   MAX_DOCUMENT_MS,
   MAX_DOCUMENT_PARTS,
   type Tree,
@@ -32,8 +33,9 @@ const MIN_OPAQUE_SHARE = 0.3;
 const MIN_SHORTFALL = 4;
 const MIN_CONTROLS_IN_VIEW = 6;
 
-const GAP_NOTES: Record<NonNullable<Tree['gap']>, string> = {
+const GAP_NOTES: Record<NonNullable<DocumentTree['gap']>, string> = {
   cut: `It goes on: reading stops after ${MAX_DOCUMENT_MS / 1000} s or ${MAX_DOCUMENT_PARTS} elements.`,
+  loading: 'It was still loading, so there may be more by now.',
   silent: 'The rest is missing, as the program stopped answering.',
 };
 

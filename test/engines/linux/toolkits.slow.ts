@@ -115,7 +115,7 @@ form.addRow(area)
 window.show()
 app.exec_()`;
 
-test('a running Qt program gets its tree, and the switch is put back', async () => {
+test('a Qt program that the user starts has a tree, and the desktop’s switch is put back', async () => {
   const { desktop, agent, element, file, titles } = await stage();
   const { QT_LINUX_ACCESSIBILITY_ALWAYS_ON, ...plain } = desktop.env;
   const isEnabled = () =>
@@ -132,6 +132,11 @@ test('a running Qt program gets its tree, and the switch is put back', async () 
       )
       .includes('true');
   expect(isEnabled()).toBe(false);
+  desktop.open(['/usr/bin/python3', '-c', 'import tkinter; tkinter.Tk().mainloop()']);
+  await desktop.untilFocused('tk');
+  await agent.call('da_snapshot');
+  await until('the switch to be on', isEnabled);
+
   desktop.open([
     'env',
     '-i',

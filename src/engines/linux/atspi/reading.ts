@@ -15,7 +15,7 @@ import type { Program } from './registry.ts';
 import { cellWithAddress } from './sheets.ts';
 import { ownerOf } from './text.ts';
 import { popupsOf, type Toplevel } from './toplevels.ts';
-import { AtRole, roleSet } from './vocabulary.ts';
+import { AtRole, has, roleSet } from './vocabulary.ts';
 
 const COVERS_LIMIT_MS = 400;
 const PAGE_TREE_LIMIT_MS = 1000;
@@ -116,7 +116,8 @@ export async function readDocument(
   if (path.length === 0) return undefined;
   const walk = new Walk(sourceFor(toplevel.program, { withPlaces: false }), 'document', { signal });
   await walk.untilSilent(walk.addBranch(branchAt(path)));
-  return walk.document();
+  const isLoading = walk.branches().some(({ node }) => node.kind === 'page' && has(node.states, 'busy'));
+  return { ...(isLoading && { gap: 'loading' }), ...walk.document() };
 }
 
 export async function inspectControl(toplevel: Toplevel, id: string): Promise<Control | undefined> {

@@ -9,6 +9,8 @@ const COLUMNS_AT_ONCE = 8;
 const SAMPLE_ROWS = 24;
 /** Each sampled row lies this many times as far down as the last. */
 const SAMPLE_GROWTH = 1.6;
+const SAMPLES_AT_ONCE = 8;
+const MAX_EMPTY_SAMPLES = 5;
 
 export const isSheet = ({ role, parent }: Node): boolean =>
   role === AtRole.table && parent?.role === AtRole.documentSpreadsheet;
@@ -35,7 +37,13 @@ export async function usedRows(sheet: Accessible, rowCount: number): Promise<num
   const columns = range(0, COLUMNS_AT_ONCE);
   const samples: number[] = [];
   for (let row = 0; row < rowCount; row = Math.floor(row * SAMPLE_GROWTH) + 1) samples.push(row);
-  const last = (await Promise.all(samples.map((row) => anyFilled(sheet, [row], columns)))).lastIndexOf(true);
+  let last = -1;
+  // Making a cell is slow, so the sampling ends once several samples in a run are empty.
+  for (let first = 0; first < samples.length && first - last <= MAX_EMPTY_SAMPLES; first += SAMPLES_AT_ONCE) {
+    const rows = samples.slice(first, first + SAMPLES_AT_ONCE);
+    const found = (await Promise.all(rows.map((row) => anyFilled(sheet, [row], columns)))).lastIndexOf(true);
+    if (found >= 0) last = first + found;
+  }
   if (last < 0) return 0;
   let filled = samples[last];
   let empty = samples[last + 1] ?? rowCount;

@@ -1,4 +1,5 @@
-// The desktop's switch for accessibility. Qt programs follow it while they run, and offer no tree while it is off.
+// The desktop's switch for accessibility, without which Qt programs offer no tree. Recent versions of Qt follow it while
+// they run. Older ones, Qt 5.15 among them, read it only as they start.
 import { within } from '../../../base/async.ts';
 import type { Address } from '../dbus-message.ts';
 import { Line } from './accessible.ts';

@@ -73,6 +73,7 @@ export const AtRole = {
 
 const AtState = {
   active: 1,
+  busy: 3,
   checked: 4,
   defunct: 6,
   editable: 7,
