@@ -87,6 +87,21 @@ async function memoryOverScreens(count: number): Promise<string> {
   ).join(', ');
 }
 
+async function memoryAfterThreeScripts(): Promise<number> {
+  const desktop = await X11Desktop.start({ windowManager: false });
+  const agent = await Agent.start({ env: desktop.env });
+  try {
+    for (const name of ['ru-gtk3-0', 'zh_CN-qt-1', 'ja-qt-1', 'pl-gtk3-0']) {
+      desktop.show(`test/screens/languages/${name}.png`);
+      await agent.call('da_ocr');
+    }
+    return agent.residentMegabytes();
+  } finally {
+    await agent.stop();
+    await desktop.stop();
+  }
+}
+
 export async function benchReading(): Promise<void> {
   const score = await scoreFolder(FOLDER);
   console.log(`Unseen screens: ${score}\nMissed: ${score.misses.join(' | ')}`);
@@ -100,5 +115,8 @@ export async function benchReading(): Promise<void> {
     `A new screen ${first.toFixed(0)} ms (${firstRatio.toFixed(2)}x); after a small change ${changed.toFixed(0)} ms (${changedRatio.toFixed(3)}x)`,
   );
   console.log(`Most resident, after a 4K screen: ${Math.max(...rows.map((row) => row[6])).toFixed(0)} MB`);
+  console.log(
+    `Resident after Russian, Chinese, Japanese and Polish: ${(await memoryAfterThreeScripts()).toFixed(0)} MB`,
+  );
   console.log(`Resident over 500 different screens, by hundreds: ${await memoryOverScreens(500)} MB`);
 }
