@@ -41,6 +41,8 @@ function isText({ run, transcript }: Line): boolean {
   // Far fewer letters than there is room for: a row of icons, or a pattern.
   if (text.length < 0.4 * (run.box.width / run.box.height)) return false;
   if (run.isAmidClutter) return letters >= 3 ? confidence >= 0.55 : letters === 2 && confidence >= 0.85;
+  // An empty checkbox.
+  if (/^[口囗ロ回]$/.test(text)) return false;
   // Many icons look like an ideograph.
   if (CJK.test(text)) return confidence >= (letters > 2 ? 0.35 : letters === 2 ? 0.45 : 0.78);
   if (letters === 0) return /^[+×=%$€£#@&?<>*/]+$/.test(text) && confidence >= 0.8;

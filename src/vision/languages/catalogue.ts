@@ -3,10 +3,10 @@
 export const ENGLISH = 'eng';
 
 export const BUILT_IN_PACKS = [
-  'rus',
-  'chi_sim',
   'jpn',
   'kor',
+  'chi_sim',
+  'rus',
   'chi_tra',
   'deu',
   'fra',

@@ -1,7 +1,7 @@
 // Reads lines in whichever language each is in. English goes first, and other packs are loaded only on evidence.
 import { allFinished } from '../../base/async.ts';
 import type { Run } from '../detect/runs.ts';
-import type { Gray } from '../gray.ts';
+import { type Gray, median } from '../gray.ts';
 import type { Packs } from '../ocr/languages.ts';
 import type { Order } from '../ocr/pool.ts';
 import type { Language } from '../ocr/recogniser.ts';
@@ -18,6 +18,7 @@ import { mnemonicRun, withMnemonic } from './mnemonics.ts';
 const SURE_ENGLISH = 0.86;
 /** A pack is taken up if it reads a sample as surely as this. */
 const SURE_SAMPLE = 0.64;
+const KANA_WORD = /[\p{sc=Hiragana}\p{sc=Katakana}]{3}/u;
 const MIN_GAIN = 0.1;
 const FIRST_SAMPLES = 3;
 /** An unsure CJK line is read again at other sizes. */
@@ -87,9 +88,6 @@ export class LineReader {
     const latin = latinPacksFor(english);
     const names = new Set([...before, ...latin]);
     if (this.#localePack) names.add(this.#localePack);
-    // Ideographs alone do not tell Chinese from Japanese, and most accents are in several languages.
-    const isCovered = order.hinted?.some((name) => names.has(name) && (order.hinted?.length ?? 0) > 1);
-    for (const name of isCovered ? [] : (order.hinted ?? [])) names.add(name);
     const builtIn = (): Language[] => [...names].map((name) => this.#packs.builtIn(name));
     let lines = await this.readIn(gray, english, builtIn(), order);
     for (
@@ -98,6 +96,12 @@ export class LineReader {
       found = await this.#findScript(gray, lines, names, order)
     ) {
       names.add(found);
+      lines = await this.readIn(gray, english, builtIn(), order);
+    }
+    // A hint comes last. Ideographs name three packs, which would mix their forms if the screen has settled on one.
+    const { hinted = [] } = order;
+    if (hinted.length > 0 && !hinted.some((name) => names.has(name))) {
+      for (const name of hinted) names.add(name);
       lines = await this.readIn(gray, english, builtIn(), order);
     }
     return { lines, languages: builtIn() };
@@ -139,7 +143,7 @@ export class LineReader {
           : [others[best]];
         const merged = mergeReadings(transcript, other);
         const brackets = mnemonicRun(gray, run, merged);
-        const [key] = brackets ? await this.readCarefully(gray, [brackets], [], { ...order, hinted: [] }) : [];
+        const [key] = brackets ? await this.readCarefully(gray, [brackets], [], order) : [];
         return {
           run,
           language: language.name,
@@ -149,20 +153,14 @@ export class LineReader {
     );
   }
 
-  /** Reads runs at several sizes: in English, in these languages and in those of the hint. */
-  async readCarefully(
-    gray: Gray,
-    runs: readonly Run[],
-    languages: readonly Language[],
-    order: ReadOrder,
-  ): Promise<Line[]> {
+  /** Reads runs at several sizes: in English and in these languages. */
+  async readCarefully(gray: Gray, runs: readonly Run[], languages: readonly Language[], order: Order): Promise<Line[]> {
     const transcripts = await this.#transcriber.readCarefully(
       { gray, runs, language: this.#packs.builtIn(ENGLISH) },
       order,
     );
     const english = runs.map((run, at) => ({ run, transcript: transcripts[at] }));
-    const hinted = (order.hinted ?? []).filter((name) => !languages.some((language) => language.name === name));
-    return this.readIn(gray, english, [...languages, ...hinted.map((name) => this.#packs.builtIn(name))], order, true);
+    return this.readIn(gray, english, languages, order, true);
   }
 
   /** Tries the packs for other scripts on a few unread lines. Their readings are cached, so a second try is free. */
@@ -173,10 +171,16 @@ export class LineReader {
     order: Order,
   ): Promise<string | undefined> {
     const samples = unreadSamples(gray, lines);
-    for (const name of samples.length > 0 ? this.#scripts.filter((one) => !tried.has(one)) : []) {
-      const gains = gainsOf(await this.#readSamples(gray, samples.slice(0, FIRST_SAMPLES), name, order), samples);
+    if (samples.length === 0) return undefined;
+    // Loading a pack takes time. The English model is surer of Cyrillic, which looks like Latin, than of ideographs.
+    const looksCyrillic = median(samples.map(({ transcript }) => Number(transcript?.confidence))) > 0.48;
+    const isLikely = (name: string): number => Number(isCjkPack(name) !== looksCyrillic);
+    for (const name of this.#scripts.filter((one) => !tried.has(one)).sort((a, b) => isLikely(b) - isLikely(a))) {
+      const readings = await this.#readSamples(gray, samples.slice(0, FIRST_SAMPLES), name, order);
+      const gains = gainsOf(readings, samples);
       if (gains.filter((gain) => gain > MIN_GAIN).length < Math.min(2, gains.length / 2)) continue;
-      const found = HAN_PACKS.includes(name) ? await this.#chooseHanPack(gray, samples, order) : name;
+      const hasKana = readings.some(({ words }, at) => gains[at] > MIN_GAIN && KANA_WORD.test(textOf(words)));
+      const found = HAN_PACKS.includes(name) && !hasKana ? await this.#chooseHanPack(gray, samples, order) : name;
       this.#scripts = [found, ...this.#scripts.filter((other) => other !== found)];
       return tried.has(found) ? undefined : found;
     }
