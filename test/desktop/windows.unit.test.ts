@@ -1,4 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { TIMES } from '../../src/desktop/timing.ts';
 import { field, widget } from '../memory/screen.ts';
 import { startInMemory } from '../memory/server.ts';
 
@@ -108,4 +110,15 @@ test('a click-through overlay covers nothing, and a snapshot says what a real co
   expect((await call('da_snapshot', { window: 'Sync' })).text).toContain(
     '"Overlay" covers part of it. 1 covered element is left out.',
   );
+});
+
+test('a window that opens during a slow look is not taken for part of the one below it', async () => {
+  const { screen, call } = startInMemory();
+  screen.open('Below', [widget('button', 'Keep', 20, 20)], { tree: 'none' });
+  screen.beforeReading = async () => {
+    screen.beforeReading = async () => undefined;
+    screen.open('Above', [widget('button', 'Erase', 20, 20)], { tree: 'none', ...at(0) });
+    await setTimeout(2 * TIMES.freshLook);
+  };
+  expect((await call('da_snapshot', { window: 'Below' })).text).not.toContain('Erase');
 });

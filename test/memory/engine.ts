@@ -120,6 +120,7 @@ export function readerOf(screen) {
   return {
     async read({ areas, capture, isBackground }, use) {
       if (isBackground) throw new Error('There is nothing to gain by reading ahead.');
+      await screen.beforeReading();
       let elements = [];
       for (const area of areas)
         await capture(area, () => {

@@ -25,7 +25,8 @@ export class MemoryScreen {
   pressed = [];
   keys = [];
   pointer = { x: 0, y: 0 };
-  /** Runs after each look by OCR, as a program does that changes its screen meanwhile. */
+  /** These run around each look by OCR, for a program that changes its screen meanwhile. */
+  beforeReading = async () => undefined;
   afterReading = () => undefined;
   readings = 0;
   #windowCount = 0;

@@ -8,6 +8,7 @@ async function openForm() {
   const { desktop, agent } = await startBoth();
   const file = join(desktop.home, 'state.json');
   desktop.open(['/usr/bin/python3', join(import.meta.dirname, '../desktops/tk-form.py'), file]);
+  await agent.call('da_wait_for_window', { window: 'Order', timeoutMs: 60_000 });
   const outline = await agent.outlineWith(/select "Month".*checkbox "Urgent"/s);
   return { agent, outline, state: () => expect.poll(() => JSON.parse(readFileSync(file, 'utf8'))) };
 }

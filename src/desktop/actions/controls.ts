@@ -28,8 +28,8 @@ async function activate(handle: ElementHandle): Promise<Means> {
   return 'input';
 }
 
-const windowsOf = ({ windows, popups }: Stack): string =>
-  `${windows.map(({ id, title }) => `${id} ${title}`)} ${popups.length}`;
+const windowsOf = ({ windows, menus }: Stack): string =>
+  `${windows.map(({ id, title }) => `${id} ${title}`)} ${menus.length}`;
 
 /** What a press should bring about is not known, so it counts as confirmed when the program reacts at all. */
 export async function press(handle: ElementHandle): Promise<Outcome> {

@@ -63,14 +63,14 @@ async function findItem(
 async function popupsFall(context: DesktopContext, count: number, timeoutMs: number): Promise<boolean> {
   const wait = { timeoutMs, intervalMs: 10, signal: context.signal };
   return (
-    (await waitUntil(wait, async () => (await Stack.of(context.desktop)).popups.length <= count || undefined)) ?? false
+    (await waitUntil(wait, async () => (await Stack.of(context.desktop)).menus.length <= count || undefined)) ?? false
   );
 }
 
 /** Presses Escape only while more than `count` popups are open, since one press too many would close a dialog. */
 async function closePopups(context: DesktopContext, count: number): Promise<void> {
   for (let depth = 0; depth < MAX_MENU_DEPTH; depth++) {
-    const open = (await Stack.of(context.desktop)).popups.length;
+    const open = (await Stack.of(context.desktop)).menus.length;
     if (open <= count) return;
     await whileHolding(context.desktop, parseChord('Escape'), async () => undefined);
     await popupsFall(context, open - 1, CLOSING_MS);
@@ -79,7 +79,7 @@ async function closePopups(context: DesktopContext, count: number): Promise<void
 
 /** A list that a page draws for itself is no popup, and closes on one Escape. */
 async function closeList(context: DesktopContext, popupCount: number, isDrawnInWindow: boolean): Promise<void> {
-  const hasPopup = (await Stack.of(context.desktop)).popups.length > popupCount;
+  const hasPopup = (await Stack.of(context.desktop)).menus.length > popupCount;
   if (hasPopup) await closePopups(context, popupCount);
   else if (isDrawnInWindow) await whileHolding(context.desktop, parseChord('Escape'), async () => undefined);
 }
@@ -98,7 +98,7 @@ export async function chooseFromMenu(
   const chosen: string[] = [];
   const passed: Rect[] = [];
   const passedControls = new Set<string | undefined>();
-  let popupCount = (await Stack.of(context.desktop)).popups.length;
+  let popupCount = (await Stack.of(context.desktop)).menus.length;
   let scope = window;
   // Without a tree, a menu bar's titles are not always told from labels.
   const isEntrance: Accepts = ({ kind, control, isInPopup }) =>
@@ -157,9 +157,8 @@ async function findByScrolling(
   popupCount: number,
   find: () => Promise<ElementHandle | undefined>,
 ): Promise<ElementHandle | undefined> {
-  const { popups } = await Stack.of(context.desktop);
-  const area =
-    popups.length > popupCount ? (await context.desktop.layout()).clip(popups[0].area, 'the list') : undefined;
+  const { menus } = await Stack.of(context.desktop);
+  const area = menus.length > popupCount ? (await context.desktop.layout()).clip(menus[0].area, 'the list') : undefined;
   for (const direction of area ? [1, -1] : []) {
     for (let turn = 0; area && turn < MAX_LIST_TURNS; turn++) {
       if (!(await turnWheel(context, pixelAt(centerOf(area)), direction * LIST_NOTCHES, area))) break;
@@ -207,7 +206,7 @@ export async function chooseOption(handle: ElementHandle, value: string): Promis
   if ((await handle.setValue(option)) && (select.value === undefined || (await handle.becomes(isChosen)) !== false))
     return finish('accessibility');
 
-  const popupCount = (await Stack.of(context.desktop)).popups.length;
+  const popupCount = (await Stack.of(context.desktop)).menus.length;
   const before = new Set(handle.survey?.visible.map(({ name, box: place }) => `${name} ${place.y}`));
   const isOption: Accepts = (element) =>
     element.isInPopup ||

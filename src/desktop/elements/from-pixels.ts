@@ -51,7 +51,18 @@ function statesOf({ toggle, tab, field }: OcrElement): State[] {
   return field?.type === 'multiline' ? ['multiline'] : [];
 }
 
-export function elementOfReading(read: OcrElement, stack: Stack, frame?: Frame): Element {
+/** OCR knows nothing of windows, so it may take a menu's items for fields, and their texts for labels of what is behind. */
+function withMenusApart(read: OcrElement, stack: Stack): OcrElement {
+  const { field, text, toggle, box } = read;
+  if (stack.menuAt(centerOf(box)) && text !== '' && !toggle)
+    return { ...read, kind: 'menu-item', field: undefined, tab: undefined, cell: undefined };
+  return field?.label && stack.popupAt(centerOf(field.label.box))
+    ? { ...read, field: { ...field, label: undefined } }
+    : read;
+}
+
+export function elementOfReading(given: OcrElement, stack: Stack, frame?: Frame): Element {
+  const read = withMenusApart(given, stack);
   const { field, toggle, tab, cell, box } = read;
   const text = field ? read.text : withoutCaret(read.text);
   // Not every label toggles its box, but the box always does.
@@ -69,7 +80,7 @@ export function elementOfReading(read: OcrElement, stack: Stack, frame?: Frame):
     window: window?.isUnplaced ? undefined : window,
     source: 'ocr',
     visibility: 'visible',
-    isInPopup: stack.popupAt(point) !== undefined,
+    isInPopup: stack.menuAt(point) !== undefined,
     ocr: read,
     shape: frame && text === '' && !isField ? shapeOf(frame, box) : undefined,
     labelBox: field?.label?.box,

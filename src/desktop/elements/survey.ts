@@ -7,8 +7,9 @@ import type { Query } from '../../vision/match/query.ts';
 import type { Control, Tree } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { TIMES } from '../timing.ts';
-import type { View } from '../view.ts';
+import { type View, viewOf } from '../view.ts';
 import type { WindowInfo } from '../window-info.ts';
+import { Stack } from '../windows/stack.ts';
 import { agreementOf } from './agreement.ts';
 import type { Element, OcrElement } from './element.ts';
 import { elementsOfPixels } from './from-pixels.ts';
@@ -150,7 +151,16 @@ export async function surveyOutOfView(
   return new Survey(view, [{ window, tree: { controls }, elements: withoutParts(elements) }], NO_PIXELS, [], time);
 }
 
-export async function survey(context: DesktopContext, view: View, options: SurveyOptions = {}): Promise<Survey> {
+/** The view anew if windows have opened, closed or moved since it was made, as they may during a slow first read. */
+async function viewAfterChange({ desktop }: DesktopContext, view: View): Promise<View | undefined> {
+  if (performance.now() - view.stack.time < TIMES.freshLook) return undefined;
+  const stack = await Stack.of(desktop);
+  if (stack.fingerprint === view.stack.fingerprint) return undefined;
+  const window = stack.withId(view.window?.id);
+  return window?.isVisible ? viewOf(view.layout, stack, window) : { ...view, stack };
+}
+
+export async function survey(context: DesktopContext, given: View, options: SurveyOptions = {}): Promise<Survey> {
   const notes: string[] = [];
   const forgive = (error: unknown): Pixels => {
     if (options.forgivesOcr === false || !(error instanceof DaError) || error.code !== 'OCR_FAILED') throw error;
@@ -158,6 +168,7 @@ export async function survey(context: DesktopContext, view: View, options: Surve
     return NO_PIXELS;
   };
   const end = performance.now() + TIMES.treeLag;
+  let view = given;
   for (; ; await pause(LAG_RETRY_MS, context.signal)) {
     const time = performance.now();
     const pixelsRead = readPixels(context, view, options).catch(forgive);
@@ -165,6 +176,11 @@ export async function survey(context: DesktopContext, view: View, options: Surve
     await allFinished<unknown>([pixelsRead, treesRead]);
     const pixels = await pixelsRead;
     const trees = await treesRead;
+    const changed = view === given && (await viewAfterChange(context, view));
+    if (changed) {
+      view = changed;
+      continue;
+    }
     const verdicts = trees.map(({ elements }) => agreementOf(elements, pixels.readings));
     // Texts that merely differ may be OCR's fault, so they are a reason to wait only just after a change.
     const mayLag = context.desktop.history.msSinceInput < TIMES.treeLag;

@@ -132,7 +132,7 @@ class Resolution {
   /** An action in a window that the caller has named brings that window out from under others. Says whether it did. */
   async #raise({ window, stack }: View): Promise<boolean> {
     const cover = window && this.#options.window !== undefined && stack.coverOf(window);
-    const isWanted = cover && !this.#hasRaised && this.#search.purpose !== 'read' && stack.popups.length === 0;
+    const isWanted = cover && !this.#hasRaised && this.#search.purpose !== 'read' && stack.menus.length === 0;
     if (!isWanted || stack.blockerOf(window) || stack.isOwnedBy(cover, window)) return false;
     this.#hasRaised = true;
     const { desktop, signal } = this.#context;
@@ -154,7 +154,7 @@ class Resolution {
     const match = index === undefined && best.length > 1 ? undefined : best.at(index ?? 0);
     if (match?.extent !== 'name' || match.closeness > CLOSENESS.relaxed) return undefined;
     const { stack } = look.view;
-    const hasUnreadMenu = stack.popups.length > 0 && !look.elements.some(({ isInPopup }) => isInPopup);
+    const hasUnreadMenu = stack.menus.length > 0 && !look.elements.some(({ isInPopup }) => isInPopup);
     const isEnough = isOperable(match.element) || this.#search.purpose === 'read' || look.isTreeComplete;
     return isEnough && !hasUnreadMenu && this.#search.args.kind !== 'icon' ? match : undefined;
   }

@@ -32,7 +32,7 @@ export function layerOf(element: Element, { view: { stack }, elements }: Survey)
   // A popup with a single text is a tooltip, which repeats the name of the control below it.
   const isTooltip =
     popup &&
-    !isOperable(element) &&
+    (!element.control || !isOperable(element)) &&
     !elements.some((other) => other !== element && stack.popupAt(other.point) === popup);
   if (isTooltip) return LAYERS.blocked;
   if (element.isInPopup) return LAYERS.menu;

@@ -1,5 +1,5 @@
 import { quote } from '../../base/errors.ts';
-import { contains, intersection, type Point } from '../../base/geometry.ts';
+import { contains, describeRect, intersection, type Point } from '../../base/geometry.ts';
 import type { Desktop } from '../desktop.ts';
 import type { Engine, Popup, WindowInfo } from '../engine.ts';
 
@@ -46,6 +46,11 @@ export class Stack {
   /** The windows that an agent may be told of: no panel, wallpaper or overlay, and none that is off limits. */
   get programWindows(): WindowInfo[] {
     return this.windows.filter(({ isShell, isDenied, isClickThrough }) => !isShell && !isDenied && !isClickThrough);
+  }
+
+  /** Equal for two stacks in which the same windows and popups show in the same places. */
+  get fingerprint(): string {
+    return [...this.covers, ...this.popups].map(({ pid, area }) => `${pid} ${describeRect(area)}`).join();
   }
 
   get focused(): WindowInfo | undefined {
@@ -98,6 +103,16 @@ export class Stack {
 
   popupAt(point: Point): Popup | undefined {
     return this.popups.find(({ area }) => contains(area, point));
+  }
+
+  /** The popups of programs that have a window. The others are notifications and the like, which take no input. */
+  get menus(): Popup[] {
+    return this.popups.filter((popup) => this.covers.some(({ pid }) => pid === popup.pid));
+  }
+
+  menuAt(point: Point): Popup | undefined {
+    const popup = this.popupAt(point);
+    return popup && this.covers.some(({ pid }) => pid === popup.pid) ? popup : undefined;
   }
 
   /** A menu counts as part of its program's focused window, or else of its topmost one. */
