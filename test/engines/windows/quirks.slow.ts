@@ -115,7 +115,9 @@ test("a UWP frame is listed as its app's", async () => {
 
 test('of a huge list, the rows in view and the controls after it are read', async () => {
   const { window } = await open('huge');
-  await expect.poll(() => snapshot(window), { timeout: 60_000 }).toMatch(/item "Row 200".*button "Ask"/s);
+  await expect
+    .poll(() => snapshot(window), { timeout: 60_000 })
+    .toMatch(/^(?!.*by OCR alone).*item "Row 10".*button "Ask"/s);
 });
 
 test('a slow tree gives what was read in time, and says that it is not all', async () => {

@@ -44,7 +44,7 @@ static ULONG count_reference(IAccessible *self) { return 1; }
 static HRESULT child_count(IAccessible *self, LONG *out) { return *out = IS("huge") ? 100000 : 200, S_OK; }
 static HRESULT child(IAccessible *self, VARIANT part, IDispatch **out) { return *out = NULL, S_FALSE; }
 static HRESULT integer(VARIANT *out, LONG value) { return V_VT(out) = VT_I4, V_I4(out) = value, S_OK; }
-static HRESULT state(IAccessible *self, VARIANT part, VARIANT *out) { return integer(out, part.lVal > 200 ? STATE_SYSTEM_OFFSCREEN : 0); }
+static HRESULT state(IAccessible *self, VARIANT part, VARIANT *out) { return integer(out, IS("huge") && part.lVal > 10 ? STATE_SYSTEM_OFFSCREEN : 0); }
 static HRESULT role(IAccessible *self, VARIANT part, VARIANT *out) { return integer(out, part.lVal ? ROLE_SYSTEM_LISTITEM : ROLE_SYSTEM_LIST); }
 static HRESULT name(IAccessible *self, VARIANT part, BSTR *out) {
   WCHAR text[20];
