@@ -74,8 +74,10 @@ class Fixture {
     const safeName = name.replace(/[^\p{L}\d]+/gu, '-').slice(0, MAX_FOLDER_NAME_LENGTH);
     if (trace !== 'off') mkdirSync(tracesFolder, { recursive: true });
     this.#traceFolder = trace === 'off' ? undefined : mkdtempSync(resolve(tracesFolder, `${safeName}-`));
-    const headless = engine === undefined && { headless: size ?? true, headlessHome: this.home };
-    const settings = { log: 'warn' as const, ...headless, trace: this.#traceFolder, ...options.settings };
+    // The system's own screen is used only where the test says `headless: false`.
+    const headless = options.settings?.headless ?? ((engine ?? 'system') === 'system' && (size ?? true));
+    const defaults = { log: 'warn' as const, headlessHome: this.home, trace: this.#traceFolder };
+    const settings = { ...defaults, ...options.settings, headless };
     try {
       this.#pipeline = assembleFor({ engine, settings, tools: [...TOOLS, failureTool] }, [this.exits]).pipeline;
     } catch (error) {
