@@ -75,9 +75,9 @@ function describe(element: Element, maxLength: number): Data {
   };
 }
 
-async function read(handle: ElementHandle, given: string | undefined, { refs, desktop }: Context): Promise<Data> {
+async function read(handle: ElementHandle, given: string | undefined, context: Context): Promise<Data> {
   const found = await handle.current();
-  const ref = given ?? (handle.survey && refs.assign([found], handle.survey, desktop.history.lastInput).get(found));
+  const ref = given ?? (handle.survey && context.snapshots.refOf(context, found, handle.survey));
   // A whole tree gives only the start of a long value, and OCR reads a field better when it looks at nothing else.
   const inspected = found.control && handle.survey && found.value !== undefined ? await handle.readBack() : undefined;
   const [closerReading] = found.ocr?.field && found.value ? await readField(handle) : [];

@@ -36,6 +36,8 @@ function isWorthALine(element: Element, neighbours: RowIndex<Element>): boolean 
   const { kind, name, box, control } = element;
   if (isSheetCell(element)) return true;
   if (element.isUnlisted) return false;
+  // A sheet's own lines have the numbers of its rows.
+  if (!control && /^\d+$/.test(name) && neighbours.across(box).some(isSheetCell)) return false;
   if (kind === 'label' && control && box.height < MIN_SHOWN_SHARE * Math.min(control.area.height, 20)) return false;
   // OCR gives the lines of a text area both as its value and one by one.
   const isInTextArea = (other: Element): boolean =>

@@ -2,7 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { describeRect } from '../../base/geometry.ts';
 import type { Client } from '../client.ts';
 import type { DesktopContext } from '../context.ts';
-import { survey } from '../elements/survey.ts';
+import type { Element } from '../elements/element.ts';
+import { type Survey, survey } from '../elements/survey.ts';
 import type { View } from '../view.ts';
 import { type Entry, entriesOf } from './entries.ts';
 import { notesOn } from './notes.ts';
@@ -52,6 +53,12 @@ export class Snapshots {
     this.#latestRefs.set(scopeKey(view), [...refs.values()]);
     const entries = new Map(listed.map((entry) => [refs.get(entry.element) ?? '', entry]));
     return { name: `s${++this.#count}-${this.#refs.prefix}`, view, entries, notes: notesOn(look) };
+  }
+
+  /** The ref of an element that was found by name, which is the one that it had in the last snapshot. */
+  refOf({ desktop }: DesktopContext, element: Element, look: Survey): string | undefined {
+    const earlier = element.control ? [] : this.#latestRefs.get(scopeKey(look.view));
+    return this.#refs.assign([element], look, desktop.history.lastInput, earlier).get(element);
   }
 
   /** Keeps a snapshot under its name. For a client that has got all of it, it is what that client now knows. */
