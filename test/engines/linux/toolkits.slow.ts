@@ -175,6 +175,10 @@ test('a sheet tells its size, its cells by address, their formulas and all its r
     value: '290.5',
     formula: expect.stringMatching(/^=SUM\(B290[,;]1\)$/),
   });
+  await element('set', 'D2', '=SUM(B1:B2)');
+  expect(await element('read', 'D2')).toSatisfy(
+    ({ value, formula = '=SUM(B1:B2)' }) => value === '2' && formula === '=SUM(B1:B2)',
+  );
   await element('set', 'F200', 'late');
   const lines = (await agent.call('da_read')).text.split('\n');
   expect(lines.filter((line) => line.includes('INV-'))).toHaveLength(299);

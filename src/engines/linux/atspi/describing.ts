@@ -158,8 +158,9 @@ async function detailsOf(node: Node, role: Role, maxLength: number): Promise<Par
   if (role === 'heading') return { level: Number((await node.object.attributes()).level) || undefined };
   if (maxLength !== MAX_VALUE_LENGTH || !node.parent || !isSheet(node.parent)) return {};
   // LibreOffice leaves out the equals sign, and escapes the characters that separate attributes.
-  const formula = (await node.object.attributes()).Formula?.replace(/\\([\\;:=,])/g, '$1');
-  return formula ? { formula: `=${formula}` } : {};
+  const { Formula: formula } = await node.object.attributes();
+  // It then cuts the attribute at an escaped colon or semicolon all the same, and half a formula would mislead.
+  return formula && !formula.endsWith('\\') ? { formula: `=${formula.replace(/\\([\\=,])/g, '$1')}` } : {};
 }
 
 export async function describe(node: Node, maxLength: number): Promise<Description | undefined> {

@@ -98,7 +98,9 @@ function presenceOf(facts: Facts, parent: Node, { row }: Position): TreeNode['pr
   // Qt and Firefox say that a closed select's list shows.
   const isOptionList =
     parent.role === AtRole.comboBox && (role === AtRole.list || (role === AtRole.menu && parent.page));
-  if (isGone(facts) || (isOptionList && !has(parent.states, 'expanded'))) return 'hidden';
+  // Qt 5 never calls a select expanded, but its list has a size only while it is open.
+  const isOpen = has(parent.states, 'expanded') || (facts.object.route.toolkit === 'qt' && hasSize(facts.extents));
+  if (isGone(facts) || (isOptionList && !isOpen)) return 'hidden';
   if (has(states, 'showing')) return 'showing';
   if (row !== undefined) return 'away';
   if (!has(states, 'visible') || parent.role === AtRole.comboBox) return 'hidden';
@@ -178,7 +180,7 @@ export function childNode(given: Facts, parent: Node, position: Position): Node 
     windowPlacement: parent.windowPlacement,
     presence: placement ? presenceOf(facts, parent, position) : 'hidden',
     clip: clipOf(role, area, page !== undefined),
-    holdsPopup: MENUS.has(role) && !page,
+    holdsPopup: !page && (MENUS.has(role) || (role === AtRole.list && parent.role === AtRole.comboBox)),
     kind: position.row === undefined ? KINDS.find(([, roles]) => roles.has(role))?.[0] : undefined,
     isInline: page !== undefined && INLINE.has(role),
   };
