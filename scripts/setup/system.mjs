@@ -24,6 +24,7 @@ const DESKTOP = [
 const WITNESSES = [
   [['xterm'], 'xterm', 'xterm', 'xterm'],
   [['xdotool'], 'xdotool', 'xdotool', 'xdotool'],
+  [['xwininfo'], 'x11-utils', 'xwininfo xprop', 'xorg-xwininfo xorg-xprop'],
   [['wmctrl'], 'wmctrl', 'wmctrl', 'wmctrl'],
   [['feh'], 'feh', 'feh', 'feh'],
   [['scrot'], 'scrot', 'scrot', 'scrot'],

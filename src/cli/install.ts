@@ -15,6 +15,12 @@ import { installSkill } from '../install/skill.ts';
 import { originOf } from '../server/address.ts';
 import { tokenFileOf } from '../server/token.ts';
 
+export interface InstallOptions {
+  readonly dryRun?: boolean;
+  /** From a caller that runs the HTTP server itself: the names of that server's limits, with commas between them. */
+  readonly serverLimits?: string;
+}
+
 const TOKEN_STAND_IN = '<token>';
 const TOKEN_IN_TEXT = /(?<=Bearer |:\d{1,5}\/)[\w-]{43}/g;
 
@@ -95,22 +101,30 @@ function connect(client: McpClient, connection: Connection, isDryRun: boolean): 
     );
 }
 
-async function httpConnection(settings: Settings, flags: readonly string[], isDryRun: boolean): Promise<Connection> {
-  const limits = limitsIn(flags).join(' and ');
+async function httpConnection(
+  settings: Settings,
+  flags: readonly string[],
+  { dryRun, serverLimits = '' }: InstallOptions,
+): Promise<Connection> {
+  const known = serverLimits.split(',');
+  const limits = limitsIn(flags)
+    .filter((name) => !known.includes(name))
+    .join(' and ');
   if (limits)
     throw new UsageError(
       `An entry for HTTP cannot hold ${limits}. Give that to \`da-mcp --http\` or \`da-mcp install-service\`, and run this without it.`,
     );
-  const makesNoToken = isDryRun && !existsSync(settings.tokenPath);
+  const makesNoToken = dryRun && !existsSync(settings.tokenPath);
   return {
     origin: originOf(settings),
+    serverLimits: known,
     token: makesNoToken ? TOKEN_STAND_IN : await (await tokenFileOf(settings)).obtain(),
   };
 }
 
 export async function install(
   names: readonly string[],
-  isDryRun: boolean,
+  options: InstallOptions,
   settings: Settings,
   flags: readonly string[],
 ): Promise<number> {
@@ -121,9 +135,9 @@ export async function install(
   const limits = offered.map(({ value }) => value).filter((flag) => picked.includes(flag));
   const clients = picked.filter((name) => !limits.includes(name)).map(namedClient);
   const connection = isHttp
-    ? await httpConnection(settings, flags, isDryRun)
+    ? await httpConnection(settings, flags, options)
     : { command: ownCommand(), flags: [...flags, ...limits] };
-  const exitCode = forEachClient(clients, (client) => connect(client, connection, isDryRun));
+  const exitCode = forEachClient(clients, (client) => connect(client, connection, options.dryRun ?? false));
   if (isHttp && exitCode === 0)
     console.log(
       'The agent can see and operate whatever the HTTP server does, so give that any limit such as --read-only.\n' +

@@ -42,3 +42,10 @@ test.for([
 ])('the entry %j has the limits %j', ([entry, limits]) => {
   expect(limitsOf(client('cursor'), { command: 'da-mcp', ...entry })).toEqual(limits);
 });
+
+test('an entry for HTTP replaces one with a limit only where the server is known to have that limit', () => {
+  const old = { command: 'da-mcp', args: ['--read-only'] };
+  const replace = (serverLimits) => entryFor(client('cursor'), { origin: 'http://a', token: 't', serverLimits }, old);
+  expect(() => replace(['--headless'])).toThrow('would lose --read-only');
+  expect(replace(['--read-only']).url).toBe('http://a/mcp');
+});

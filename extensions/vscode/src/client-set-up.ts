@@ -1,5 +1,6 @@
 import { window } from 'vscode';
 import { fileOf, isFound, knownClients, type McpClient } from '../../../src/install/clients/catalogue.ts';
+import { limitsIn } from '../../../src/install/limits.ts';
 import { httpFlags, serverFlags } from './configuration.ts';
 import { lastingCopy } from './lasting-copy.ts';
 import { run } from './run.ts';
@@ -33,7 +34,7 @@ export async function setUpClients(binary: string): Promise<void> {
   const install = ['install', ...clients.map(({ id }) => id)];
   const { output, warnings } =
     transport.label === 'HTTP'
-      ? await run(binary, [...install, ...httpFlags()])
+      ? await run(binary, [...install, ...httpFlags(), `--server-limits=${limitsIn(serverFlags()).join()}`])
       : await run(await lastingCopy(binary), [...install, '--transport=stdio', ...serverFlags()]);
   // The command line's hint on starting the server names commands that the user may not have.
   void window.showInformationMessage(output.replace(/(?<=must be running).*/, ': run "da-mcp: Start HTTP Server".'));

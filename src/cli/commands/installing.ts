@@ -11,10 +11,11 @@ export function addInstallingCommands(add: AddCommand, readAsset: ReadAsset): vo
     const { skill, dryRun: isDryRun } = command.opts();
     return skill
       ? installSkillFor(command.args, isDryRun, readAsset)
-      : install(command.args, isDryRun, settingsOf(command), flagsFor({}, command.optsWithGlobals()));
+      : install(command.args, command.opts(), settingsOf(command), flagsFor({}, command.optsWithGlobals()));
   })
     .option('--skill', 'Place the agent skill instead, by default for the clients found')
     .argument('[clients...]', 'by default, pick from those found')
+    .addOption(new Option('--server-limits <flags>').hideHelp())
     .option(...dryRun);
 
   add('uninstall', "Remove the server from MCP clients' configuration", async (command) =>

@@ -5,7 +5,7 @@ import { isTable, type Table } from './formats.ts';
 
 export type Connection =
   | { readonly command: readonly string[]; readonly flags: readonly string[] }
-  | { readonly origin: string; readonly token: string };
+  | { readonly origin: string; readonly token: string; readonly serverLimits: readonly string[] };
 
 const STDIO_KEYS = ['command', 'args', 'type'];
 const without = (entry: Table, keys: readonly (string | undefined)[]): Table =>
@@ -55,7 +55,9 @@ export function entryFor(client: McpClient, connection: Connection, old: Table):
     };
   }
   if (!http) throw new Error(`${client.title} takes only stdio servers. Run it again without --http.`);
-  const limits = limitsOf(client, old).join(' and ');
+  const limits = limitsOf(client, old)
+    .filter((name) => !connection.serverLimits.includes(name))
+    .join(' and ');
   if (limits)
     throw new Error(
       `its entry was left alone, as one for HTTP would lose ${limits}. Give that to the HTTP server, run \`da-mcp uninstall ${client.id}\`, and then this again.`,
