@@ -1,7 +1,7 @@
 import { DaError } from '../../base/errors.ts';
 import type { Keyboard, WindowInfo, Windows } from '../../desktop/engine.ts';
 import type { InputMethods } from '../linux/input-method.ts';
-import { backlogGuard, catchUp } from './input.ts';
+import { backlogGuard, catchUp, settle } from './input.ts';
 import { Paster, runsOf } from './paste.ts';
 import type { Selection } from './selection.ts';
 
@@ -53,6 +53,8 @@ export async function typePieces(typist: Typist, pieces: AsyncIterable<string>):
       }
       for (const { text, isPasted } of runs) await (isPasted ? paster?.paste(text) : press([...text]));
     }
+    // After more than one burst the program is still at work, and a read-back would miss the end of the text.
+    if (guard) await settle(target?.pid);
   } finally {
     await resumeInputMethod();
     await paster?.giveBack();
