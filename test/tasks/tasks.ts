@@ -116,7 +116,7 @@ function spreadsheet(home: string): Task {
     ready: text('3456'),
     async withRefs(_, batch) {
       const changes = await batch(set({ name: 'A3' }, '=SUM(A1:A2)'), set({ name: 'B3' }, '=A3/2'), key('Ctrl+S'));
-      assert.match(changes, /cell "A3" ="4656"/);
+      assert.match(changes, /row A3 "4656 \| 2328"/);
     },
     moves: [
       click('3456'),
