@@ -11,7 +11,7 @@ import { type Caller, connect } from './ways.ts';
 
 /** Each call is repeated for about this long. */
 const TIME_MS = 250;
-const MOST_RUNS = 31;
+const MAX_RUNS = 31;
 
 function makeFiles(home: string): string {
   const files = join(home, 'files');
@@ -42,7 +42,7 @@ async function timeCall(caller: Caller, tool: string, args: Record<string, unkno
   try {
     await caller.call(tool, args);
     const times: number[] = [];
-    for (const end = performance.now() + TIME_MS; times.length < MOST_RUNS && performance.now() < end; )
+    for (const end = performance.now() + TIME_MS; times.length < MAX_RUNS && performance.now() < end; )
       times.push((await caller.call(tool, args)).ms);
     return median(times).toFixed(median(times) < 10 ? 1 : 0);
   } catch (error) {

@@ -8,7 +8,7 @@ import { userFolders } from './folders.ts';
 
 export type Unlock = () => void;
 
-const LONGEST_NAME = 90;
+const MAX_NAME_LENGTH = 90;
 /** The flag that opens a file for one process alone: libuv's on Windows, and the system's on macOS. */
 const O_EXLOCK = process.platform === 'win32' ? 0x10000000 : 0x20;
 
@@ -34,7 +34,7 @@ function lockSocket(name: string): Promise<Unlock> {
 
 /** Undefined if another process holds it. */
 export async function tryLock(subject: string): Promise<Unlock | undefined> {
-  const name = `da-mcp-${process.getuid?.() ?? ''}-${subject.replace(/\W/g, '_')}`.slice(0, LONGEST_NAME);
+  const name = `da-mcp-${process.getuid?.() ?? ''}-${subject.replace(/\W/g, '_')}`.slice(0, MAX_NAME_LENGTH);
   try {
     return process.platform === 'linux' ? await lockSocket(name) : lockFile(name);
   } catch (error) {

@@ -10,6 +10,9 @@ import { decodePicture, toFrame } from '../vision/picture.ts';
 
 async function pngOf(engine: Engine, { name, area }: Display, index: number): Promise<Buffer> {
   if (process.platform !== 'linux') {
+    // The package starts a program with the server's whole environment, and takes no other.
+    if (Object.keys(withoutSecrets(process.env)).length < Object.keys(process.env).length)
+      throw new Error('it would hand the secrets to another program');
     const { default: screenshot } = await import('screenshot-desktop');
     return screenshot({ screen: process.platform === 'darwin' ? index : name, format: 'png' });
   }

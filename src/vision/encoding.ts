@@ -11,8 +11,8 @@ export interface EncodedImage {
 
 /** 700 KB once it is base64. */
 const BUDGET_BYTES = 525_000;
-const USUAL_QUALITY = 85;
-const FALLING_QUALITIES = [USUAL_QUALITY, 70, 50, 30, 15];
+const DEFAULT_QUALITY = 85;
+const FALLING_QUALITIES = [DEFAULT_QUALITY, 70, 50, 30, 15];
 /** Measured on screens of programs and wallpapers: what PNG spends on a pixel that differs from its neighbour. */
 const PNG_BYTES_PER_BUSY_PIXEL = 2.6;
 const SAMPLE_STEP = 211;
@@ -21,7 +21,7 @@ export async function encode(
   picture: Picture,
   size: Size,
   format: ImageFormat,
-  quality = USUAL_QUALITY,
+  quality = DEFAULT_QUALITY,
 ): Promise<EncodedImage> {
   const image = await resized(picture, size);
   // Full colour resolution keeps small coloured text legible.

@@ -4,8 +4,10 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { appsFolder, userFolders } from '../../base/folders.ts';
+import { runningServers } from '../../safety/person/registry.ts';
 import { capture, succeeds } from '../commands.ts';
 import { limitsIn } from '../limits.ts';
+import { ownCommand } from '../self.ts';
 import { launchdPlist, logonTask, SERVICE_NAME, systemdUnit } from './definitions.ts';
 
 const START_RETRY_MS = 500;
@@ -101,6 +103,8 @@ export class Service {
 
   async install(argv: readonly string[]): Promise<void> {
     const { file, define, register } = this.#manager;
+    // The running server is known by the old definition.
+    const running = this.#orphans();
     const before = this.isInstalled ? readFileSync(file) : undefined;
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, define(argv));
@@ -111,12 +115,12 @@ export class Service {
       else rmSync(file);
       throw error;
     }
-    await this.restart();
+    await this.restart(running);
   }
 
-  async restart(): Promise<void> {
-    const { stop, start, startRetries = 0 } = this.#manager;
-    for (const command of stop) succeeds(command);
+  async restart(running = this.#orphans()): Promise<void> {
+    const { start, startRetries = 0 } = this.#manager;
+    this.#stop(running);
     for (let retry = 0; retry < startRetries; retry++) {
       if (start.every((command) => succeeds(command))) return;
       await sleep(START_RETRY_MS);
@@ -125,8 +129,19 @@ export class Service {
   }
 
   uninstall(): void {
-    for (const command of this.#manager.stop) succeeds(command);
+    this.#stop(this.#orphans());
     for (const command of this.#manager.unregister) capture(command);
     rmSync(this.file);
+  }
+
+  /** The servers that would outlive a stop: on Windows, ending the task ends only the console host that started them. */
+  #orphans(): number[] {
+    if (process.platform !== 'win32') return [];
+    return runningServers().flatMap(({ pid, args }) => (args && this.runs([...ownCommand(), ...args]) ? pid : []));
+  }
+
+  #stop(pids: readonly number[]): void {
+    for (const command of this.#manager.stop) succeeds(command);
+    for (const { pid } of pids.length > 0 ? runningServers() : []) if (pids.includes(pid)) process.kill(pid);
   }
 }

@@ -20,6 +20,8 @@ const serverRecord = z.object({
   /** The engine's id, once a call has needed the desktop. */
   desktop: z.string().optional(),
   isPrivate: z.boolean().optional(),
+  /** The arguments of an HTTP server, by which the one that the service started is known. */
+  args: z.array(z.string()).optional(),
   /** Why this server alone is paused, if it is. */
   pausedFor: z.string().optional(),
   /** Where `watch` reaches the server's live view. Only the user can read the file. */

@@ -30,6 +30,7 @@ function withLaunchesMarked(engine: Engine): Engine {
 export function stopHook(services: HookServices): Hook {
   const control = controlOf(services);
   const { registration } = control;
+  if (services.settings.transport === 'http') registration.update({ args: process.argv.slice(2) });
   return {
     wrapEngine(engine) {
       registration.update({ desktop: engine.id, isPrivate: engine.privateDesktop !== undefined });

@@ -57,7 +57,7 @@ describe.runIf(IS_WINE)('under Wine', () => {
     const run = (...args) => desktop.run([windowsPath(join(folder, 'da-mcp.exe')), ...args]);
     const tasks = join(desktop.folder, 'prefix/drive_c/windows/system32/tasks');
     const registered = () => (existsSync(tasks) ? readdirSync(tasks).filter((name) => name.startsWith('da-mcp')) : []);
-    expect(await run('install-service', '--port', '4100')).toMatchObject({ status: 0 });
+    expect(await run('install-service', '--port', '0')).toMatchObject({ status: 0 });
     expect(registered()).toHaveLength(1);
     // Wine keeps only a part of what it was given.
     const definition = join(
@@ -67,9 +67,13 @@ describe.runIf(IS_WINE)('under Wine', () => {
       'AppData/Roaming/da-mcp/logon-task.xml',
     );
     expect(readFileSync(definition, 'utf16le')).toMatch(
-      /InteractiveToken.*conhost\.exe.*--headless &#34;.*My 'Tools' &#38; Co.da-mcp\.exe&#34; serve --port=4100 --http/s,
+      /InteractiveToken.*conhost\.exe.*--headless &#34;.*My 'Tools' &#38; Co.da-mcp\.exe&#34; serve --port=0 --http/s,
     );
+    // Wine starts no task, so the server is started as the definition says.
+    const server = run('serve', '--port=0', '--http');
+    await expect.poll(async () => (await run('status')).output, { timeout: 60_000 }).toMatch(/^Server \d+/m);
     expect(await run('uninstall-service')).toMatchObject({ status: 0 });
+    expect((await server).status).not.toBe(0);
     expect(registered()).toEqual([]);
   });
 });
