@@ -3,6 +3,7 @@
 import { cpus } from 'node:os';
 import { benchTools } from './interfaces.ts';
 import { benchReading, unseenScreens } from './reading.ts';
+import { benchScripts } from './scripts.ts';
 import { benchSteps } from './steps.ts';
 import { benchSnapshot, benchTasks } from './tasks.ts';
 import { benchWayland } from './wayland.ts';
@@ -16,6 +17,7 @@ const parts = {
   reading: benchReading,
   snapshot: benchSnapshot,
   tasks: benchTasks,
+  scripts: () => benchScripts(),
   tools: () => benchTools(wanted),
 };
 

@@ -119,7 +119,7 @@ export interface LaunchOptions {
 }
 
 /** There is no pid where a running program took a file over. */
-export type Launched = { pid: number | null; exitCode?: number; output?: string; outputCut?: true };
+export type Launched = { pid: number | null; exitCode?: number; output?: string; outputCut?: true; detached?: boolean };
 
 export interface Programs {
   /** The environment in which a program joins this desktop. */

@@ -1,5 +1,5 @@
-import { type ChildProcess, execFileSync, type SpawnOptions } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { type ChildProcess, execFileSync, type SpawnOptions, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ProcessGroup, until } from './processes.ts';
@@ -28,6 +28,9 @@ export class PrivateDesktop {
 
   async stop(): Promise<void> {
     await this.#processes.stop();
+    // The document portal leaves its mount behind when it is killed.
+    if (existsSync(this.home) && readdirSync(this.home).includes('doc'))
+      spawnSync('fusermount3', ['-uz', join(this.home, 'doc')]);
     // A program that the server launched may still be saving its settings.
     await until('the home folder to go', () => rmSync(this.home, { recursive: true, force: true }) === undefined);
   }

@@ -33,6 +33,9 @@ function isKnown(seen: Element, beside: readonly Draft[], hasTree: boolean): boo
     .filter(({ box }) => spots.some((spot) => contains(grown(box, 1), spot)))
     .sort((a, b) => areaOf(a.box) - areaOf(b.box));
   const holder = under.find(({ kind }) => !CONTAINERS.has(kind));
+  // OCR may take the frame around some controls for a field.
+  const isFramed = ({ kind, box }: Element): boolean => !CONTAINERS.has(kind) && contains(seen.box, centerOf(box));
+  if (seen.ocr?.field && beside.some(isFramed)) return true;
   // A drawing that is on no control may still be clicked, but the tree would have told of a field.
   if (text === '') return holder !== undefined || (hasTree && seen.kind !== 'icon' && under[0]?.kind !== 'canvas');
   if (under.some((control) => control.kind === 'password' || resembles(control, text))) return true;

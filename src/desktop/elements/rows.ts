@@ -43,6 +43,7 @@ export const looksAlike = (a: Element, b: Element): boolean =>
 /** The rows and cards among the elements of one look. */
 export class Rows {
   readonly #members: readonly Element[];
+  readonly #paneIds: ReadonlySet<string>;
   readonly #index: RowIndex<Element>;
   readonly #byKey: Map<string, Element[]>;
   readonly #byAncestor = new Map<string, Element[]>();
@@ -50,7 +51,9 @@ export class Rows {
   readonly #textCounts = new Map<readonly Element[], Map<string, number>>();
   readonly #iconTwins = new Map<Element, Element[]>();
 
-  constructor(elements: readonly Element[]) {
+  /** `paneIds` are the controls that scroll. */
+  constructor(elements: readonly Element[], paneIds: ReadonlySet<string>) {
+    this.#paneIds = paneIds;
     this.#members = elements.filter(
       (element) => !CONTAINERS.has(element.kind) && !has(element, 'multiline') && (element.name || element.value),
     );
@@ -110,7 +113,7 @@ export class Rows {
   /** The nearest texts around a button without twins. They may be those of a card that is shown alone. */
   surroundingsOf(element: Element): Element[] {
     if (element.kind !== 'button' || element.isInPopup || this.twinsOf(element).length > 1) return [];
-    const { box, control, window } = element;
+    const { box, control } = element;
     const reach = CARD_REACH * Math.max(box.height, MIN_BUTTON_HEIGHT);
     // A text without a letter is a clock or a counter more often than a title.
     const isTitle = (text: Element): boolean =>
@@ -122,12 +125,7 @@ export class Rows {
     return this.#index
       .across({ ...box, y: box.y - reach, height: box.height + 2 * reach })
       .filter(
-        (text) =>
-          text !== element &&
-          text.window?.id === window?.id &&
-          !text.isInPopup &&
-          isTitle(text) &&
-          gapTo(text) < 2 * reach,
+        (text) => text !== element && this.#areTogether(element, text) && isTitle(text) && gapTo(text) < 2 * reach,
       )
       .sort((a, b) => gapTo(a) - gapTo(b))
       .slice(0, MAX_SURROUNDINGS);
@@ -190,6 +188,14 @@ export class Rows {
     );
   }
 
+  /** Things in two windows, menus or scrolling panes are side by side only by chance. */
+  #areTogether(a: Element, b: Element): boolean {
+    const paneOf = ({ control }: Element): string | undefined =>
+      control?.ancestors?.findLast(({ id, kind }) => kind === 'table' || this.#paneIds.has(id))?.id;
+    const isSamePane = !a.control || !b.control || paneOf(a) === paneOf(b);
+    return a.window?.id === b.window?.id && !a.isInPopup === !b.isInPopup && isSamePane;
+  }
+
   #divide(twins: readonly Element[]): Map<Element, Share<Element>> {
     const twinCounts = new Map<string, number>();
     for (const { id } of twins.flatMap(({ control }) => control?.ancestors ?? []))
@@ -230,7 +236,7 @@ export class Rows {
       }
     };
     const isRelated = (twin: Element, other: Element): boolean =>
-      !excluded.has(other) && other.window?.id === twin.window?.id && !other.isInPopup === !twin.isInPopup;
+      !excluded.has(other) && this.#areTogether(twin, other);
     const lines = groupsOf(twins, 'y', (a, b) => isSameLine(a, b));
     const onTwinLines = new Set<Element>();
     for (const line of lines) {

@@ -84,7 +84,9 @@ export class Survey {
   }
 
   get rows(): Rows {
-    this.#rows ??= new Rows(this.elements);
+    const panes = (): string[] =>
+      this.controls.flatMap(({ id, scroll, rowCount }) => (scroll || rowCount !== undefined ? id : []));
+    this.#rows ??= new Rows(this.elements, new Set(panes()));
     return this.#rows;
   }
 }
@@ -92,7 +94,9 @@ export class Survey {
 function gapNote({ window, tree: { gap } }: WindowTree): string[] {
   if (!gap) return [];
   const cause =
-    gap === 'silent' ? 'does not answer, so it is read' : 'has too many controls to ask about, so some are read';
+    gap === 'silent'
+      ? 'does not answer, so it is read'
+      : 'has too many controls or answers too slowly, so some are read';
   return [`${quote(window.title)} ${cause} by OCR alone.`];
 }
 
