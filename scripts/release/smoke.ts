@@ -5,7 +5,9 @@ import { withServer } from '../build/connect.ts';
 
 /** Checks all that needs no desktop: the version, MCP, the OCR workers and the image library. */
 export async function smokeTest(binary: string): Promise<void> {
-  const run = (...args: string[]): string => spawnSync(binary, args, { encoding: 'utf8' }).stdout;
+  // Without a desktop named, the binary would look for one that runs, and the doctor would move its pointer.
+  const env = { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: 'no-desktop' };
+  const run = (...args: string[]): string => spawnSync(binary, args, { encoding: 'utf8', env }).stdout;
   assert.equal(run('--version').trim(), manifest.version);
   const { checks }: { checks: { name: string; status: string }[] } = JSON.parse(run('doctor', '--json'));
   assert.equal(checks.find(({ name }) => name === 'ocr')?.status, 'ok');

@@ -85,7 +85,10 @@ function desktopChecks({ desktop }: Services): Check[] {
 
 /** What protects the person. A private desktop has none at it, but has a home of its own. */
 async function safetyChecks({ desktop }: Services): Promise<Check[]> {
-  const { privateDesktop, person } = await desktop.engine();
+  const [opening] = await Promise.allSettled([desktop.engine()]);
+  // The desktop may have ended since the first checks, and the report must still be printed.
+  if (opening.status === 'rejected') return [{ name: 'safety', run: () => Promise.reject(opening.reason) }];
+  const { privateDesktop, person } = opening.value;
   if (privateDesktop) return [{ name: 'private desktop', run: async () => `its home is ${privateDesktop.home}` }];
   return [
     {

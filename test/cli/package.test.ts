@@ -38,7 +38,7 @@ test.for(Object.keys(sources))(
       env: desktop.env,
       cwd: project,
     });
-    expect((await agent.call('da_click_text', { text: 'the package' })).data.y).toBeLessThan(45);
+    expect((await agent.call('da_click_text', { text: 'From the package' })).data.y).toBeLessThan(45);
     expect((await agent.call('da_screenshot')).image.mimeType).toBe('image/png');
   },
 );

@@ -48,6 +48,7 @@ test('downloads a language pack, and keeps it only if it is the right one', asyn
     ['/packs/deu.traineddata'],
   ]);
   expect(await run('fra')).toEqual({ status: 1, output: expect.stringContaining('wrong checksum') });
-  expect(await run('../x')).toEqual({ status: 2, output: expect.stringContaining('deu div') });
+  expect(await run('xyz')).toEqual({ status: 2, output: expect.stringContaining('deu div') });
+  expect(await run('../x')).toEqual({ status: 2, output: expect.stringContaining("Tesseract's codes") });
   expect(readdirSync(env.DA_MCP_TESSDATA_DIR)).toEqual(['deu.traineddata']);
 });

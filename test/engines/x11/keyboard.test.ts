@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { startBoth } from '../../desktops/fixtures.ts';
+import { startAgent, startBoth } from '../../desktops/fixtures.ts';
 import { processesWith, sleep } from '../../desktops/processes.ts';
 import { openTerminal } from '../../desktops/terminal.ts';
 import { openChromiumWitness, openGtkWitness } from '../../desktops/witness.ts';
@@ -119,8 +119,10 @@ test('keys go to the window that was just clicked, however slow the window manag
   const { desktop, agent } = await startBoth();
   const left = await openTerminal(desktop, 'Left', ['-geometry', '30x8+0+0']);
   const right = await openTerminal(desktop, 'Right', ['-geometry', '30x8+600+0']);
-  await agent.call('da_click', { x: 650, y: 60 });
-  await agent.call('da_type', { text: 'right' });
+  // Another client types first, since this one's keys would stay with the window that it last used.
+  const earlier = await startAgent({ env: desktop.env });
+  await earlier.call('da_click', { x: 650, y: 60 });
+  await earlier.call('da_type', { text: 'right' });
   const [manager] = processesWith(desktop.processIds(), 'openbox');
   process.kill(manager, 'SIGSTOP');
   desktop.run('xdotool', 'mousemove', '50', '60', 'click', '1');
