@@ -133,7 +133,10 @@ function eraseCaret(picture: Gray, size: number): boolean {
   // The hook of a J, or the serifs of an I.
   const hasFoot =
     [first - 1, last + 1].some((x) => columns[x]?.end === tallest.end) && tallest.end - tallest.top < 1.1 * size;
-  if (!standsOut || hasFoot || last - first > 1 + size / 8) return false;
+  // An l may be the tallest letter of its word, but ends on the baseline with most of the others.
+  const inked = others.filter(({ end }) => end > 0);
+  const isOnBaseline = inked.filter(({ end }) => end === tallest.end).length > 0.4 * inked.length;
+  if (!standsOut || hasFoot || isOnBaseline || last - first > 1 + size / 8) return false;
   for (let row = 0; row < height * stride; row += stride) {
     const covered = Math.min(first > 0 ? data[row + first - 1] : 0, last + 1 < width ? data[row + last + 1] : 0);
     data.fill(covered, row + first, row + last + 1);
