@@ -12,26 +12,26 @@ const table = (heads: readonly string[], rows: readonly string[][]): string =>
   [heads, heads.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
 
 function valuesOf({ type, items, enum: options, minimum, maximum, maxLength, maxItems }: JsonSchema): string {
-  if (options) return options.join(', ');
-  if (items) return `up to ${maxItems} × (${valuesOf(items)})`;
+  if (options) return options.map((option) => `\`${option}\``).join(', ');
+  if (items) return `list of up to ${maxItems} (${valuesOf(items)})`;
   if (maxLength) return `string, up to ${maxLength} characters`;
   return maximum === undefined || maximum === Number.MAX_SAFE_INTEGER
     ? String(type)
     : `${type}, ${minimum} to ${maximum}`;
 }
 
+function defaultOf({ default: value }: JsonSchema): string {
+  if (value === undefined) return '';
+  return `\`${typeof value === 'string' ? value : JSON.stringify(value)}\``;
+}
+
 function argumentRows(tool: string, { properties = {}, required = [] }: JsonSchema, prefix = ''): string[][] {
   return Object.entries(properties).flatMap(([name, property]) => {
-    const usual = required.includes(name)
-      ? 'required'
-      : property.default === undefined
-        ? ''
-        : `\`${property.default}\``;
     const isRect = name === 'region';
     const row = [
       `\`${prefix}${name}\``,
       isRect ? '`{x, y, width, height}`' : valuesOf(property),
-      usual,
+      required.includes(name) ? 'required' : defaultOf(property),
       meaningOf(tool, prefix + name, property.description),
     ];
     return [row, ...(isRect ? [] : argumentRows(tool, property, `${prefix}${name}.`))];
@@ -40,11 +40,38 @@ function argumentRows(tool: string, { properties = {}, required = [] }: JsonSche
 
 function toolSection(tool: Tool): string {
   const rows = argumentRows(tool.name, jsonSchemaOf(tool));
-  const parts = [`## ${tool.name}`, `${tool.description} Effect: ${tool.effect}.`];
-  return [...parts, ...(rows.length > 0 ? [table(['Argument', 'Values', 'Default', 'Meaning'], rows)] : [])].join(
-    '\n\n',
-  );
+  // The lines after the first are signatures and examples, which Markdown would run together.
+  const [summary, ...codeLines] = tool.description.split('\n');
+  return [
+    `## ${tool.name}`,
+    `${summary} Effect: \`${tool.effect}\`.`,
+    ...(codeLines.length > 0 ? [['```', ...codeLines, '```'].join('\n')] : []),
+    ...(rows.length > 0 ? [table(['Argument', 'Values', 'Default', 'Meaning'], rows)] : []),
+  ].join('\n\n');
 }
+
+const TOOLS_INTRODUCTION = `This page lists every tool with the description that a model is given, and explains each argument.
+[Using the tools](usage.md) covers what they share: coordinates, naming windows and elements, results and errors.
+Arguments that end in \`Ms\` are in milliseconds.
+
+A tool's effect is \`reads\` if it only looks, \`acts\` if it sends input or changes a window, \`launches\` if it starts a
+program, and \`writes\` if it writes a file.
+
+Some tools are offered only with a setting. The file tools need \`--file-roots\`, \`da_ask_for_help\` needs \`--headless\`, and
+the \`da_tauri_\` tools need \`--engine webdriver\`.`;
+
+const SETTINGS_INTRODUCTION = `Every setting can be given as an environment variable or as a flag. If both are given, the flag wins. A bad value stops
+the server from starting, with a message that names it. To give a setting to the server that an MCP client starts, pass
+the flag to [\`da-mcp install\`](clients.md). [Secrets](security.md#secrets) have variables of their own.
+
+The defaults name two of the user's folders:
+
+| Folder | Linux | macOS | Windows |
+| --- | --- | --- | --- |
+| Config | \`$XDG_CONFIG_HOME\` or \`~/.config\` | \`~/Library/Application Support\` | \`%APPDATA%\` |
+| Data | \`$XDG_DATA_HOME\` or \`~/.local/share\` | \`~/Library/Application Support\` | \`%LOCALAPPDATA%\` |
+
+## All settings`;
 
 const settingRows = Object.values<Setting>(SETTINGS).map(({ variable, flag, shownDefault, expected, meaning }) => [
   `\`${variable}\``,
@@ -58,13 +85,13 @@ const pages = {
   'docs/tools.md': [
     GENERATED,
     '# Tools',
-    '[Using the tools](usage.md) explains coordinates, matching, results and errors.',
+    TOOLS_INTRODUCTION,
     ...TOOLS.map(toolSection),
   ],
   'docs/settings.md': [
     GENERATED,
     '# Settings',
-    'Each is an environment variable and a flag; the flag wins. A bad value stops start-up with a message that names it.',
+    SETTINGS_INTRODUCTION,
     table(['Variable', 'Flag', 'Values', 'Default', 'Meaning'], settingRows),
   ],
 };

@@ -27,7 +27,7 @@ export const DESKTOP_SETTINGS = {
   scale: {
     variable: 'DA_MCP_SCALE',
     flag: '--scale <factor>',
-    meaning: 'Physical pixels in one coordinate unit',
+    meaning: 'How many physical pixels one unit of the coordinates is',
     expected: 'fit, or a number from 1 to 100',
     shownDefault: 'fit',
     schema: z
@@ -58,13 +58,13 @@ export const DESKTOP_SETTINGS = {
   headlessEnv: {
     variable: 'DA_MCP_HEADLESS_ENV',
     flag: '--headless-env <names>',
-    meaning: "Further variables of the server's that the private desktop's programs get",
+    meaning: "Further environment variables to pass on to the private desktop's programs",
     ...listOf(',', 'variable names with commas between them'),
   },
   screenshotBackend: {
     variable: 'DA_MCP_SCREENSHOT_BACKEND',
     flag: '--screenshot-backend <name>',
-    meaning: 'How the screen is captured; auto turns to screenshot-desktop if native capture fails',
+    meaning: 'How the screen is captured; auto falls back to screenshot-desktop if native capture fails',
     ...oneOf(['auto', 'native', 'screenshot-desktop'], 'auto'),
   },
 } satisfies Record<string, Setting>;

@@ -34,7 +34,7 @@ export const ENGINES_SETTINGS = {
   startUrl: {
     variable: 'DA_MCP_START_URL',
     flag: '--start-url <address>',
-    meaning: 'The page that this browser opens first',
+    meaning: 'The page that the playwright engine opens first',
     expected: 'a URL',
     shownDefault: 'a blank page',
     schema: z.url().optional(),
@@ -42,7 +42,7 @@ export const ENGINES_SETTINGS = {
   webdriverUrl: {
     variable: 'DA_MCP_WEBDRIVER_URL',
     flag: '--webdriver-url <address>',
-    meaning: 'A WebDriver server that is running already',
+    meaning: 'The running WebDriver server that the webdriver engine uses',
     expected: 'an http address on localhost, 127.0.0.1 or [::1], without a user name',
     shownDefault: 'none',
     schema: z
@@ -53,7 +53,7 @@ export const ENGINES_SETTINGS = {
   webdriverCapabilities: {
     variable: 'DA_MCP_WEBDRIVER_CAPABILITIES',
     flag: '--webdriver-capabilities <json>',
-    meaning: 'Make a session there on first use, with these as alwaysMatch',
+    meaning: 'Create a WebDriver session on first use, with these capabilities as alwaysMatch',
     expected: 'a JSON object',
     shownDefault: 'none',
     schema: jsonObject.optional(),
@@ -61,7 +61,7 @@ export const ENGINES_SETTINGS = {
   webdriverSession: {
     variable: 'DA_MCP_WEBDRIVER_SESSION',
     flag: '--webdriver-session <id>',
-    meaning: 'Use this session there instead, and never delete it',
+    meaning: 'Use this existing WebDriver session, and never delete it',
     expected: 'a session id',
     shownDefault: 'none',
     schema: sessionId.optional(),
@@ -69,7 +69,7 @@ export const ENGINES_SETTINGS = {
   webdriverSeconds: {
     variable: 'DA_MCP_WEBDRIVER_SECONDS',
     flag: '--webdriver-seconds <number>',
-    meaning: 'How long a driver may take over one command',
+    meaning: 'How many seconds a WebDriver server may take for one command',
     expected: 'a number from 1 to 3600',
     shownDefault: '20',
     schema: z.coerce.number<string>().min(1).max(3600).default(20),

@@ -100,7 +100,7 @@ export const HTTP_SETTINGS = {
   watchPort: {
     variable: 'DA_MCP_WATCH_PORT',
     flag: '--watch-port <number>',
-    meaning: "The live view's port; 0 takes a free one, and with any other its addresses outlast a restart",
+    meaning: "The live view's port; 0 takes a free one, and with a fixed port its addresses stay the same after a restart",
     expected: 'a whole number from 0 to 65535, or off',
     shownDefault: '0',
     schema: z.union([z.string().toLowerCase().pipe(z.literal('off')), portNumber]).default(0),

@@ -8,7 +8,7 @@ export const OCR_SETTINGS = {
   lang: {
     variable: 'DA_MCP_LANG',
     flag: '--ocr-lang <codes>',
-    meaning: 'The languages to read besides English, where they are known',
+    meaning: 'The languages that OCR always reads besides English',
     expected: "up to four of Tesseract's codes, such as deu or jpn+kor",
     shownDefault: 'found from the screen',
     schema: z

@@ -32,7 +32,7 @@ export const SAFETY_SETTINGS = {
   denyApps: {
     variable: 'DA_MCP_DENY_APPS',
     flag: '--deny-apps <names>',
-    meaning: 'Programs that may be neither seen nor operated, beside the password managers. The name none lifts those',
+    meaning: 'Programs that may be neither seen nor operated, besides the password managers. The name none allows those too',
     ...apps,
     shownDefault: 'well-known password managers',
   },

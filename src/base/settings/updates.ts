@@ -18,7 +18,7 @@ export const UPDATES_SETTINGS = {
   stallSeconds: {
     variable: 'DA_MCP_STALL_SECONDS',
     flag: '--stall-seconds <number>',
-    meaning: 'How long a download may stay silent',
+    meaning: 'How many seconds a download may stall before it fails',
     expected: 'a number from 1 to 3600',
     shownDefault: '30',
     schema: z.coerce.number<string>().min(1).max(3600).default(30),
