@@ -1,5 +1,6 @@
 // Writes the reference pages from the tool list and the settings. With --check, fails if they have drifted.
 import { readFileSync, writeFileSync } from 'node:fs';
+import { flagName } from '../src/base/settings/setting.ts';
 import { SETTINGS, type Setting } from '../src/base/settings.ts';
 import { type JsonSchema, jsonSchemaOf } from '../src/server/tool-listing.ts';
 import { TOOLS } from '../src/tools/list.ts';
@@ -75,19 +76,14 @@ The defaults name two of the user's folders:
 
 const settingRows = Object.values<Setting>(SETTINGS).map(({ variable, flag, shownDefault, expected, meaning }) => [
   `\`${variable}\``,
-  `\`${flag.split(' ')[0]}\``,
+  `\`${flagName(flag)}\``,
   expected,
   shownDefault,
   meaning,
 ]);
 
 const pages = {
-  'docs/tools.md': [
-    GENERATED,
-    '# Tools',
-    TOOLS_INTRODUCTION,
-    ...TOOLS.map(toolSection),
-  ],
+  'docs/tools.md': [GENERATED, '# Tools', TOOLS_INTRODUCTION, ...TOOLS.map(toolSection)],
   'docs/settings.md': [
     GENERATED,
     '# Settings',

@@ -1,7 +1,7 @@
 // The dispatcher: picks a subcommand and loads only that.
 import { Command, CommanderError, Help, Option } from 'commander';
 import type { ReadAsset } from './base/assets.ts';
-import { messageOf, UsageError } from './base/errors.ts';
+import { exitCodeOf, messageOf } from './base/errors.ts';
 import { DESCRIPTION, NAME, VERSION } from './base/product.ts';
 import { SETTINGS, type Setting } from './base/settings.ts';
 import type { AddCommand } from './cli/commands/command.ts';
@@ -67,15 +67,15 @@ async function dispatch(argv: readonly string[], readAsset: ReadAsset): Promise<
   return exitCode;
 }
 
-function exitCodeFor(error: unknown): number {
+function reportFailure(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   console.error(`${NAME}: ${messageOf(error)}`);
-  return error instanceof UsageError ? 2 : 1;
+  return exitCodeOf(error);
 }
 
 export async function main(argv: readonly string[], readAsset: ReadAsset): Promise<void> {
-  const exitCode = await dispatch(argv, readAsset).catch(exitCodeFor);
+  const exitCode = await dispatch(argv, readAsset).catch(reportFailure);
   process.stdout.on('error', () => process.exit(exitCode));
   // Output to a pipe may still be on its way.
   process.stdout.write('', () => process.exit(exitCode));

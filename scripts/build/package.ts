@@ -9,7 +9,7 @@ import { bundle } from './bundling.ts';
 import { noticesFor } from './notices.ts';
 import { manifestOf, packageFolder } from './platform-packages.ts';
 
-export const PACKAGE_FOLDER = 'dist/package';
+const PACKAGE_FOLDER = 'dist/package';
 /** The binary embeds every file of this folder under its name. */
 export const ASSETS_FOLDER = `${PACKAGE_FOLDER}/assets`;
 

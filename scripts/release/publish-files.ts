@@ -1,4 +1,4 @@
-import { createHash, createPrivateKey, createPublicKey, sign } from 'node:crypto';
+import { createPrivateKey, createPublicKey, hash, sign } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
@@ -58,14 +58,7 @@ export function completeRelease(folder: string, downloads: string, privateKey: s
   const names = readdirSync(folder)
     .filter((name) => !name.startsWith(SUMS))
     .sort();
-  const sums = names
-    .map(
-      (name) =>
-        `${createHash('sha256')
-          .update(readFileSync(join(folder, name)))
-          .digest('hex')}  ${name}\n`,
-    )
-    .join('');
+  const sums = names.map((name) => `${hash('sha256', readFileSync(join(folder, name)))}  ${name}\n`).join('');
   writeFileSync(join(folder, SUMS), sums);
   if (privateKey)
     writeFileSync(

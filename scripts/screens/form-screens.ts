@@ -1,5 +1,6 @@
 // Screens of forms in real toolkits, labelled by the geometry that their widgets report.
 // node scripts/screens/form-screens.ts FOLDER FIRST_SEED COUNT [TOOLKIT[:LOCALE]...]
+// The locales of the built-in languages are zh_CN, zh_TW, ja, ko, ru, de, fr, es, pt_BR, it and pl.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -160,7 +161,7 @@ export interface FormLabels {
   })[];
 }
 
-export async function makeFormScreen(folder: string, toolkit: string, seed: number, locale?: string): Promise<void> {
+async function makeFormScreen(folder: string, toolkit: string, seed: number, locale?: string): Promise<void> {
   const random = new Random(seed * 31 + Object.keys(THEMES).indexOf(toolkit), locale ? phrasesIn(locale) : undefined);
   const themes = THEMES[toolkit];
   const theme = themes[seed % themes.length];

@@ -1,7 +1,6 @@
 // Real phrases of programs in other languages, from the translations that are installed with them.
 import { execFileSync } from 'node:child_process';
 
-export const LOCALES = ['zh_CN', 'zh_TW', 'ja', 'ko', 'ru', 'de', 'fr', 'es', 'pt_BR', 'it', 'pl'];
 const CJK_FONTS: Partial<Record<string, readonly string[]>> = {
   zh_CN: ['Noto Sans CJK SC', 'WenQuanYi Micro Hei'],
   zh_TW: ['Noto Sans CJK TC', 'WenQuanYi Micro Hei'],

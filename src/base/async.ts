@@ -1,5 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
+/** The longest delay that `setTimeout` takes. With a longer one, it fires at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

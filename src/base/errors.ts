@@ -38,6 +38,11 @@ export class DaError extends Error {
 /** A mistake on the command line or in a setting. */
 export class UsageError extends Error {}
 
+export const exitCodeOf = (error: unknown): number => (error instanceof UsageError ? 2 : 1);
+
+export const hasCode = (error: unknown, ...codes: ErrorCode[]): error is DaError =>
+  error instanceof DaError && codes.includes(error.code);
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,4 +1,4 @@
-import type { Rect } from './geometry.ts';
+import { areaOf, type Rect } from './geometry.ts';
 
 /** Raw screen pixels, row by row, each `0x??RRGGBB`. The top byte means nothing. */
 export interface Frame {
@@ -20,3 +20,12 @@ export function copyArea(from: Frame, to: Frame, area: Rect): void {
 }
 
 export const copyOf = ({ area, pixels }: Frame): Frame => ({ area, pixels: pixels.slice() });
+
+export const blackFrame = (area: Rect): Frame => ({ area, pixels: new Uint32Array(areaOf(area)) });
+
+/** A copy of one part of a frame. */
+export function cropFrame(frame: Frame, area: Rect): Frame {
+  const part = blackFrame(area);
+  copyArea(frame, part, area);
+  return part;
+}

@@ -6,7 +6,7 @@ import { ENGINES_SETTINGS } from './settings/engines.ts';
 import { HTTP_SETTINGS } from './settings/http.ts';
 import { OCR_SETTINGS } from './settings/ocr.ts';
 import { SAFETY_SETTINGS } from './settings/safety.ts';
-import type { Setting } from './settings/setting.ts';
+import { flagName, type Setting } from './settings/setting.ts';
 import { checkVariables } from './settings/spelling.ts';
 import { UPDATES_SETTINGS } from './settings/updates.ts';
 
@@ -44,7 +44,7 @@ export function readSettings(environment: NodeJS.ProcessEnv, flags: Flags = {}):
     const text = givenText(key, setting, environment, flags);
     const parsed = setting.schema.safeParse(text);
     if (parsed.success) return [key, parsed.data];
-    const source = flags[key] === undefined ? setting.variable : `${setting.flag.split(' ')[0]} (${setting.variable})`;
+    const source = flags[key] === undefined ? setting.variable : `${flagName(setting.flag)} (${setting.variable})`;
     throw new UsageError(`${source} is ${quote(text ?? '')}. It must be ${setting.expected}.`);
   });
   return Object.fromEntries(entries) as Settings;
@@ -54,7 +54,8 @@ export function readSettings(environment: NodeJS.ProcessEnv, flags: Flags = {}):
 export function flagsFor(environment: NodeJS.ProcessEnv, flags: Flags): string[] {
   const settings: Flags = readSettings(environment, flags);
   return Object.entries<Setting>(SETTINGS).flatMap(([key, setting]) => {
-    const [text, value] = [givenText(key, setting, environment, flags), settings[key]];
+    const text = givenText(key, setting, environment, flags);
+    const value = settings[key];
     const [name, placeholder] = setting.flag.split(' ');
     if (text === undefined || key === 'transport') return [];
     if (!placeholder) return value ? name : [];

@@ -1,5 +1,6 @@
 // A `call` as the shell gave it, and its answer. A session's client needs no more than this, so it imports nothing heavy.
 import { messageOf, UsageError } from '../base/errors.ts';
+import { isRecord } from '../base/json.ts';
 import { readUserFile, textOf } from '../scripting/user-file.ts';
 
 export const MAX_ARGUMENTS_BYTES = 16 * 2 ** 20;
@@ -23,9 +24,8 @@ export interface CallOutput {
 function parseObject(json: string): CallRequest['object'] {
   try {
     const value: unknown = JSON.parse(json);
-    if (typeof value !== 'object' || value === null || Array.isArray(value))
-      throw new Error('it does not start with {');
-    return value as CallRequest['object'];
+    if (!isRecord(value)) throw new Error('it does not start with {');
+    return value;
   } catch (error) {
     throw new UsageError(`The arguments are no JSON object (${messageOf(error)}). Write them like '{"key": "Enter"}'.`);
   }

@@ -1,6 +1,6 @@
 import { assemble } from '../app/assemble.ts';
 import type { ReadAsset } from '../base/assets.ts';
-import { messageOf, UsageError } from '../base/errors.ts';
+import { exitCodeOf, messageOf } from '../base/errors.ts';
 import { createLog, type Log } from '../base/log.ts';
 import type { Settings } from '../base/settings.ts';
 import { isUnsafeTransport, requireSafeTransport } from '../server/address.ts';
@@ -47,6 +47,6 @@ export async function serve(settings: Settings, readAsset: ReadAsset): Promise<n
   } catch (error) {
     if (settings.logFormat === 'text') throw error;
     log('error', messageOf(error));
-    return error instanceof UsageError ? 2 : 1;
+    return exitCodeOf(error);
   }
 }

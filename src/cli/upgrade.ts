@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { messageOf } from '../base/errors.ts';
 import { tryLock } from '../base/lock.ts';
 import { NAME } from '../base/product.ts';
@@ -34,7 +34,7 @@ export async function upgrade(options: UpgradeOptions, settings: Settings): Prom
     return 0;
   }
   const place = installed.kind === 'binary' ? installed.file : installed.folder;
-  const unlock = await tryLock(`upgrade ${createHash('sha256').update(place).digest('hex')}`);
+  const unlock = await tryLock(`upgrade ${hash('sha256', place)}`);
   if (!unlock) throw new Error('Another upgrade is running. Wait for it to finish.');
   try {
     const hasChanged =

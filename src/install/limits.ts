@@ -1,10 +1,9 @@
 // The settings that narrow what an agent may do. Installing again must never lose one of them.
+
+import { flagName } from '../base/settings/setting.ts';
 import { SETTINGS, type Setting } from '../base/settings.ts';
 
 const LIMIT_FLAGS = ['--read-only', '--headless', '--disabled-tools', '--allow-apps', '--deny-apps'];
-
-/** The name in `--name=value` or in `--name <value>`. */
-export const flagName = (word: string): string => word.split(/[= ]/)[0];
 
 const isOn = (value: unknown): boolean => !/^(|off|false|no|n|0|disabled)$/i.test(String(value ?? '').trim());
 

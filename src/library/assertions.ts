@@ -1,5 +1,5 @@
-import { DaError, quote } from '../base/errors.ts';
-import { type Connection, hasCode, type Timeout } from '../scripting/api/connection.ts';
+import { DaError, hasCode, quote } from '../base/errors.ts';
+import type { Connection, Timeout } from '../scripting/api/connection.ts';
 import type { Locator } from '../scripting/api/desktop.ts';
 import { ElementLocator, type ElementState } from '../scripting/api/element.ts';
 

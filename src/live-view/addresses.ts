@@ -1,5 +1,6 @@
 // How `watch` and other desktops' pages find a server's live view: by an entry in the user's list of running servers.
 import * as z from 'zod';
+import { tryParseJson } from '../base/json.ts';
 import { runningServers } from '../safety/person/registry.ts';
 
 const addressesSchema = z.object({ view: z.url(), control: z.url() });
@@ -10,18 +11,10 @@ export interface WatchableDesktop extends Addresses {
   readonly isPaused: boolean;
 }
 
-function parseAddresses(entry: string | undefined): Addresses | undefined {
-  try {
-    return addressesSchema.parse(JSON.parse(entry ?? ''));
-  } catch {
-    return undefined;
-  }
-}
-
 /** This user's private desktops that have a live view, oldest first. */
 export function watchableDesktops(): WatchableDesktop[] {
   return runningServers().flatMap(({ liveView, pid, calls, pausedFor }) => {
-    const addresses = parseAddresses(liveView);
+    const addresses = addressesSchema.safeParse(tryParseJson(liveView ?? '')).data;
     const clients = [...new Set(calls.map(({ client }) => client))].join(', ');
     const name = `Server ${pid}${clients && ` for ${clients}`}`;
     return addresses ? { ...addresses, name, isPaused: pausedFor !== undefined } : [];

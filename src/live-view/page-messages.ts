@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { tryParseJson } from '../base/json.ts';
 import { BUTTONS } from '../desktop/engine.ts';
 import { MAX_NOTCHES, MAX_PASTE_LENGTH, type PageMessage } from './protocol.ts';
 
@@ -19,9 +20,5 @@ const pageMessage: z.ZodType<PageMessage> = z.discriminatedUnion('type', [
 
 /** Undefined for anything that the page would not send. */
 export function parsePageMessage(text: string): PageMessage | undefined {
-  try {
-    return pageMessage.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return pageMessage.safeParse(tryParseJson(text)).data;
 }

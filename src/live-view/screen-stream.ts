@@ -1,13 +1,13 @@
 import { abortable, pause, within } from '../base/async.ts';
 import { DaError, messageOf } from '../base/errors.ts';
-import { copyArea, type Frame } from '../base/frame.ts';
-import { areaOf, intersection, type Rect, sameRect, union } from '../base/geometry.ts';
+import { blackFrame, copyArea, cropFrame, type Frame } from '../base/frame.ts';
+import { changedAreas } from '../base/frame-changes.ts';
+import { intersection, type Rect, sameRect, union } from '../base/geometry.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Engine } from '../desktop/engine.ts';
 import { encodeWithinBudget } from '../vision/encoding.ts';
 import { type Picture, toPicture } from '../vision/picture.ts';
-import { changedAreas } from './changes.ts';
 import { MIN_REST_MS, Pacing } from './pacing.ts';
 import { PICTURE_HEADER_BYTES, type ServerMessage } from './protocol.ts';
 
@@ -15,6 +15,8 @@ import { PICTURE_HEADER_BYTES, type ServerMessage } from './protocol.ts';
 const FULL_LOOK_MS = 1000;
 const FULL_LOOK_WITHOUT_REPORTS_MS = 200;
 const RETRY_MS = 1000;
+/** Changes with fewer unchanged rows between them go into one picture. */
+const MIN_GAP_ROWS = 48;
 
 export interface Page {
   /** The agent is then paused, so the stream need not hold back. */
@@ -38,9 +40,7 @@ function partAround(frame: Frame, area: Rect): Frame {
     const start = (area.y - y) * width;
     return { area: { ...area, x, width }, pixels: frame.pixels.subarray(start, start + area.height * width) };
   }
-  const part = { area, pixels: new Uint32Array(areaOf(area)) };
-  copyArea(frame, part, area);
-  return part;
+  return cropFrame(frame, area);
 }
 
 /** Sends one page what has changed on the screen, no faster than that page draws it. */
@@ -106,10 +106,10 @@ export class ScreenStream {
     const old = this.#shown && sameRect(this.#shown.area, screen) ? this.#shown : undefined;
     const area = old && hint ? intersection(hint, screen) : screen;
     if (!area) return false;
-    const shown = old ?? { area: screen, pixels: new Uint32Array(areaOf(screen)) };
+    const shown = old ?? blackFrame(screen);
     const encoding = await this.#desktop.withFrame(layout, area, async (frame) => {
       await this.#coverSecrets(frame);
-      return (old ? changedAreas(old, frame) : [screen]).map((changed) => {
+      return (old ? changedAreas(old, frame, MIN_GAP_ROWS) : [screen]).map((changed) => {
         copyArea(frame, shown, changed);
         const part = partAround(frame, changed);
         return pack(part.area, toPicture(part));
@@ -130,7 +130,7 @@ export class ScreenStream {
     const windows = (await (await this.#desktop.engine()).windows?.list()) ?? [];
     for (const { box } of windows.flatMap((window) => secrets.typedFieldsIn(window))) {
       const area = intersection(box, frame.area);
-      if (area) copyArea({ area, pixels: new Uint32Array(areaOf(area)) }, frame, area);
+      if (area) copyArea(blackFrame(area), frame, area);
     }
   }
 }

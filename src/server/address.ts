@@ -9,8 +9,7 @@ const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 const inUrl = (host: string): string => new URL(`http://${isIPv6(host) ? `[${host.split('%')[0]}]` : host}`).hostname;
 const isEverywhere = (host: string): boolean => ['0.0.0.0', '[::]'].includes(inUrl(host));
 
-export const isLoopback = (host: string): boolean =>
-  LOOPBACK_NAMES.includes(inUrl(host)) || /^127(\.\d+){3}$/.test(host);
+const isLoopback = (host: string): boolean => LOOPBACK_NAMES.includes(inUrl(host)) || /^127(\.\d+){3}$/.test(host);
 
 /** Whether others on the network could read the token and the screen, without the user having accepted that. */
 export const isUnsafeTransport = ({ httpHost, tlsCert, allowPlainHttp }: Settings): boolean =>

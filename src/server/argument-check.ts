@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
+import { isRecord, tryParseJson } from '../base/json.ts';
 import type { Tool } from '../tools/tool.ts';
 import { type JsonSchema, jsonSchemaOf } from './tool-listing.ts';
 
@@ -13,15 +14,10 @@ const ENUM_ALIASES: Partial<Record<string, string>> = {
 };
 const MAX_ISSUES = 3;
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
+/** Text that is not JSON stays as it is, so that the schema refuses it. */
 function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const value = tryParseJson(text);
+  return value === undefined ? text : value;
 }
 
 function fromString(text: string, schema: JsonSchema): unknown {

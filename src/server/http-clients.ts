@@ -1,5 +1,5 @@
 // Tells the clients of one HTTP server apart. All of them hold the same token, so this prevents mix-ups, not attacks.
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { CLIENT_INFO_META_KEY } from '@modelcontextprotocol/server';
 
@@ -24,7 +24,7 @@ export interface Identity {
   readonly newSession?: string;
 }
 
-const digest = (...parts: unknown[]): string => createHash('sha256').update(JSON.stringify(parts)).digest('base64url');
+const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts), 'base64url');
 
 /**
  * A label in the address (`?client=`) comes first. Up to its 2025 revisions, the protocol has a session header. Later

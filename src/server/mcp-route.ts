@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, INVALID_REQUEST, PARSE_ERROR } from '@modelcontextprotocol/server';
+import { tryParseJson } from '../base/json.ts';
 import type { Log } from '../base/log.ts';
 import { identify, SESSION_HEADER } from './http-clients.ts';
 import { sendJson } from './listener.ts';
@@ -52,12 +53,9 @@ export function mcpRoute(pipeline: Pipeline, log: Log): Route {
     const text = await readBody(request);
     if (text === undefined)
       return refuse(response, 413, INVALID_REQUEST, `The body is larger than ${MAX_BODY_BYTES} bytes.`);
-    let body: unknown;
-    try {
-      body = JSON.parse(text);
-    } catch {
-      return refuse(response, 400, PARSE_ERROR, 'The body is not JSON.');
-    }
+    const body = tryParseJson(text);
+    if (body === undefined) return refuse(response, 400, PARSE_ERROR, 'The body is not JSON.');
+
     const { id, name, newSession } = identify(request, query.get('client'), body);
     if (name) pipeline.client(id).name = name.slice(0, MAX_NAME_LENGTH);
     if (newSession) response.setHeader(SESSION_HEADER, newSession);

@@ -1,10 +1,10 @@
+import { MAX_TIMER_MS } from '../base/async.ts';
 import { DaError } from '../base/errors.ts';
 import type { Client } from '../desktop/client.ts';
 import type { Target } from '../desktop/target.ts';
 import type { Call, CheckedCall } from '../tools/tool.ts';
 
 const BASE_DEADLINE_MS = 60_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function interrupted(cause: string): DaError {
   return new DaError('INTERRUPTED', cause, 'Check the screen for what was done.');

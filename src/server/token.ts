@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -68,8 +68,7 @@ export class TokenFile {
 
 type TokenSettings = Pick<Settings, 'tokenPath' | 'port'>;
 
-const lockName = (...parts: unknown[]): string =>
-  `token-${createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 32)}`;
+const lockName = (...parts: unknown[]): string => `token-${hash('sha256', parts.join('\0')).slice(0, 32)}`;
 
 const portPathOf = ({ tokenPath, port }: TokenSettings): string => `${tokenPath}-${port}`;
 

@@ -8,7 +8,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { signedMessage } from '../../src/install/upgrade/checksums.ts';
 
 const hashes = new WeakMap();
-export const sha256 = (bytes) =>
+const sha256 = (bytes) =>
   hashes.get(bytes) ?? hashes.set(bytes, createHash('sha256').update(bytes).digest('hex')).get(bytes);
 
 export async function listen(server) {

@@ -12,8 +12,7 @@ import { serveRelease } from './release-server.ts';
 export const [OLD, NEW] = ['0.0.1', manifest.version];
 const succeeds = (...argv) => spawnSync(argv[0], argv.slice(1)).status === 0;
 /** Root can write to any folder, so there it takes a mount. */
-export const CAN_MOUNT =
-  process.getuid?.() === 0 && succeeds('unshare', '--mount', 'mount', '-t', 'tmpfs', 'none', '/mnt');
+const CAN_MOUNT = process.getuid?.() === 0 && succeeds('unshare', '--mount', 'mount', '-t', 'tmpfs', 'none', '/mnt');
 
 const status = (code, headers) => ({ answer: (_, response) => response.writeHead(code, headers).end() });
 const halfThen = (finish) => ({

@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { changedAreas } from '../../src/base/frame-changes.ts';
 import { contains } from '../../src/base/geometry.ts';
-import { changedBands, ScreenStore } from '../../src/server/trace/screen-store.ts';
+import { ScreenStore } from '../../src/server/trace/screen-store.ts';
 
 const area = { x: -20, y: 5, width: 60, height: 80 };
 
@@ -14,7 +15,7 @@ function frameWith(points) {
 test('the bands cover every changed pixel', () => {
   const point = fc.record({ x: fc.integer({ min: -20, max: 39 }), y: fc.integer({ min: 5, max: 84 }) });
   const property = fc.property(fc.array(point), (points) => {
-    const bands = changedBands(frameWith(points), frameWith([]).pixels);
+    const bands = changedAreas(frameWith([]), frameWith(points), 6);
     expect(points.filter((each) => !bands.some((band) => contains(band, each)))).toEqual([]);
     expect(bands.length).toBeLessThanOrEqual(points.length);
   });

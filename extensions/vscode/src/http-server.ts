@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -140,6 +140,6 @@ export class HttpServer {
   }
 
   #tryLock(): Promise<Unlock | undefined> {
-    return tryLock(`vscode ${createHash('sha256').update(this.#options.storage).digest('hex')}`);
+    return tryLock(`vscode ${hash('sha256', this.#options.storage)}`);
   }
 }

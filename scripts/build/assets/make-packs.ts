@@ -1,6 +1,6 @@
 // Makes tessdata/*.traineddata.br from the packs of tessdata_fast 4.1.0. The results are committed; no build runs this.
 // node scripts/build/assets/make-packs.ts FOLDER_WITH_THE_PACKS
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { brotliCompressSync } from 'node:zlib';
 import { BUILT_IN_PACKS } from '../../../src/vision/languages/catalogue.ts';
@@ -33,7 +33,6 @@ function without(pack: Buffer, dropped: readonly number[]): Buffer {
 
 for (const name of BUILT_IN_PACKS) {
   const pack = readFileSync(`${process.argv[2]}/${name}.traineddata`);
-  if (createHash('sha256').update(pack).digest('hex') !== checksums[name])
-    throw new Error(`${name} is not that release's pack`);
+  if (hash('sha256', pack) !== checksums[name]) throw new Error(`${name} is not that release's pack`);
   writeFileSync(`tessdata/${name}.traineddata.br`, brotliCompressSync(without(pack, [CONFIGURATION, WORD_LIST])));
 }

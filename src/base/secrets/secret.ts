@@ -30,7 +30,7 @@ const ENTITIES: Partial<Record<string, string>> = {
 export const isPlainWord = (text: string): boolean => text.length <= MAX_WORD_LENGTH && /^\p{L}\p{Ll}*$/u.test(text);
 
 /** Leaves out what programs add or change when they show a value. */
-export const compact = (text: string): string => text.replace(/[\s-]+/g, '').toLowerCase();
+const compact = (text: string): string => text.replace(/[\s-]+/g, '').toLowerCase();
 
 /** A pattern for a character as itself, and as JSON, a URL, XML or a shell would write it. */
 function spellingsOf(character: string): string {

@@ -1,17 +1,9 @@
 // Screens other than the desktop: a browser, a webview or a bridge.
 import * as z from 'zod';
+import { tryParseJson } from '../json.ts';
 import { fullPath, oneOf, type Setting } from './setting.ts';
 
-const jsonObject = z
-  .string()
-  .transform((text): unknown => {
-    try {
-      return JSON.parse(text);
-    } catch {
-      return undefined;
-    }
-  })
-  .pipe(z.record(z.string(), z.unknown()));
+const jsonObject = z.string().transform(tryParseJson).pipe(z.record(z.string(), z.unknown()));
 
 /** It becomes part of an address. */
 export const sessionId = z.string().regex(/^[\w-]{1,200}$/);

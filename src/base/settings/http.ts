@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { userFolders } from '../folders.ts';
-import { fullPath, listOf, oneOf, type Setting } from './setting.ts';
+import { fullPath, listOf, oneOf, onOrOff, type Setting } from './setting.ts';
 
 export const DEFAULT_PORT = 3000;
 export const defaultTokenPath = (): string => join(userFolders().config, 'token');
@@ -18,7 +18,6 @@ const listeningHost = {
     .refine((host) => isIP(host) > 0 || (/^[\w.-]+$/.test(host) && URL.canParse(`http://${host}`))),
 };
 const portNumber = z.coerce.number<string>().int().min(0).max(65_535);
-const onOrOff = { expected: 'on or off', shownDefault: 'off', schema: z.stringbool().default(false) };
 
 export const HTTP_SETTINGS = {
   transport: {
@@ -100,7 +99,8 @@ export const HTTP_SETTINGS = {
   watchPort: {
     variable: 'DA_MCP_WATCH_PORT',
     flag: '--watch-port <number>',
-    meaning: "The live view's port; 0 takes a free one, and with a fixed port its addresses stay the same after a restart",
+    meaning:
+      "The live view's port; 0 takes a free one, and with a fixed port its addresses stay the same after a restart",
     expected: 'a whole number from 0 to 65535, or off',
     shownDefault: '0',
     schema: z.union([z.string().toLowerCase().pipe(z.literal('off')), portNumber]).default(0),

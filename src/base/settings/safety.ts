@@ -1,7 +1,6 @@
 // What the agent may do, and what is recorded of it.
 import { delimiter } from 'node:path';
-import * as z from 'zod';
-import { fullPath, listOf, type Setting } from './setting.ts';
+import { fullPath, listOf, onOrOff, type Setting } from './setting.ts';
 
 // Two names that were taken for one would match no program, and so deny none.
 const apps = listOf(/[,;\n]/, 'names of programs with commas between them');
@@ -18,9 +17,7 @@ export const SAFETY_SETTINGS = {
     variable: 'DA_MCP_READ_ONLY',
     flag: '--read-only',
     meaning: 'Offer only the tools that look, and write no file',
-    expected: 'on or off',
-    shownDefault: 'off',
-    schema: z.stringbool().default(false),
+    ...onOrOff,
   },
   allowApps: {
     variable: 'DA_MCP_ALLOW_APPS',
@@ -32,7 +29,8 @@ export const SAFETY_SETTINGS = {
   denyApps: {
     variable: 'DA_MCP_DENY_APPS',
     flag: '--deny-apps <names>',
-    meaning: 'Programs that may be neither seen nor operated, besides the password managers. The name none allows those too',
+    meaning:
+      'Programs that may be neither seen nor operated, besides the password managers. The name none allows those too',
     ...apps,
     shownDefault: 'well-known password managers',
   },

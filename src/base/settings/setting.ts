@@ -14,6 +14,9 @@ export interface Setting<Value = unknown> {
   readonly schema: z.ZodType<Value, string | undefined>;
 }
 
+/** The name in `--name=value` or in `--name <value>`. */
+export const flagName = (word: string): string => word.split(/[= ]/)[0];
+
 type Values<Value> = Pick<Setting<Value>, 'expected' | 'shownDefault' | 'schema'>;
 
 export function oneOf<const Name extends string>(
@@ -37,3 +40,9 @@ export function listOf(separator: string | RegExp, expected: string): Values<str
 }
 
 export const fullPath = z.string().transform((path) => resolve(expandHome(path)));
+
+export const onOrOff: Values<boolean> = {
+  expected: 'on or off',
+  shownDefault: 'off',
+  schema: z.stringbool().default(false),
+};

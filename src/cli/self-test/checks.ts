@@ -1,5 +1,5 @@
 // What the self-test proves. Each check acts through a tool, and passes only if the window received what was meant.
-import { DaError, messageOf } from '../../base/errors.ts';
+import { DaError, hasCode, messageOf } from '../../base/errors.ts';
 import type { Point, Rect, Size } from '../../base/geometry.ts';
 import type { Log } from '../../base/log.ts';
 import type { Pipeline } from '../../server/pipeline.ts';
@@ -28,7 +28,7 @@ interface DisplayData {
 class Skipped extends Error {}
 
 /** The middle of the magenta square. A display's colour profile shifts the colour, and text can have magenta fringes. */
-export function findTarget({ rgb, width }: Picture): Point | undefined {
+function findTarget({ rgb, width }: Picture): Point | undefined {
   const columns: number[] = [];
   const rows: number[] = [];
   for (let at = 0; at < rgb.length; at += 3) {
@@ -75,7 +75,7 @@ async function checkClipboard(session: TestSession): Promise<string> {
   const command = process.platform === 'darwin' ? 'cmd' : 'ctrl';
   // A password manager could no longer clear a password that had been put back.
   const before = await read().catch((error: unknown) => {
-    const isSecret = error instanceof DaError && error.code === 'PERMISSION_DENIED';
+    const isSecret = hasCode(error, 'PERMISSION_DENIED');
     throw isSecret ? new Skipped('it holds something that may not be read, so it was left alone') : error;
   });
   await session.request('save-clipboard');

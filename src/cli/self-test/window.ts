@@ -1,13 +1,14 @@
 // The program that shows the self-test's window, and reports what reaches it.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRunning } from '../../base/processes.ts';
 import type { Report } from './native-window.ts';
 import { REQUEST_FILE, STATE_FILE, type WindowRequest } from './protocol.ts';
 
 /** Undefined once the self-test has ended. */
 function currentRequest(folder: string, selfTestPid: number): WindowRequest | undefined {
+  if (!isRunning(selfTestPid)) return undefined;
   try {
-    process.kill(selfTestPid, 0);
     return readFileSync(join(folder, REQUEST_FILE), 'utf8') as WindowRequest;
   } catch {
     return undefined;

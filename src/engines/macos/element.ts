@@ -8,7 +8,7 @@ import { hasType, itemsOf, numberOf, type Pool, textOf } from './objects.ts';
 /** How long a program gets for each answer. The system's default is six seconds. */
 const ANSWER_LIMIT_S = 0.75;
 
-export class Silence extends DaError {
+class Silence extends DaError {
   constructor() {
     super('TIMEOUT', 'the program does not answer', 'Wait for it, or close any dialog that blocks it.');
   }

@@ -1,6 +1,7 @@
 // What one element says of itself, and how that reads as a control.
 import type { Rect } from '../../base/geometry.ts';
 import { MAX_PREVIEW_LENGTH, type Role, type State } from '../../desktop/accessibility.ts';
+import { statesWhere } from '../states.ts';
 import type { Description } from '../tree/source.ts';
 import { type Element, FRAME, frameOf, type Value } from './element.ts';
 import { roleOf } from './roles.ts';
@@ -89,7 +90,7 @@ async function statesOf({ element, kind, role, values }: Node): Promise<State[]>
     multiline: kind === 'AXTextArea',
     readonly: role === 'input' && !(await element.canSet('AXValue')),
   };
-  return (Object.keys(holds) as State[]).filter((state) => holds[state]);
+  return statesWhere(holds);
 }
 
 export async function descriptionOf(node: Node, maxLength: number): Promise<Description> {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, delimiter, dirname, resolve } from 'node:path';
 import which from 'which';
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import type { Command, Launched, LaunchOptions, Programs } from '../../desktop/engine.ts';
 import { isUrl, programNotFound, takesNoArguments } from '../../desktop/launching.ts';
 import type { Children } from '../posix/children.ts';
@@ -89,7 +89,7 @@ export function macPrograms(api: Frameworks, children: Children): Programs {
         try {
           return await launchApp(name, command, options);
         } catch (error) {
-          if (!(error instanceof DaError && error.code === 'NOT_FOUND')) throw error;
+          if (!hasCode(error, 'NOT_FOUND')) throw error;
         }
       }
       if (args.length > 0) throw takesNoArguments(name);

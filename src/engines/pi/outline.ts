@@ -1,5 +1,5 @@
 // The backend's outline as controls.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { intersection, type Rect } from '../../base/geometry.ts';
 import type { Control, Role, State } from '../../desktop/accessibility.ts';
 import type { PiNode } from './backend.ts';
@@ -65,10 +65,7 @@ function childIds(parentId: string, children: readonly PiNode[]): string[] {
   const twins = new Map<string, number>();
   const places = traits.map((trait) => twins.set(trait, (twins.get(trait) ?? 0) + 1).get(trait));
   return traits.map((trait, index) =>
-    createHash('sha256')
-      .update(`${trait} ${places[index]} of ${twins.get(trait)}`)
-      .digest('base64url')
-      .slice(0, 16),
+    hash('sha256', `${trait} ${places[index]} of ${twins.get(trait)}`, 'base64url').slice(0, 16),
   );
 }
 

@@ -1,6 +1,6 @@
 // Input through WebDriver's actions. Tauri's embedded driver forgets the pointer's place between requests, so each
 // request says it again.
-import { DaError } from '../../base/errors.ts';
+import { DaError, hasCode } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
 import type { Key, KeyName } from '../../desktop/input/keys.ts';
@@ -29,7 +29,7 @@ async function hold(session: Session, type: Source, down: readonly object[], up:
   // What was pressed may have ended the app or closed its window, which leaves nothing to release.
   const release = (): Promise<void> =>
     perform(session, type, up()).catch((error: unknown) => {
-      if (!(error instanceof DaError && ['NO_DISPLAY', 'STALE'].includes(error.code))) throw error;
+      if (!hasCode(error, 'NO_DISPLAY', 'STALE')) throw error;
     });
   await perform(session, type, down).catch((error: unknown) => {
     // A press that failed may still have reached the app, so it is released.

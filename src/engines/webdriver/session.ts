@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Serial } from '../../base/async.ts';
-import { DaError } from '../../base/errors.ts';
+import { DaError, hasCode } from '../../base/errors.ts';
 import { sessionId } from '../../base/settings/engines.ts';
 import type { WebviewSession } from '../../desktop/webview.ts';
 import { deleteOnExit } from './leaving.ts';
@@ -69,7 +69,7 @@ export class Session {
         return await this.#send<Value>(method, path, body);
       } catch (error) {
         if (error instanceof DriverError && error.kind === 'no such window') await this.#turnToAnotherWindow();
-        else if (error instanceof DaError && error.code === 'NO_DISPLAY') await this.close();
+        else if (hasCode(error, 'NO_DISPLAY')) await this.close();
         throw error;
       }
     });

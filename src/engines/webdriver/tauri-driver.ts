@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { onExit } from 'signal-exit';
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import { expandHome } from '../../base/folders.ts';
 import type { ConnectEngine } from '../../desktop/engine.ts';
 import { desktopEnvironment } from '../../desktop/launching.ts';
@@ -54,7 +54,7 @@ export async function startTauriDriver(
         { watchMs: AT_ONCE_MS, outlivesServer: false, signal },
       )
       .catch((error: unknown) => {
-        throw error instanceof DaError && error.code === 'NOT_FOUND' ? failure('was not found') : error;
+        throw hasCode(error, 'NOT_FOUND') ? failure('was not found') : error;
       });
     if (exitCode !== undefined) throw failure(`ended with code ${exitCode}: ${quote(output.trim(), 400)}`);
     const url = onLoopback(port);

@@ -60,7 +60,7 @@ export async function findShortcut(api: Win32, name: string): Promise<string | u
 }
 
 /** Lists a folder of the shell. Its objects belong to the thread that made them, so all calls are made on this one. */
-export async function listShellFolder(api: Win32, path: string): Promise<ShellItem[]> {
+async function listShellFolder(api: Win32, path: string): Promise<ShellItem[]> {
   api.CoInitializeEx(null, Win.COINIT_APARTMENTTHREADED);
   const com = new ComScope(api);
   async function nameOf(item: Ref<'IShellItem'>, form: number): Promise<string> {

@@ -4,9 +4,10 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../base/errors.ts';
+import { isRecord } from '../../base/json.ts';
 import { NAME } from '../../base/product.ts';
 import { fileOf, type McpClient } from './catalogue.ts';
-import { type ConfigFormat, isTable, type Table, withValue } from './formats.ts';
+import { type ConfigFormat, type Table, withValue } from './formats.ts';
 import { JSON_FORMAT } from './json-format.ts';
 import { TOML_FORMAT } from './toml-format.ts';
 
@@ -36,8 +37,8 @@ export class ConfigFile {
       this.#mark = bytes.toString().startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
       this.text = bytes.toString().slice(this.#mark.length);
       const data = this.#format.parse(this.text);
-      if (!isTable(data) || !isTable(data[container] ?? {}))
-        throw new Error(`${isTable(data) ? container : 'its content'} is not an object`);
+      if (!isRecord(data) || !isRecord(data[container] ?? {}))
+        throw new Error(`${isRecord(data) ? container : 'its content'} is not an object`);
       this.#data = data;
     } catch (error) {
       throw new Error(`${path} was left alone: ${messageOf(error)}. Mend it, and run this again.`);
@@ -46,7 +47,7 @@ export class ConfigFile {
 
   get entry(): Table | undefined {
     const entry = (this.#data[this.#container] as Table | undefined)?.[NAME];
-    return isTable(entry) ? entry : undefined;
+    return isRecord(entry) ? entry : undefined;
   }
 
   /** The text with this entry, or with none. */
@@ -74,7 +75,7 @@ export class ConfigFile {
   /** Changes as little as it can, so that comments inside the entry stay too. */
   #patched(text: string, path: readonly string[], old: unknown, value: unknown): string {
     if (isSame(old, value)) return text;
-    if (!isTable(old) || !isTable(value)) return this.#format.set(text, path, value);
+    if (!isRecord(old) || !isRecord(value)) return this.#format.set(text, path, value);
     return Object.keys({ ...value, ...old }).reduce(
       (current, key) => this.#patched(current, [...path, key], old[key], value[key]),
       text,

@@ -1,7 +1,9 @@
+import { isRecord } from '../../base/json.ts';
+import { flagName } from '../../base/settings/setting.ts';
 import { SETTINGS, type Setting } from '../../base/settings.ts';
-import { flagName, limitsIn } from '../limits.ts';
+import { limitsIn } from '../limits.ts';
 import type { McpClient } from './catalogue.ts';
-import { isTable, type Table } from './formats.ts';
+import type { Table } from './formats.ts';
 
 export type Connection =
   | { readonly command: readonly string[]; readonly flags: readonly string[] }
@@ -36,13 +38,13 @@ function mergedArguments(old: readonly string[], flags: readonly string[]): stri
 /** The limits of the server that an entry starts. */
 export function limitsOf(client: McpClient, entry: Table): string[] {
   if (entry.command === undefined) return [];
-  return limitsIn(serverArguments(client, entry), [entry.env, entry.environment].find(isTable));
+  return limitsIn(serverArguments(client, entry), [entry.env, entry.environment].find(isRecord));
 }
 
 /** The entry for a connection, with everything that the user added to the old one. */
 export function entryFor(client: McpClient, connection: Connection, old: Table): Table {
   const { http, hasCommandList } = client;
-  const headers = http?.headers && isTable(old[http.headers]) ? (old[http.headers] as Table) : {};
+  const headers = http?.headers && isRecord(old[http.headers]) ? (old[http.headers] as Table) : {};
   if ('command' in connection) {
     const [command, ...script] = connection.command;
     const args = [...script, ...mergedArguments(serverArguments(client, old), connection.flags)];

@@ -1,7 +1,6 @@
-export type Table = Record<string, unknown>;
+import { isRecord } from '../../base/json.ts';
 
-export const isTable = (value: unknown): value is Table =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+export type Table = Record<string, unknown>;
 
 export interface ConfigFormat {
   /** Throws an error that names the line. */
@@ -14,7 +13,7 @@ export const lineEndOf = (text: string): string => /\r\n|\n|\r/.exec(text)?.[0] 
 
 /** A copy of the data with one value changed or removed. */
 export function withValue(data: unknown, [key, ...deeper]: readonly string[], value: unknown): Table {
-  const table = { ...(isTable(data) ? data : {}) };
+  const table = { ...(isRecord(data) ? data : {}) };
   table[key] = deeper.length > 0 ? withValue(table[key], deeper, value) : value;
   if (table[key] === undefined) delete table[key];
   return table;

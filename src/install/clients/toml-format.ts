@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, patch, stringify } from '@decimalturn/toml-patch';
 import { messageOf } from '../../base/errors.ts';
-import { type ConfigFormat, isTable, lineEndOf, type Table, withValue } from './formats.ts';
+import { isRecord } from '../../base/json.ts';
+import { type ConfigFormat, lineEndOf, type Table, withValue } from './formats.ts';
 
 /** A table under a header of its own, with the tables inside it on one line each. */
 function section(text: string, path: readonly string[], table: Table): string {
@@ -16,11 +17,11 @@ function appendix(text: string, path: readonly string[], table: Table): string {
 }
 
 const valueAt = (data: unknown, path: readonly string[]): unknown =>
-  path.reduce((inner, key) => (isTable(inner) ? inner[key] : undefined), data);
+  path.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), data);
 
 function parses(text: string): boolean {
   try {
-    return isTable(parse(text));
+    return isRecord(parse(text));
   } catch {
     return false;
   }
@@ -53,7 +54,7 @@ export const TOML_FORMAT: ConfigFormat = {
     const data = parse(text);
     const entryPath = path.slice(0, 2);
     const entry = valueAt(data, entryPath);
-    if (entry === undefined && isTable(value) && parses(text + appendix(text, path, value)))
+    if (entry === undefined && isRecord(value) && parses(text + appendix(text, path, value)))
       return text + appendix(text, path, value);
     const [before, own, after] = splitAround(text, entryPath);
     const isApart = parses(own) && isDeepStrictEqual(valueAt(parse(own), entryPath), entry);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import checksums from '../../../tessdata/checksums.json' with { type: 'json' };
@@ -27,10 +27,7 @@ export async function installPacks(
     throw new UsageError(`${quote(unknown)} is not a language pack. There are: ${[...CHECKSUMS.keys()].join(' ')}.`);
   for (const name of names) {
     const file = join(tessdataDir, `${name}.traineddata`);
-    if (
-      name === ENGLISH ||
-      (existsSync(file) && createHash('sha256').update(readFileSync(file)).digest('hex') === CHECKSUMS.get(name))
-    ) {
+    if (name === ENGLISH || (existsSync(file) && hash('sha256', readFileSync(file)) === CHECKSUMS.get(name))) {
       say(`The pack ${name} is there already.`);
       continue;
     }

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { controlFolder } from '../../base/control-folder.ts';
 import { systemCodeOf } from '../../base/errors.ts';
+import { isRunning } from '../../base/processes.ts';
 import { VERSION } from '../../base/product.ts';
 
 /** Changes are gathered for this long, so that no call waits for the disk. */
@@ -34,13 +35,9 @@ export type ServerRecord = z.output<typeof serverRecord>;
 
 const serversFolder = (folder: string): string => join(folder, 'servers');
 
-function isRunning({ pid, startedAt }: ServerRecord): boolean {
-  if (startedAt < Date.now() - uptime() * 1000 - BOOT_TIME_SLACK_MS) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+/** After a reboot, the pid in an old record may belong to another process. */
+function isCurrent({ pid, startedAt }: ServerRecord): boolean {
+  return startedAt >= Date.now() - uptime() * 1000 - BOOT_TIME_SLACK_MS && isRunning(pid);
 }
 
 function readRecord(path: string): ServerRecord | undefined {
@@ -64,7 +61,7 @@ export function runningServers(folder = controlFolder()): ServerRecord[] {
   for (const name of names.filter((each) => each.endsWith('.json'))) {
     const path = join(serversFolder(folder), name);
     const record = readRecord(path);
-    if (record && isRunning(record)) running.push(record);
+    if (record && isCurrent(record)) running.push(record);
     else if (record) rmSync(path, { force: true });
   }
   return running.sort((a, b) => a.startedAt - b.startedAt);

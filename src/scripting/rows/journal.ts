@@ -1,5 +1,5 @@
 // What has become of each row, kept on disk so that a run can go on after it was killed.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -38,9 +38,9 @@ export function withKeys(rows: readonly Row[]): KeyedRow[] {
   return rows.map((row) => {
     const content = Object.entries(row.cells).filter(([, cell]) => cell !== '');
     const sorted = JSON.stringify(content.sort(([a], [b]) => (a < b ? -1 : 1)));
-    const hash = createHash('sha256').update(sorted).digest('hex').slice(0, 24);
-    counts.set(hash, (counts.get(hash) ?? 0) + 1);
-    return { ...row, key: `${hash}-${counts.get(hash)}` };
+    const digest = hash('sha256', sorted).slice(0, 24);
+    counts.set(digest, (counts.get(digest) ?? 0) + 1);
+    return { ...row, key: `${digest}-${counts.get(digest)}` };
   });
 }
 

@@ -1,5 +1,5 @@
 // Runs a script for each row, and keeps the journal, the report and the pictures of failures in one folder.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UsageError } from '../../base/errors.ts';
@@ -112,7 +112,7 @@ export async function runRows(
   } catch (error) {
     throw new UsageError(`The report has no place (${messageOf(error)}). Name a folder with --output.`);
   }
-  const unlock = await tryLock(`run-${createHash('sha256').update(realpathSync(folder)).digest('hex').slice(0, 32)}`);
+  const unlock = await tryLock(`run-${hash('sha256', realpathSync(folder)).slice(0, 32)}`);
   if (!unlock) throw new UsageError(`Another run is working on these rows, in ${folder}. Wait for it, or end it.`);
   try {
     say(`${table.rows.length} rows, with the columns of row ${table.headerNumber}: ${table.headings.join(', ')}`);

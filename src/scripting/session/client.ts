@@ -2,6 +2,7 @@
 import { lstatSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { dirname } from 'node:path';
+import { isRunning } from '../../base/processes.ts';
 import { SETTINGS } from '../../base/settings.ts';
 import { type CallOutput, type CallRequest, print } from '../../cli/call-request.ts';
 import {
@@ -15,8 +16,8 @@ import {
 
 /** Once a session has ended, another user could listen under its socket's name, and would then get what is typed. */
 function isOurs({ pid, socket }: SessionRecord): boolean {
+  if (!isRunning(pid)) return false;
   try {
-    process.kill(pid, 0);
     return !process.getuid || lstatSync(dirname(socket)).uid === process.getuid();
   } catch {
     return false;

@@ -1,5 +1,5 @@
 // The background server of `call --session`. It answers one line of JSON on each connection.
-import { createHash, randomUUID, timingSafeEqual } from 'node:crypto';
+import { hash, randomUUID, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
@@ -9,10 +9,11 @@ import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { assemble } from '../../app/assemble.ts';
 import type { ReadAsset } from '../../base/assets.ts';
-import { messageOf, UsageError } from '../../base/errors.ts';
+import { exitCodeOf, messageOf, UsageError } from '../../base/errors.ts';
 import { tryLock } from '../../base/lock.ts';
 import { createLog } from '../../base/log.ts';
 import { NAME } from '../../base/product.ts';
+import { flagName } from '../../base/settings/setting.ts';
 import { flagsFor, readSettings, SETTINGS, type Settings } from '../../base/settings.ts';
 import { answer } from '../../cli/call.ts';
 import { type CallOutput, MAX_ARGUMENTS_BYTES } from '../../cli/call-request.ts';
@@ -30,7 +31,7 @@ import {
 /** The system's limit for a socket's path is 104 bytes on macOS. */
 const MAX_TEMPORARY_FOLDER_BYTES = 70;
 
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
 
 /** On POSIX, the socket lies in a folder that only its owner can enter, and that goes when the process ends. */
 function newSocketPath(): string {
@@ -49,7 +50,7 @@ function requireSameSettings(name: string, { flags, environment }: SessionCall, 
     const isGiven = flags[key] !== undefined || Boolean(environment[variable]);
     if (isGiven && key !== 'log' && key !== 'transport' && !isDeepStrictEqual(wanted[key], settings[key]))
       throw new UsageError(
-        `The session ${name} was started with another ${flag.split(' ')[0]}, so nothing was done. Use a new name, or run \`${NAME} session close ${name}\`.`,
+        `The session ${name} was started with another ${flagName(flag)}, so nothing was done. Use a new name, or run \`${NAME} session close ${name}\`.`,
       );
   }
 }
@@ -107,7 +108,7 @@ class SessionServer {
       requireSameSettings(this.#name, call, this.#pipeline.services.settings);
       return await answer(this.#pipeline, call.request, { signal, isSession: true });
     } catch (error) {
-      return { stderr: `${NAME}: ${messageOf(error)}`, exitCode: error instanceof UsageError ? 2 : 1 };
+      return { stderr: `${NAME}: ${messageOf(error)}`, exitCode: exitCodeOf(error) };
     }
   }
 }

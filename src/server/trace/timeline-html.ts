@@ -14,8 +14,7 @@ const MAX_SUMMARY_LENGTH = 200;
 
 export const FIRST_ERROR_ID = 'first-error';
 
-export const escaped = (text: unknown): string =>
-  String(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+const escaped = (text: unknown): string => String(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 export const formatDuration = (ms: number): string =>
   ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;

@@ -1,7 +1,7 @@
 // The server's side of the sandbox. It is loaded by the first script.
 import { Worker } from 'node:worker_threads';
 import type { ReadAsset } from '../../base/assets.ts';
-import { Serial } from '../../base/async.ts';
+import { MAX_TIMER_MS, Serial } from '../../base/async.ts';
 import { DaError, messageOf } from '../../base/errors.ts';
 import type { Failure, FromScript, Reply, Source, ToWorker, WorkerData } from './protocol.ts';
 
@@ -12,7 +12,6 @@ const INTERRUPT_GRACE_MS = 100;
 const MAX_PENDING_REQUESTS = 1000;
 const MAX_LOG_LINES = 100_000;
 const MAX_LOG_LENGTH = 20_000_000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface ScriptHost {
   readonly readAsset: ReadAsset;

@@ -1,9 +1,10 @@
 // What UI Automation's properties say of an element.
 import { fromEdges } from '../../../base/geometry.ts';
+import { statesWhere } from '../../states.ts';
 import type { Value } from '../com/variants.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
-import { type Facts, statesWhere } from './source.ts';
+import type { Facts } from './source.ts';
 import { takesLines } from './standard-controls.ts';
 
 /** These come with each element. Its text does not: that is asked for once the element is known to be no password. */

@@ -3,6 +3,7 @@
 import { DaError } from '../../../base/errors.ts';
 import type { Rect } from '../../../base/geometry.ts';
 import type { ControlAction, State } from '../../../desktop/accessibility.ts';
+import { statesWhere } from '../../states.ts';
 import { Ole } from '../com/constants.ts';
 import { type ComScope, guid, type Ref } from '../com/scope.ts';
 import { takeValue, variantOf } from '../com/variants.ts';
@@ -10,7 +11,7 @@ import { packedPoint, STRUCTS } from '../structs.ts';
 import { boundsOf } from '../surfaces.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
-import { type Element, type Facts, hasWorked, mayHavePressed, type Source, statesWhere } from './source.ts';
+import { type Element, type Facts, hasWorked, mayHavePressed, type Source } from './source.ts';
 import { standardControl, standardText, takesLines } from './standard-controls.ts';
 import { digest } from './tree-source.ts';
 

@@ -41,9 +41,6 @@ export interface Source {
   keysAt(com: ComScope, window: number, point: Point): Promise<string[]>;
 }
 
-export const statesWhere = (holds: Partial<Record<State, unknown>>): State[] =>
-  (Object.keys(holds) as State[]).filter((state) => holds[state]);
-
 const REFUSALS: readonly number[] = [
   Ole.S_FALSE,
   Ole.E_NOTIMPL,

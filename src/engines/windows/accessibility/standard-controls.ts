@@ -1,12 +1,13 @@
 // Windows' own buttons, fields and lists, spoken to by their messages.
 import type { State } from '../../../desktop/accessibility.ts';
+import { statesWhere } from '../../states.ts';
 import { type ComScope, NoAnswerError } from '../com/scope.ts';
 import { Win } from '../constants.ts';
 import { type MessageParameter, sendMessage } from '../messages.ts';
 import { fromWide, textOf, toWide } from '../structs.ts';
 import type { Win32 } from '../win32.ts';
 import { Acc } from './constants.ts';
-import { type Facts, statesWhere } from './source.ts';
+import type { Facts } from './source.ts';
 
 const MAX_FIELD_LENGTH = 2 ** 24;
 const MAX_OPTIONS = 5000;

@@ -1,5 +1,5 @@
 // Presents elements to the tree walker that all engines share.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { centerOf, contains, type Rect } from '../../../base/geometry.ts';
 import type { Description, TreeNode, TreeSource } from '../../tree/source.ts';
@@ -16,7 +16,7 @@ const MAX_ROWS_PAST_VIEW = 30;
 /** Reading a cache never waits, so a long list would otherwise keep the event loop from running. */
 const ELEMENTS_PER_TURN = 100;
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+export const digest = (text: string): string => hash('sha256', text).slice(0, 12);
 export const idOf = ({ key, role, name }: Facts): string =>
   REUSED_ROLES.includes(role) ? `${key}#${digest(name)}` : key;
 export const keyOf = (id: string): string => id.split('#', 1)[0];

@@ -82,7 +82,7 @@ export function isWorthRepeating(tool: string, args: Data, isLook: boolean): boo
 }
 
 /** A script waits for an element by looking for it again and again. */
-export const isPoll = (tool: string, args: Data): boolean =>
+const isPoll = (tool: string, args: Data): boolean =>
   tool === 'da_element' && args.action === 'read' && args.timeoutMs === 0;
 
 /** Adds a step, and makes one wait of a row of polls. A poll that found nothing comes with `isGone`. */

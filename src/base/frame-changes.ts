@@ -1,22 +1,22 @@
-import { bytesOf, type Frame } from '../base/frame.ts';
-import { fromEdges, type Rect } from '../base/geometry.ts';
+import { bytesOf, type Frame } from './frame.ts';
+import { fromEdges, type Rect } from './geometry.ts';
 
-/** Changes with fewer unchanged rows between them go into one picture. */
-const MIN_GAP_ROWS = 48;
-
-/** The areas in which `part` differs from the same place of `whole`, whose area starts at 0,0. */
-export function changedAreas(whole: Frame, part: Frame): Rect[] {
+/**
+ * The areas in which `part` differs from the same place in `whole`, from top to bottom. Changes with fewer than
+ * `minGapRows` unchanged rows between them share one area.
+ */
+export function changedAreas(whole: Frame, part: Frame, minGapRows: number): Rect[] {
   const { x, y, width, height } = part.area;
   const oldBytes = bytesOf(whole.pixels);
   const newBytes = bytesOf(part.pixels);
   const bands: { left: number; top: number; right: number; bottom: number }[] = [];
   for (let row = 0; row < height; row++) {
-    const oldStart = (y + row) * whole.area.width + x;
+    const oldStart = (y + row - whole.area.y) * whole.area.width + x - whole.area.x;
     const newStart = row * width;
     if (oldBytes.compare(newBytes, 4 * newStart, 4 * (newStart + width), 4 * oldStart, 4 * (oldStart + width)) === 0)
       continue;
     let band = bands.at(-1);
-    if (!band || row - band.bottom >= MIN_GAP_ROWS) {
+    if (!band || row - band.bottom >= minGapRows) {
       band = { left: width, top: row, right: 0, bottom: row };
       bands.push(band);
     }
