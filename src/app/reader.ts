@@ -12,5 +12,5 @@ export async function loadReader(settings: Settings, readAsset: ReadAsset, log: 
     settings.ocrBackend === 'cli' ? ((await findTesseract(settings)) ?? settings.tesseractBin) : undefined;
   // Programs on Linux follow LANGUAGE before the locale.
   const locale = process.env.LANGUAGE?.split(':')[0] || new Intl.DateTimeFormat().resolvedOptions().locale;
-  return new ScreenReader({ readAsset, packs: languagePacks(settings), program, lang: settings.lang, locale, log });
+  return new ScreenReader({ readAsset, packs: languagePacks(settings), program, lang: settings.ocrLang, locale, log });
 }

@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { expect, test } from 'vitest';
 import { readSettings, SETTINGS } from '../../src/base/settings.ts';
 import { checkOptions, settingsFrom } from '../../src/library/settings.ts';
@@ -57,4 +58,9 @@ test('programs may be separated by semicolons too', () => {
     'Proton Mail',
     'signal',
   ]);
+});
+
+test('each flag reaches its setting, because commander stores it under the name of that setting', () => {
+  const names = Object.values(SETTINGS).map(({ flag }) => new Option(flag).attributeName());
+  expect(names).toEqual(Object.keys(SETTINGS));
 });

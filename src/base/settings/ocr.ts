@@ -5,7 +5,7 @@ import { userFolders } from '../folders.ts';
 import { fullPath, oneOf, type Setting } from './setting.ts';
 
 export const OCR_SETTINGS = {
-  lang: {
+  ocrLang: {
     variable: 'DA_MCP_LANG',
     flag: '--ocr-lang <codes>',
     meaning: 'The languages that OCR always reads besides English',
