@@ -8,11 +8,11 @@ import { listDisplays, screenshot } from '../../src/tools/screen.ts';
 import type { Tool } from '../../src/tools/tool.ts';
 import { COMMAND_TITLES, type CommandName, commandId, PORTS, SECTION } from './src/names.ts';
 
-/** Only the user's settings may hold it. */
-const OF_THE_USER = { scope: 'application' };
+/** A setting with this scope cannot be set by a workspace. */
+const USER_SCOPE = { scope: 'application' };
 /** Settings Sync must not open a port on another machine. */
-const OF_THIS_MACHINE = { ...OF_THE_USER, ignoreSync: true };
-/** Those that have a setting of their own here, or are the extension's to choose. */
+const MACHINE_SCOPE = { ...USER_SCOPE, ignoreSync: true };
+/** These server settings have an editor setting of their own, or are chosen by the extension. */
 const NOT_IN_ENVIRONMENT: readonly Setting[] = [SETTINGS.transport, SETTINGS.port, SETTINGS.disabledTools];
 
 const toolSetting = ({ name }: Tool): string => `${SECTION}.tools.${name}`;
@@ -58,20 +58,20 @@ const variables = Object.values<Setting>(SETTINGS)
 
 const serverSettings = {
   [`${SECTION}.http.autoStart`]: {
-    ...OF_THIS_MACHINE,
+    ...MACHINE_SCOPE,
     type: 'boolean',
     default: false,
     description: 'Start the HTTP server with the editor. Whoever has its token can operate this desktop.',
   },
   [`${SECTION}.http.port`]: {
-    ...OF_THIS_MACHINE,
+    ...MACHINE_SCOPE,
     type: 'integer',
     ...PORTS,
     default: readSettings({}).port,
     description: 'The port that the HTTP server listens on.',
   },
   [`${SECTION}.environment`]: {
-    ...OF_THIS_MACHINE,
+    ...MACHINE_SCOPE,
     type: 'object',
     default: {},
     properties: Object.fromEntries(variables),
@@ -82,7 +82,7 @@ const serverSettings = {
 
 const toolSettings = TOOLS.map((tool) => [
   toolSetting(tool),
-  { ...OF_THE_USER, type: 'boolean', default: true, description: tool.description },
+  { ...USER_SCOPE, type: 'boolean', default: true, description: tool.description },
 ]);
 
 export const MANIFEST = {
@@ -95,11 +95,11 @@ export const MANIFEST = {
   keywords: product.keywords,
   categories: ['AI', 'Chat'],
   icon: 'icon.png',
-  // The first in which a tool may return an image.
+  // This is the first version of the editor in which a tool may return an image.
   engines: { vscode: `^${product.devDependencies['@types/vscode']}` },
   type: 'module',
   main: 'extension.js',
-  // In a remote window, the desktop is where the window is. An editor in a browser has only the other side.
+  // In a remote window, the desktop is where the window is. An editor in a browser can only run it on its host.
   extensionKind: ['ui', 'workspace'],
   capabilities: { untrustedWorkspaces: { supported: true }, virtualWorkspaces: true },
   activationEvents: ['onStartupFinished'],

@@ -50,7 +50,9 @@ const KINDS: Partial<Record<string, string>> = {
   'table column header': 'other',
 };
 /** Bits of the two words of a state. */
-const [SHOWING, CHECKED, INDETERMINATE] = [1 << 25, 1 << 4, 1 << 0];
+const SHOWING = 1 << 25;
+const CHECKED = 1 << 4;
+const INDETERMINATE = 1 << 0;
 
 type Node = readonly [bus: string, path: string];
 type Ask = <T>(node: Node, method: string, signature?: string, ...body: unknown[]) => Promise<T>;
@@ -135,7 +137,9 @@ async function readTargets(desktop: X11Desktop, screen: readonly number[]): Prom
 export async function makeProgramScreen(folder: string, seed: number, locale?: string): Promise<void> {
   const random = new Random(seed);
   const { argv, keys } = seed < FIRST_DIALOG_SEED ? PROGRAMS[seed % PROGRAMS.length] : DIALOGS[seed % DIALOGS.length];
-  const [font, isDark, smoothing] = [random.pick(FONTS), seed % 3 > 0, random.pick(['rgb', 'none'])];
+  const font = random.pick(FONTS);
+  const isDark = seed % 3 > 0;
+  const smoothing = random.pick(['rgb', 'none']);
   const desktop = await X11Desktop.start({ width: 1920, height: 1080 });
   try {
     mkdirSync(`${desktop.home}/.config/gtk-3.0`, { recursive: true });

@@ -30,11 +30,11 @@ export class Random {
   }
 
   /** No two phrases of one screen are the same. */
-  phrase(fewest: number, most = fewest): string {
+  phrase(minWords: number, maxWords = minWords): string {
     const text = this.#phrases
       ? this.pick(this.#phrases)
-      : Array.from({ length: this.int(fewest, most) }, () => this.pick(WORDS)).join(' ');
-    if (this.#used.has(text)) return this.phrase(fewest, most);
+      : Array.from({ length: this.int(minWords, maxWords) }, () => this.pick(WORDS)).join(' ');
+    if (this.#used.has(text)) return this.phrase(minWords, maxWords);
     this.#used.add(text);
     return text[0].toUpperCase() + text.slice(1);
   }

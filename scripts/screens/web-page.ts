@@ -84,11 +84,9 @@ export function webPage(seed: number): { html: string; scale: number; hasSubpixe
   const random = new Random(seed);
   const [theme, colours] = Object.entries(THEMES)[seed % 7];
   const [page, panel, text, faint, border, link] = colours.split(' ');
-  const [font, size, scale] = [
-    FONTS[seed % FONTS.length],
-    random.int(11, 16),
-    random.pick([1, 1, 1, 1, 1.25, 1.5, 2, 3]),
-  ];
+  const font = FONTS[seed % FONTS.length];
+  const size = random.int(11, 16);
+  const scale = random.pick([1, 1, 1, 1, 1.25, 1.5, 2, 3]);
   const radius = random.pick([0, 3, 6]);
   const html = `<!doctype html><style>
     :root { --font:'${font}'; --faint:${faint}; --border:${border}; --link:${link}; color-scheme:${seed % 7 === 0 || seed % 7 === 2 || seed % 7 === 4 ? 'light' : 'dark'} }

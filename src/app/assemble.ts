@@ -30,7 +30,7 @@ export interface Parts {
   readonly tools?: readonly Tool[];
   /** In place of the engine that the settings name. */
   readonly engine?: ConnectEngine;
-  /** They come after the built-in ones. */
+  /** Further hooks, which run after the built-in ones. */
   readonly hooks?: readonly Hook[];
   /** In place of the built-in OCR. */
   readonly reader?: () => Promise<ScreenReader>;

@@ -12,7 +12,7 @@ export function appsFolder(): string {
 
 export function userFolders(): { data: string; config: string; cache: string } {
   const { LOCALAPPDATA, XDG_DATA_HOME, XDG_CACHE_HOME } = process.env;
-  const own = (given: string | undefined, usual: string): string => join(given || join(homedir(), usual), NAME);
+  const own = (given: string | undefined, fallback: string): string => join(given || join(homedir(), fallback), NAME);
   const config = join(appsFolder(), NAME);
   if (process.platform === 'win32')
     return {

@@ -32,7 +32,7 @@ function lockSocket(name: string): Promise<Unlock> {
   );
 }
 
-/** Undefined if another process holds it. */
+/** Takes the lock and returns the function that frees it, or undefined if another process holds it. */
 export async function tryLock(subject: string): Promise<Unlock | undefined> {
   const name = `da-mcp-${process.getuid?.() ?? ''}-${subject.replace(/\W/g, '_')}`.slice(0, MAX_NAME_LENGTH);
   try {

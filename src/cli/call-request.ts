@@ -1,7 +1,7 @@
 // A `call` as the shell gave it, and its answer. A session's client needs no more than this, so it imports nothing heavy.
 import { messageOf, UsageError } from '../base/errors.ts';
 import { isRecord } from '../base/json.ts';
-import { readUserFile, textOf } from '../scripting/user-file.ts';
+import { decodeText, readUserFile } from '../scripting/user-file.ts';
 
 export const MAX_ARGUMENTS_BYTES = 16 * 2 ** 20;
 
@@ -35,7 +35,7 @@ export function requestOf([tool, ...words]: readonly string[], isPlain: boolean)
   const [first = '', ...rest] = words;
   if (first.trimStart().startsWith('{')) return { tool, object: parseObject(first), words: rest, isPlain };
   if (!first.startsWith('@')) return { tool, object: {}, words, isPlain };
-  const object = readUserFile(first.slice(1), MAX_ARGUMENTS_BYTES, (bytes) => parseObject(textOf(bytes)));
+  const object = readUserFile(first.slice(1), MAX_ARGUMENTS_BYTES, (bytes) => parseObject(decodeText(bytes)));
   return { tool, object, words: rest, isPlain };
 }
 

@@ -12,7 +12,7 @@ import { type Data, type Tool, type ToolResult, textOf } from '../tools/tool.ts'
 import { type CallOutput, type CallRequest, print } from './call-request.ts';
 import { closeBeforeExit } from './shutdown.ts';
 
-/** Values stay strings, which the pipeline converts as it does a model's. A switch needs no value. */
+/** Parses `--name value` pairs. Values stay strings, which the pipeline converts. A boolean flag needs no value. */
 export function parseToolArguments(words: readonly string[], { properties = {} }: JsonSchema): Record<string, string> {
   const args = new Map<string, string>();
   for (let at = 0; at < words.length; at++) {
@@ -49,8 +49,8 @@ async function printable(result: ToolResult, { readOnly }: Settings): Promise<Da
 const needsSession = (cause: string, alternative = ''): DaError =>
   new DaError('INVALID_ARGUMENT', cause, `Add --session NAME before the tool's name in each call${alternative}.`);
 
-/** What a server remembers, holds or offers ends with this command. */
-function refuseFleeting(name: string, args: Data, { engine }: Settings): void {
+/** Without a session the server ends with this command, so a call that depends on its state is refused. */
+function refuseWithoutSession(name: string, args: Data, { engine }: Settings): void {
   const refuse = (what: string, alternative: string): never => {
     throw needsSession(`${what} does not outlive the command`, `, or ${alternative}`);
   };
@@ -104,7 +104,7 @@ export async function answer(
   const tool = pipeline.tools.find(({ name }) => name === request.tool);
   const args = argumentsOf(request, tool);
   try {
-    if (tool && !isSession) refuseFleeting(tool.name, args, settings);
+    if (tool && !isSession) refuseWithoutSession(tool.name, args, settings);
     if (tool && !isSession && settings.headless) refuseOnEmptyDesktop(tool, args);
     const result = await pipeline.call(request.tool, args, { signal });
     return { stdout: await formatted(result, request.isPlain, settings), exitCode: 0 };

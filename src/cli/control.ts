@@ -4,7 +4,7 @@ import { NAME } from '../base/product.ts';
 import { STOP_HOTKEY } from '../desktop/person.ts';
 import { ancestorPids, environmentOf, nameOf } from '../engines/linux/processes.ts';
 import { runningServers, type ServerRecord } from '../safety/person/registry.ts';
-import { isAgents } from '../safety/person/resuming.ts';
+import { isStartedByAgent } from '../safety/person/resuming.ts';
 import { StopFile } from '../safety/person/stop-file.ts';
 
 function ago(time: number): string {
@@ -27,7 +27,7 @@ export function resume(): number {
   }
   // Without /proc, this finds only the parent, and none of its environment.
   const ancestors = ancestorPids();
-  if (isAgents({ ancestors, environments: [process.env, ...ancestors.map(environmentOf)] }))
+  if (isStartedByAgent({ ancestors, environments: [process.env, ...ancestors.map(environmentOf)] }))
     throw new Error(
       'an agent started this command or its terminal, so it cannot resume. Use a terminal that you opened.',
     );

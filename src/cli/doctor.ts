@@ -34,7 +34,7 @@ const STOPPED: Finding = {
 
 interface Check {
   readonly name: string;
-  /** No tool stops working without it. */
+  /** The tools work even if this check fails, so its failure is only a warning. */
   readonly isOptional?: true;
   run(): Promise<string>;
 }
@@ -83,7 +83,9 @@ function desktopChecks({ desktop }: Services): Check[] {
   ];
 }
 
-/** What protects the person. A private desktop has none at it, but has a home of its own. */
+/**
+ * Checks what protects the person at the desktop. Nobody sits at a private desktop, so there it names the home folder.
+ */
 async function safetyChecks({ desktop }: Services): Promise<Check[]> {
   const [opening] = await Promise.allSettled([desktop.engine()]);
   // The desktop may have ended since the first checks, and the report must still be printed.
@@ -122,9 +124,9 @@ function ocrCheck(settings: Settings, readAsset: ReadAsset): Check {
   return {
     name: 'ocr',
     async run() {
-      let complaint: string | undefined;
+      let warning: string | undefined;
       const reader = await loadReader(settings, readAsset, (_, message) => {
-        complaint = message;
+        warning = message;
       });
       const frame = practiceFrame(readAsset('practice.gray'));
       const request = {
@@ -135,8 +137,8 @@ function ocrCheck(settings: Settings, readAsset: ReadAsset): Check {
       const texts = await reader
         .read(request, (reading) => reading.elements().map(({ text }) => text))
         .finally(() => reader.close());
-      if (complaint)
-        throw new DaError('OCR_FAILED', complaint, 'Run `da-mcp install-tesseract`, or unset DA_MCP_OCR_BACKEND.');
+      if (warning)
+        throw new DaError('OCR_FAILED', warning, 'Run `da-mcp install-tesseract`, or unset DA_MCP_OCR_BACKEND.');
       if (!texts.includes(PRACTICE_TEXT))
         throw new DaError('OCR_FAILED', 'a sample was misread', 'Run `da-mcp upgrade --force`.');
       return `the ${settings.ocrBackend} backend read a sample`;

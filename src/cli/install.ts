@@ -58,7 +58,7 @@ async function pick(
   return isCancel(picked) ? [] : (picked as string[]);
 }
 
-/** One client's trouble does not stop the others. Returns the exit code. */
+/** A failure for one client does not stop the others. Returns the exit code. */
 function forEachClient(clients: readonly McpClient[], change: (client: McpClient) => void): number {
   let exitCode = 0;
   for (const client of clients) {

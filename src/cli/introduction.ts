@@ -23,9 +23,9 @@ or add this to the client's configuration:
   if (process.platform !== 'win32') return 0;
   // After a double click, the window would close before it could be read.
   const lines = createInterface({ input: process.stdin, output: process.stdout });
-  const wish = await lines.question('\nConnect a client now? [y/N] ');
+  const answer = await lines.question('\nConnect a client now? [y/N] ');
   lines.close();
-  if (!/^y/i.test(wish)) return 0;
+  if (!/^y/i.test(answer)) return 0;
   const exitCode = runInView([command, ...args, 'install']);
   await createInterface({ input: process.stdin, output: process.stdout }).question('\nPress Enter to close.');
   return exitCode;

@@ -20,7 +20,7 @@ export interface ServerOptions {
   readonly engine?: Settings['engine'] | ConnectEngine;
   /** `builtInTools` by default. */
   readonly tools?: readonly Tool[];
-  /** Those left out come from the environment, as for the command. */
+  /** Settings that are left out come from the environment, as they do for the command. */
   readonly settings?: GivenSettings;
 }
 
@@ -37,7 +37,7 @@ interface CallOptions {
 }
 
 export interface Server extends AsyncDisposable {
-  /** Those that the settings leave. */
+  /** The tools that are offered under these settings. */
   readonly tools: readonly Tool[];
   /** The script API, on this server's desktop. */
   readonly desktop: Desktop;

@@ -145,7 +145,10 @@ export class TestDesktop extends Desktop implements AsyncDisposable {
     this.home = fixture.home;
   }
 
-  /** It starts in the test's folder and ends with the desktop. If it fails, later errors give its exit code and output. */
+  /**
+   * Starts a program in the test's folder, to end with the desktop. If it fails, later errors give its exit code and
+   * output.
+   */
   override async launch(argv: readonly string[], options?: LaunchOptions): Promise<App> {
     const { connection, exits } = this.#fixture;
     const launched = await super.launch(argv, { cwd: process.cwd(), detached: false, ...options });

@@ -87,7 +87,10 @@ export class CallLog extends EventEmitter<{ change: [id: number] }> {
     });
   }
 
-  /** A call that was refused early has no entry yet, and a long batch's may have made room for its steps. */
+  /**
+   * A call that was refused early has no entry yet, and the entry of a long batch may have been pushed out by its
+   * steps.
+   */
   #entryOf(call: Call): Entry {
     return this.#entries.get(call.id) ?? this.begin(call);
   }

@@ -10,7 +10,7 @@ import { isOwnHost, originOf, ownNames } from '../server/address.ts';
 import { createListener, listen, sendJson } from '../server/listener.ts';
 import { newToken, TokenFile } from '../server/token.ts';
 import type { Addresses } from './addresses.ts';
-import type { Room, RoomParts } from './room.ts';
+import type { ViewerHub, ViewerHubParts } from './viewer-hub.ts';
 
 const FILES = new Map<string, readonly [asset: AssetName, type: string]>([
   ['/', ['live-view.html', 'text/html']],
@@ -46,10 +46,10 @@ function isFromOwnPage({ headers: { origin, host } }: IncomingMessage): boolean 
 }
 
 /** Listens where `address` says, and enters the view in the list of running servers. */
-export async function listenForViewers(address: Settings, parts: RoomParts): Promise<{ close(): Promise<void> }> {
+export async function listenForViewers(address: Settings, parts: ViewerHubParts): Promise<{ close(): Promise<void> }> {
   const { readAsset, log } = parts.services;
   const [view, control] = await Promise.all([secretFor('view', address.port), secretFor('control', address.port)]);
-  let room: Promise<Room> | undefined;
+  let hub: Promise<ViewerHub> | undefined;
 
   const server = await createListener(address, (request, response) => {
     if (isOwnHost(request, ownNames(address))) sendPage(request, response, readAsset);
@@ -61,8 +61,8 @@ export async function listenForViewers(address: Settings, parts: RoomParts): Pro
       socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n', () => socket.destroy());
       return;
     }
-    room ??= import('./room.ts').then(({ Room }) => new Room(parts, { view, control }));
-    room
+    hub ??= import('./viewer-hub.ts').then(({ ViewerHub }) => new ViewerHub(parts, { view, control }));
+    hub
       .then((open) => open.admit(request, socket, head))
       .catch((error: unknown) => {
         log('error', `The live view failed: ${messageOf(error)}`);
@@ -80,7 +80,7 @@ export async function listenForViewers(address: Settings, parts: RoomParts): Pro
   return {
     async close() {
       server.close();
-      await (await room)?.close();
+      await (await hub)?.close();
     },
   };
 }

@@ -12,14 +12,14 @@ import { MIN_REST_MS, Pacing } from './pacing.ts';
 import { PICTURE_HEADER_BYTES, type ServerMessage } from './protocol.ts';
 
 /** Reports of changes can miss some, so the whole screen is compared now and then. */
-const FULL_LOOK_MS = 1000;
-const FULL_LOOK_WITHOUT_REPORTS_MS = 200;
+const FULL_CAPTURE_MS = 1000;
+const FULL_CAPTURE_WITHOUT_REPORTS_MS = 200;
 const RETRY_MS = 1000;
 /** Changes with fewer unchanged rows between them go into one picture. */
 const MIN_GAP_ROWS = 48;
 
 export interface Page {
-  /** The agent is then paused, so the stream need not hold back. */
+  /** While the page has control the agent is paused, so the stream may use all the time that it needs. */
   readonly hasControl: boolean;
   send(message: ServerMessage | Buffer): void;
   /** Settles once the page has drawn the update that was last sent. */
@@ -80,19 +80,19 @@ export class ScreenStream {
       changed.resolve();
     });
     const pacing = new Pacing();
-    let nextFullLook = 0;
+    let nextFullCapture = 0;
     try {
       while (engine.isAlive()) {
         signal.throwIfAborted();
         const began = performance.now();
-        const area = began < nextFullLook ? dirty : undefined;
-        if (!area) nextFullLook = began + (stopWatching ? FULL_LOOK_MS : FULL_LOOK_WITHOUT_REPORTS_MS);
+        const area = began < nextFullCapture ? dirty : undefined;
+        if (!area) nextFullCapture = began + (stopWatching ? FULL_CAPTURE_MS : FULL_CAPTURE_WITHOUT_REPORTS_MS);
         dirty = undefined;
         changed = Promise.withResolvers();
         const isSent = await this.#update(area);
         const rest = pause(this.#page.hasControl ? MIN_REST_MS : pacing.restAfter(began, performance.now()), signal);
         await Promise.all([rest, isSent && abortable(this.#page.shown(), signal)]);
-        await within(Math.max(0, nextFullLook - performance.now()), changed.promise);
+        await within(Math.max(0, nextFullCapture - performance.now()), changed.promise);
       }
     } finally {
       stopWatching?.();

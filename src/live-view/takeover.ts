@@ -12,7 +12,7 @@ const NEXT_STEP = `Wait with ${askForHelp.name}, or try again later.`;
 export interface Takeover {
   readonly hook: Hook;
   /** Settles once the calls that a takeover stopped have released what they held. */
-  agentHasLetGo(): Promise<void>;
+  untilCallsStopped(): Promise<void>;
 }
 
 /** While a person has the desktop, the agent may not even look, since it would see what they type. */
@@ -56,6 +56,6 @@ export function guardTakeover(services: HookServices): Takeover {
   };
   return {
     hook,
-    agentHasLetGo: async () => void (await Promise.all([...running.values()].map(({ promise }) => promise))),
+    untilCallsStopped: async () => void (await Promise.all([...running.values()].map(({ promise }) => promise))),
   };
 }

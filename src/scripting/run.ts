@@ -10,7 +10,7 @@ import type { ResumeOptions } from './rows/plan.ts';
 import { runRows } from './rows/run-rows.ts';
 import { readTable, type TableOptions } from './rows/table.ts';
 import { ScriptRunner } from './script-runner.ts';
-import { readUserFile, textOf } from './user-file.ts';
+import { decodeText, readUserFile } from './user-file.ts';
 
 const MAX_ROWS_BYTES = 50 * 2 ** 20;
 
@@ -35,7 +35,7 @@ export async function run(
   if (rows === undefined && (resume ?? restart ?? redo ?? markDone ?? output) !== undefined)
     throw new UsageError('--resume, --restart, --redo, --mark-done and --output need --rows.');
   // The first line of an executable script is no part of a function's body.
-  const code = readUserFile(file, MAX_SCRIPT_LENGTH, textOf).replace(/^#!/, '//');
+  const code = readUserFile(file, MAX_SCRIPT_LENGTH, decodeText).replace(/^#!/, '//');
   const table =
     rows === undefined ? undefined : readUserFile(rows, MAX_ROWS_BYTES, (bytes) => readTable(bytes, options));
 

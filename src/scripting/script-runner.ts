@@ -21,7 +21,7 @@ export interface Outcome {
   readonly isFailed: boolean;
   /** Further rows would fail the same way, or the person wants the work to end. */
   readonly endsRun?: boolean;
-  /** It was stopped from outside, so nobody knows whether its work took effect. */
+  /** The script was stopped from outside, so nobody knows whether its work took effect. */
   readonly isUnsure?: boolean;
 }
 

@@ -6,7 +6,7 @@ const STDIN = 0;
 const ENCODINGS_BY_MARK: Partial<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Decodes UTF-8, or UTF-16 as PowerShell's `>` and Excel's "Unicode Text" write it. */
-export function textOf(bytes: Buffer, givenEncoding = 'utf-8'): string {
+export function decodeText(bytes: Buffer, givenEncoding = 'utf-8'): string {
   const encoding = ENCODINGS_BY_MARK[bytes.toString('hex', 0, 2)] ?? givenEncoding;
   let text: string;
   try {

@@ -17,7 +17,7 @@ export class ActionQueue {
     this.#services = services;
   }
 
-  /** Settles with the action, though its turn lasts until the system has passed its input on. */
+  /** Settles as soon as the action does, but the next action waits until the system has delivered this one's input. */
   run<T>(signal: AbortSignal, action: () => Promise<T>): Promise<T> {
     const { desktop, text } = this.#services;
     this.#waiting++;
@@ -30,14 +30,14 @@ export class ActionQueue {
         const engine = await desktop.engine();
         await this.#lock.run(engine.id, signal, async () => {
           await action().then(resolve, reject);
-          if (engine.inputHandled) await this.#unlessHurried().then(engine.inputHandled);
+          if (engine.inputHandled) await this.#pauseUnlessQueued().then(engine.inputHandled);
         });
       });
       turn.catch(reject);
     });
   }
 
-  async #unlessHurried(): Promise<void> {
+  async #pauseUnlessQueued(): Promise<void> {
     if (this.#waiting > 0) return;
     const arrival = new Promise<void>((resolve) => {
       this.#onArrival = resolve;

@@ -24,7 +24,7 @@ export class HttpServer {
   readonly #settings: Settings;
   readonly #log: Log;
   readonly #serveMcp: ReturnType<typeof mcpRoute>;
-  /** Only a desktop of the server's own is started at once and probed. On a person's, that could ask for consent. */
+  /** Only a private desktop is started at once and probed. On a person's desktop, that could open a consent dialog. */
   readonly #probe: (() => Promise<boolean>) | undefined;
   /** Settles for each request under way once its answer has been sent. */
   readonly #answering = new Set<Promise<unknown>>();
@@ -81,7 +81,7 @@ export class HttpServer {
     const [path, search] = (request.url ?? '').split(/\?(.*)/s);
     const { first, file } = ROUTE.exec(path)?.groups ?? {};
     const names = ownNames(this.#settings);
-    // Probes and scrapers come under any name, and what they learn gives no access.
+    // Probes and scrapers may use any host name. That is safe, because what they learn gives no access.
     if (first === 'health' && file === undefined) return this.#sendHealth(response, isOwnHost(request, names));
     if (first === 'metrics' && file === undefined && this.#settings.metrics) return this.#sendMetrics(response);
 

@@ -1,4 +1,4 @@
-// What the MCP server and the live view share of serving HTTP.
+// The HTTP plumbing that the MCP server and the live view share.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import http, { type OutgoingHttpHeaders, type RequestListener, type ServerResponse } from 'node:http';

@@ -8,7 +8,7 @@ import { sendJson } from './listener.ts';
 import { createMcpServer } from './mcp.ts';
 import type { Pipeline } from './pipeline.ts';
 
-/** As over stdio. */
+/** The same limit as for a message over stdio. */
 const MAX_BODY_BYTES = 10 * 2 ** 20;
 const BODY_TIMEOUT_MS = 30_000;
 const MAX_NAME_LENGTH = 100;

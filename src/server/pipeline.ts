@@ -22,7 +22,7 @@ import { Policy } from './policy.ts';
 import { interrupted, RunningCall } from './running-call.ts';
 import { type ListedTool, listingOf } from './tool-listing.ts';
 
-/** Queued calls and all others are counted apart, so that many waits never keep an action out. */
+/** Queued calls and all others are counted separately, so that many waiting looks never block an action. */
 export const MAX_WAITING_CALLS = 64;
 const MAX_CLIENTS = 256;
 /** How long a stopped call may take to release what it holds and to say how far it got. */
@@ -57,7 +57,7 @@ export class Pipeline {
   readonly #hooks: readonly Hook[];
   readonly #queue: ActionQueue;
   readonly #clients = new LRUCache<string, Client>({ max: MAX_CLIENTS });
-  /** Each call that a client made, until its tool has let go of everything. */
+  /** Each call that a client made, until its tool has released all that it held. */
   readonly #running = new Map<RunningCall, Promise<unknown>>();
   readonly #pacers = new WeakMap<Client, Pacer>();
   #callCount = 0;
@@ -70,7 +70,7 @@ export class Pipeline {
     this.#queue = new ActionQueue(services);
   }
 
-  /** The tools that the user's settings leave. */
+  /** The tools that are offered under the user's settings. */
   get tools(): readonly Tool[] {
     return this.#policy.offered;
   }
@@ -165,7 +165,7 @@ export class Pipeline {
       );
   }
 
-  /** A stopped tool gets a moment to say how far it got, but a display that hangs must not hang the answer too. */
+  /** An aborted tool gets a moment to report its progress. The wait is limited, because the display may hang. */
   async #untilStopped(call: RunningCall, work: Promise<ToolResult>): Promise<ToolResult> {
     const finished = work.catch(() => undefined).then(() => this.#running.delete(call));
     this.#running.set(call, finished);

@@ -4,7 +4,7 @@ import type { Tool } from '../tools/tool.ts';
 
 const namesOf = (tools: readonly Tool[]): string => tools.map(({ name }) => name).join(', ');
 
-/** Which tools the user's settings leave. */
+/** Decides which tools are offered under the user's settings. */
 export class Policy {
   readonly offered: readonly Tool[];
   readonly #all: readonly Tool[];
@@ -31,7 +31,7 @@ export class Policy {
     });
   }
 
-  /** Clients show a model the names with a prefix of their own, and the model repeats that in the steps of a batch. */
+  /** Accepts a prefix before the name, because clients add one and a model repeats it in the steps of a batch. */
   toolNamed(given: string): Tool {
     const isNamed = (name: string): boolean => given === name || /^[\w.-]*[_.-](da_\w+)$/.exec(given)?.[1] === name;
     const tool = this.offered.find(({ name }) => name === given) ?? this.offered.find(({ name }) => isNamed(name));

@@ -38,7 +38,7 @@ export function fitText(text: string): string {
   return [head, note, tail].join('\n');
 }
 
-const bytesOf = (images: readonly EncodedImage[]): number => images.reduce((sum, { data }) => sum + data.length, 0);
+const totalBytes = (images: readonly EncodedImage[]): number => images.reduce((sum, { data }) => sum + data.length, 0);
 
 /** The size stays, so that coordinates in the image hold. */
 async function compressed(image: EncodedImage, quality: number): Promise<EncodedImage> {
@@ -54,15 +54,16 @@ async function compressed(image: EncodedImage, quality: number): Promise<Encoded
 export async function fitImages(
   originals: readonly EncodedImage[],
 ): Promise<{ images: readonly EncodedImage[]; note?: string }> {
-  if (originals.length < 2 || bytesOf(originals) <= MAX_IMAGE_BYTES) return { images: originals };
+  if (originals.length < 2 || totalBytes(originals) <= MAX_IMAGE_BYTES) return { images: originals };
   const images = [...originals];
   for (const quality of JPEG_QUALITIES) {
     for (const [index, original] of originals.entries()) {
       images[index] = await compressed(original, quality);
-      if (bytesOf(images) <= MAX_IMAGE_BYTES) return { images, note: 'Images were compressed to fit in one result.' };
+      if (totalBytes(images) <= MAX_IMAGE_BYTES)
+        return { images, note: 'Images were compressed to fit in one result.' };
     }
   }
-  while (images.length > 1 && bytesOf(images) > MAX_IMAGE_BYTES) images.shift();
+  while (images.length > 1 && totalBytes(images) > MAX_IMAGE_BYTES) images.shift();
   const dropped = originals.length - images.length;
   return {
     images,

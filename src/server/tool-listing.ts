@@ -21,14 +21,14 @@ export interface JsonSchema {
 
 const schemas = new WeakMap<Tool, JsonSchema>();
 
-/** With every limit. */
+/** The tool's full schema, with all the limits that `brief` leaves out. */
 export function jsonSchemaOf(tool: Tool): JsonSchema {
   const schema = schemas.get(tool) ?? (z.toJSONSchema(tool.schema, { io: 'input' }) as JsonSchema);
   schemas.set(tool, schema);
   return schema;
 }
 
-/** Limits that no sensible call meets cost tokens in every conversation, so only an error tells of them. */
+/** Leaves out the limits that no sensible call reaches, as they cost tokens in every conversation. Errors name them. */
 function brief(schema: JsonSchema): JsonSchema {
   const { type, description, properties, additionalProperties, required, items, minimum, maximum } = schema;
   const isNarrow = maximum !== undefined && maximum <= 255;
@@ -55,7 +55,10 @@ export interface ListedTool {
   readonly annotations: Readonly<Record<string, boolean>>;
 }
 
-/** A client runs a read-only tool without asking, so one that could write says so, or does not offer to. */
+/**
+ * A client runs a read-only tool without asking. So a tool that may write is not marked read-only, or loses that
+ * argument.
+ */
 export function listingOf(tool: Tool, settings?: Pick<Settings, 'fileRoots' | 'readOnly'>): ListedTool {
   const { writingArguments = [] } = tool;
   const mayWrite = settings !== undefined && settings.fileRoots.length > 0 && !settings.readOnly;

@@ -9,7 +9,7 @@ import { openGtkWitness, PAD, TITLE } from '../desktops/witness.ts';
 
 const CALLS = 20_000;
 const ROUNDS = 10;
-const MOST_GROWTH = 1.1;
+const MAX_GROWTH = 1.1;
 
 // The SDK's HTTP client adds a listener for each call, and Node warns of every one.
 process.removeAllListeners('warning');
@@ -107,7 +107,7 @@ test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000
     const most = (rounds, measure) => Math.max(...rounds.map((round) => round[server][measure]));
     for (const measure of Object.keys(footprints[0][0]))
       expect(most(footprints.slice(-3), measure), measure).toBeLessThanOrEqual(
-        MOST_GROWTH * most(footprints.slice(0, ROUNDS / 2), measure),
+        MAX_GROWTH * most(footprints.slice(0, ROUNDS / 2), measure),
       );
   }
 });

@@ -2,8 +2,8 @@ import { window } from 'vscode';
 import { fileOf, isFound, knownClients, type McpClient } from '../../../src/install/clients/catalogue.ts';
 import { limitsIn } from '../../../src/install/limits.ts';
 import { httpFlags, serverFlags } from './configuration.ts';
-import { lastingCopy } from './lasting-copy.ts';
 import { run } from './run.ts';
+import { stableCopy } from './stable-copy.ts';
 
 const TITLE = 'Set up other clients';
 const TRANSPORTS = [
@@ -35,7 +35,7 @@ export async function setUpClients(binary: string): Promise<void> {
   const { output, warnings } =
     transport.label === 'HTTP'
       ? await run(binary, [...install, ...httpFlags(), `--server-limits=${limitsIn(serverFlags()).join()}`])
-      : await run(await lastingCopy(binary), [...install, '--transport=stdio', ...serverFlags()]);
+      : await run(await stableCopy(binary), [...install, '--transport=stdio', ...serverFlags()]);
   // The command line's hint on starting the server names commands that the user may not have.
   void window.showInformationMessage(output.replace(/(?<=must be running).*/, ': run "da-mcp: Start HTTP Server".'));
   if (warnings) void window.showWarningMessage(warnings);

@@ -60,5 +60,5 @@ export function httpSettings(): Settings {
   return readSettings(environment(), { port: httpPort() });
 }
 
-/** Ends with the flags that win over `serverFlags`. */
+/** The transport and the port come last, so that they override any in `serverFlags`. */
 export const httpFlags = (): string[] => [...serverFlags(), '--transport=http', `--port=${httpSettings().port}`];

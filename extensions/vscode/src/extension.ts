@@ -7,9 +7,9 @@ import { setUpClients } from './client-set-up.ts';
 import { startsWithEditor } from './configuration.ts';
 import { askForPort, showStatus, showWhileRunning } from './http-commands.ts';
 import { HttpServer } from './http-server.ts';
-import { refreshLastingCopy } from './lasting-copy.ts';
 import { offerMcpServer } from './mcp-provider.ts';
 import { binaryPath, type CommandName, commandId, SECTION } from './names.ts';
+import { refreshStableCopy } from './stable-copy.ts';
 
 let closeServers: (() => Promise<unknown>) | undefined;
 
@@ -57,7 +57,7 @@ export function activate(context: ExtensionContext): void {
   );
   closeServers = () => Promise.all([chatTools.close(), http.close()]);
   startIfAsked(http).catch(report);
-  refreshLastingCopy(binary).catch(report);
+  refreshStableCopy(binary).catch(report);
 }
 
 export async function deactivate(): Promise<void> {

@@ -6,7 +6,7 @@ import type { HttpServer } from './http-server.ts';
 import { commandId } from './names.ts';
 import { run } from './run.ts';
 
-/** Says so at once, and acts on the message's buttons later. */
+/** Shows the server's status. It returns at once, without waiting for a click on one of the message's buttons. */
 export async function showStatus(
   server: HttpServer,
   binary: string,

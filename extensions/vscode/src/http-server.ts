@@ -15,7 +15,7 @@ export interface HttpServerOptions {
   /** A folder that the editor's windows share. */
   readonly storage: string;
   readonly log: LogOutputChannel;
-  /** For failures that no command waits for. */
+  /** Shows a failure that happens while no command is waiting for a result. */
   readonly report: (error: unknown) => void;
 }
 
@@ -29,8 +29,8 @@ export class HttpServer {
   readonly #options: HttpServerOptions;
   readonly #stopFile: string;
   readonly #steps = new Serial();
-  /** While this window wants the server. */
-  #wish: { readonly lastStop: string; readonly timer: NodeJS.Timeout } | undefined;
+  /** Set while this window wants the server to run. */
+  #wanted: { readonly lastStop: string; readonly timer: NodeJS.Timeout } | undefined;
   #unlock: Unlock | undefined;
   #process: ServerProcess | undefined;
 
@@ -40,20 +40,20 @@ export class HttpServer {
   }
 
   get isWanted(): boolean {
-    return this.#wish !== undefined;
+    return this.#wanted !== undefined;
   }
 
   start(): Promise<void> {
     return this.#steps.run(async () => {
-      const check = (): void => void this.#steps.run(() => this.#settle()).catch(this.#options.report);
+      const check = (): void => void this.#steps.run(() => this.#reconcile()).catch(this.#options.report);
       const lastStop = await this.#lastStop();
-      this.#wish = { lastStop, timer: this.#wish?.timer ?? setInterval(check, CHECK_INTERVAL_MS) };
-      await this.#settle();
+      this.#wanted = { lastStop, timer: this.#wanted?.timer ?? setInterval(check, CHECK_INTERVAL_MS) };
+      await this.#reconcile();
       this.#changes.fire();
     });
   }
 
-  /** In every window. */
+  /** Stops the server for every window. */
   async stop(): Promise<void> {
     try {
       await this.#steps.run(async () => {
@@ -65,15 +65,15 @@ export class HttpServer {
     }
   }
 
-  /** In this window alone. */
+  /** Stops the server for this window alone, so that another window may take it over. */
   close(): Promise<void> {
-    return this.#steps.run(() => this.#giveUp());
+    return this.#steps.run(() => this.#shutDown());
   }
 
   /** Restarts a server whose settings have changed. */
   applySettings(): Promise<void> {
     return this.#steps.run(async () => {
-      if (this.#process) await this.#orGiveUp(() => this.#runWith(httpFlags()));
+      if (this.#process) await this.#stopOnFailure(() => this.#runWith(httpFlags()));
     });
   }
 
@@ -86,12 +86,12 @@ export class HttpServer {
     });
   }
 
-  #settle(): Promise<void> {
-    return this.#orGiveUp(async () => {
-      if (!this.#wish) return;
+  #reconcile(): Promise<void> {
+    return this.#stopOnFailure(async () => {
+      if (!this.#wanted) return;
       // The lock comes first: a window that was stopped writes the file before it lets go.
       this.#unlock ??= await this.#tryLock();
-      if ((await this.#lastStop()) !== this.#wish.lastStop) await this.#giveUp();
+      if ((await this.#lastStop()) !== this.#wanted.lastStop) await this.#shutDown();
       else if (this.#unlock && !this.#process) await this.#runWith(httpFlags());
     });
   }
@@ -106,27 +106,28 @@ export class HttpServer {
     void started.ended.then((cause) =>
       this.#steps.run(async () => {
         if (this.#process !== started) return;
-        await this.#giveUp();
+        await this.#shutDown();
         this.#options.report(new Error(`The HTTP server has ended: ${cause}`));
       }),
     );
   }
 
   /** A server must not stay up under settings that no longer hold. */
-  async #orGiveUp(step: () => Promise<void>): Promise<void> {
+  async #stopOnFailure(step: () => Promise<void>): Promise<void> {
     try {
       await step();
     } catch (error) {
-      await this.#giveUp();
+      await this.#shutDown();
       throw error;
     }
   }
 
-  async #giveUp(): Promise<void> {
-    clearInterval(this.#wish?.timer);
+  async #shutDown(): Promise<void> {
+    clearInterval(this.#wanted?.timer);
     await this.#stopProcess();
     this.#unlock?.();
-    [this.#wish, this.#unlock] = [undefined, undefined];
+    this.#wanted = undefined;
+    this.#unlock = undefined;
     this.#changes.fire();
   }
 

@@ -1,7 +1,7 @@
 import { type Disposable, type Event, lm, McpStdioServerDefinition, Uri } from 'vscode';
 import { NAME, VERSION } from '../../../src/base/product.ts';
 import { stdioArguments } from './configuration.ts';
-import { editorVariables, SERVER_FOLDER } from './surroundings.ts';
+import { editorVariables, SERVER_FOLDER } from './server-environment.ts';
 
 function definitionFor(binary: string): McpStdioServerDefinition {
   const args = stdioArguments();

@@ -4,16 +4,16 @@ import type { Readable } from 'node:stream';
 import type { LogOutputChannel } from 'vscode';
 import { within } from '../../../src/base/async.ts';
 import { NAME } from '../../../src/base/product.ts';
-import { SERVER_FOLDER, serverEnvironment } from './surroundings.ts';
+import { SERVER_FOLDER, serverEnvironment } from './server-environment.ts';
 
 const STOP_GRACE_MS = 3000;
 
 /** One run of the HTTP server. It ends when its IPC channel closes, which the system does if the editor is killed. */
 export class ServerProcess {
   readonly flags: readonly string[];
-  /** Fails with the server's own words. */
+  /** Settles once the server listens. If it does not start, this rejects with its last line of output. */
   readonly listening: Promise<void>;
-  /** With the cause. */
+  /** Resolves with the cause once the server has ended. */
   readonly ended: Promise<string>;
   readonly #child: ChildProcess;
   readonly #exited: Promise<unknown>;
@@ -52,7 +52,7 @@ export class ServerProcess {
     });
   }
 
-  /** Windows has no signal that would let it release the keys that it holds. */
+  /** Stops it by closing the IPC channel, because on Windows no signal lets it release the keys that it holds. */
   async stop(): Promise<void> {
     if (this.#child.connected) this.#child.disconnect();
     await within(STOP_GRACE_MS, this.#exited);

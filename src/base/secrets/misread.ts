@@ -1,4 +1,5 @@
-// Finds a secret in what OCR has read, which may have slips, and may be only the part that a narrow field shows.
+// Finds a secret in what OCR has read, which may be only the part that a narrow field shows, and may have slips.
+// A slip is one character that was misread, added or dropped.
 import {
   inStretches,
   isPlainWord,
@@ -16,7 +17,7 @@ const RUN_LENGTH = 10;
 const MAX_RUNS = 64;
 /** How many letters of a likeness must lie outside an ordinary word, so that "Password" is no piece of "Password123". */
 const MIN_LETTERS_BESIDE_WORD = 3;
-/** For the field that the secret was typed into. */
+/** In the field that the secret was typed into, a piece this short already counts. */
 const MIN_TYPED_PIECE_LENGTH = 3;
 const LOOK_ALIKES: Partial<Record<string, string>> = {
   1: 'l',
@@ -130,7 +131,7 @@ export class MisreadSecret {
 
   #findWhole(text: string, { letters, places }: Folded): Span[] {
     if (this.#letters.length < MIN_LENGTH_REFORMATTED || isPlainWord(this.#secret.value)) return [];
-    // The first slip is allowed later than in a single word, as a whole screen has many chances of a likeness.
+    // Fewer slips are allowed than in a single word, because a whole screen has many chances of a false match.
     return inStretches(this.#letters.split(''))
       .flatMap((stretch) => occurrences(stretch.join(''), letters, slipsIn(stretch.length - 3)))
       .flatMap((found) => this.#unlessOrdinary(found, text, places))

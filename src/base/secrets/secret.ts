@@ -82,7 +82,7 @@ export class Secret {
     this.value = value;
   }
 
-  /** In no order. Spans may overlap. */
+  /** Where the secret occurs in a text. The spans are in no order, and may overlap. */
   find(text: string): Span[] {
     this.#patterns ??= patternsOf(this.value.trim());
     const spans = this.#findCut(text);

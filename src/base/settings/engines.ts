@@ -5,7 +5,7 @@ import { fullPath, oneOf, type Setting } from './setting.ts';
 
 const jsonObject = z.string().transform(tryParseJson).pipe(z.record(z.string(), z.unknown()));
 
-/** It becomes part of an address. */
+/** A session id becomes part of a URL's path, so only harmless characters are allowed. */
 export const sessionId = z.string().regex(/^[\w-]{1,200}$/);
 
 export const ENGINES_SETTINGS = {

@@ -2,7 +2,7 @@
 import { delimiter } from 'node:path';
 import { fullPath, listOf, onOrOff, type Setting } from './setting.ts';
 
-// Two names that were taken for one would match no program, and so deny none.
+// Several separators are accepted, because two names that were read as one would deny no program at all.
 const apps = listOf(/[,;\n]/, 'names of programs with commas between them');
 const folders = listOf(delimiter, 'folders, separated as in PATH');
 

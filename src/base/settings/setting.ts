@@ -5,7 +5,7 @@ import { expandHome } from '../folders.ts';
 
 export interface Setting<Value = unknown> {
   readonly variable: string;
-  /** As `commander` spells it. */
+  /** The flag in commander's syntax. The setting's key must be this flag's name in camel case. */
   readonly flag: string;
   readonly meaning: string;
   /** Completes "It must be …". */

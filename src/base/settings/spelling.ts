@@ -5,8 +5,8 @@ import { APP_BINDING_PREFIX, SECRET_PREFIX, TITLE_BINDING_PREFIX } from '../secr
 
 const OUR_PREFIX = /^DA[_-]?MCP[_-]?/i;
 const NAMED_PREFIXES = [SECRET_PREFIX, APP_BINDING_PREFIX, TITLE_BINDING_PREFIX];
-const CHARACTERS_PER_SLIP = 4;
-const MAX_SLIPS = 2;
+const CHARACTERS_PER_EDIT = 4;
+const MAX_EDITS = 2;
 /** Words that people use for the same thing. */
 const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/allowed|allowlist|whitelist/, 'allow'],
@@ -17,25 +17,25 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
 
 const wordsOf = (name: string): string[] => name.replace(OUR_PREFIX, '').toLowerCase().split(/[_-]/);
 
-function plain(words: readonly string[]): string {
+function normalised(words: readonly string[]): string {
   return SYNONYMS.reduce((text, [synonym, word]) => text.replace(synonym, word), words.join(''));
 }
 
-/** The known name that this one was probably meant to be: it has a slip or two, or the same words in another order. */
+/** The known name that this one was probably meant to be: it has a typo or two, or the same words in another order. */
 export function nearMiss(name: string, known: readonly string[]): string | undefined {
   const words = wordsOf(name);
-  const given = [plain(words), plain(words.toReversed())];
+  const given = [normalised(words), normalised(words.toReversed())];
   const misses = known.flatMap((candidate) => {
-    const wanted = plain(wordsOf(candidate));
-    const slips = Math.min(
+    const wanted = normalised(wordsOf(candidate));
+    const edits = Math.min(
       distance(words.join(''), wordsOf(candidate).join('')),
       ...given.map((text) => distance(text, wanted)),
     );
     const isSwapped = given[0].length === wanted.length && [...given[0]].sort().join() === [...wanted].sort().join();
-    const maxSlips = isSwapped ? MAX_SLIPS : Math.min(MAX_SLIPS, Math.floor(wanted.length / CHARACTERS_PER_SLIP));
-    return slips <= maxSlips ? { candidate, slips } : [];
+    const maxEdits = isSwapped ? MAX_EDITS : Math.min(MAX_EDITS, Math.floor(wanted.length / CHARACTERS_PER_EDIT));
+    return edits <= maxEdits ? { candidate, edits } : [];
   });
-  return misses.sort((a, b) => a.slips - b.slips).at(0)?.candidate;
+  return misses.sort((a, b) => a.edits - b.edits).at(0)?.candidate;
 }
 
 /** For a variable that ends in the name of a secret: the right spelling, if what comes before that name is a near miss. */

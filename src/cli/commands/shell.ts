@@ -4,7 +4,7 @@ import { UsageError } from '../../base/errors.ts';
 import { type AddCommand, settingsOf } from './command.ts';
 
 const DEFAULT_IDLE_MINUTES = 60;
-/** A timer takes no longer time. */
+/** `setTimeout` cannot wait much longer than this. */
 const MAX_IDLE_MINUTES = 35_000;
 
 function rowNumber(text: string): number {

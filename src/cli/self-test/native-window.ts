@@ -11,7 +11,9 @@ export interface NativeWindow {
   text(): string;
   /** Copies the clipboard in all its formats, and returns the way to put it back. */
   saveClipboard(): Promise<() => Promise<void>>;
-  /** Ends once the process is no longer needed. */
+  /**
+   * Closes the window. It returns once the process may exit, which on Linux is when it no longer owns the clipboard.
+   */
   close(): void;
 }
 

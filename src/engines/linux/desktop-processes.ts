@@ -14,6 +14,7 @@ const RUN_THEN_REMOVE = `"$@" </dev/null & exec 3>&- 2>&-; read -r _; kill $!; w
 /** Programs write their settings as they end, which can bring the folder back, so it is removed twice. */
 const WAIT_THEN_REMOVE = `read -r _; ${REMOVE_FOLDER}; { sleep 3; ${REMOVE_FOLDER}; } &`;
 
+/** A keeper is the shell that runs one of the scripts above. Closing its stdin makes it clean up and exit. */
 async function endKeeper(keeper: ChildProcess): Promise<void> {
   if (keeper.exitCode !== null || keeper.signalCode !== null) return;
   keeper.ref();

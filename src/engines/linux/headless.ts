@@ -16,7 +16,10 @@ const MANAGER_START_MS = 5000;
 
 type Connect = (environment: NodeJS.ProcessEnv) => Promise<Engine & { hasManager(): Promise<boolean> }>;
 
-/** Each server's home, by its settings. A desktop that has died leaves its home to the one that replaces it. */
+/**
+ * The home folder of each server, keyed by its settings. A desktop that has died leaves its home to the one that
+ * replaces it.
+ */
 const homes = new WeakMap<Settings, Home>();
 
 const findProgram = (name: string): string | null => which.sync(name, { nothrow: true });

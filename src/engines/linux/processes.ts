@@ -10,7 +10,7 @@ function read(pid: number, file: string): string | undefined {
   }
 }
 
-/** The kernel keeps 15 characters of it. */
+/** The process's name, of which the kernel keeps only 15 characters. */
 export const nameOf = (pid: number): string | undefined => read(pid, 'comm')?.trim();
 
 const parentOf = (pid: number): number => Number(/^PPid:\s*(\d+)/m.exec(read(pid, 'status') ?? '')?.[1]);
@@ -73,7 +73,9 @@ export function isBusy(pid: number): boolean {
   );
 }
 
-/** Stays the same for as long as a process sleeps without waking. Undefined while it runs or is stopped. */
+/**
+ * A value that stays the same for as long as a process sleeps without waking. Undefined while it runs or is stopped.
+ */
 export function sleepMark(pid: number): string | undefined {
   const status = read(pid, 'status') ?? 'State: Z';
   return /^State:\s*[SZ]/m.test(status) ? String(status.match(/ctxt_switches:\s*\d+/g)) : undefined;

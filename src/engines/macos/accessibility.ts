@@ -19,19 +19,19 @@ const PAGE_WAIT_MS = 3000;
 const PAGE_POLL_MS = 200;
 
 export function macAccessibility(api: Frameworks, access: Access, known: KnownElements): Accessibility {
-  async function asking<T>(work: (pool: Pool) => Promise<T>): Promise<T> {
+  async function withPool<T>(work: (pool: Pool) => Promise<T>): Promise<T> {
     access.checkControl();
     return Pool.during(api, work);
   }
 
   /** Undefined once the element is gone. */
   const withElement = <T>(id: string, use: (element: Element) => Promise<T>): Promise<T | undefined> =>
-    asking(async (pool) => {
+    withPool(async (pool) => {
       const element = known.find(pool, id);
       return element && isRunning(element.pid) ? use(element) : undefined;
     });
 
-  /** The look beforehand keeps an action from lying in wait for a hung program. */
+  /** Reads the element first, so that no action is queued for a hung program, which would run it much later. */
   const act = async (id: string, action: (node: Node) => Promise<boolean>): Promise<boolean> =>
     (await withElement(id, async (element) => {
       const node = await nodeOf(element);
@@ -41,13 +41,13 @@ export function macAccessibility(api: Frameworks, access: Access, known: KnownEl
   // A program that has ended gives the same error as one that hangs.
   const isRunning = (pid: number): boolean => programPath(api, pid) !== '';
 
-  const awakened = new Set<number>();
+  const enabledBrowsers = new Set<number>();
 
   /** Browsers build their trees only for a caller that shows interest. Says whether a page is still to come. */
-  async function awaken(app: Element): Promise<boolean> {
+  async function enableBrowserTree(app: Element): Promise<boolean> {
     await app.get('AXRole');
-    if (awakened.has(app.pid)) return false;
-    awakened.add(app.pid);
+    if (enabledBrowsers.has(app.pid)) return false;
+    enabledBrowsers.add(app.pid);
     if (!isChromium(api, app.pid)) return false;
     // This is Electron's switch. The one for screen readers would also make windows move wrongly.
     await app.set('AXManualAccessibility', true);
@@ -55,7 +55,7 @@ export function macAccessibility(api: Frameworks, access: Access, known: KnownEl
   }
 
   async function read(app: Element, window: WindowInfo): Promise<Tree> {
-    const isPageDue = await unlessSilent(awaken(app));
+    const isPageDue = await unlessSilent(enableBrowserTree(app));
     if (isPageDue === undefined) return { controls: [], gap: 'silent' };
     const deadline = performance.now() + (isPageDue ? PAGE_WAIT_MS : 0);
     for (;;) {
@@ -71,17 +71,17 @@ export function macAccessibility(api: Frameworks, access: Access, known: KnownEl
 
   return {
     describe: () =>
-      asking(async (pool) => {
+      withPool(async (pool) => {
         const app = (await unlessSilent(Element.system(pool).get('AXFocusedApplication')))?.element();
         const name = app && (await unlessSilent(app.get('AXTitle')))?.text();
         return name ? `${name} answers through the Accessibility API` : 'allowed, but no app in front answers';
       }),
 
     read: (window) =>
-      asking(async (pool) => (window.pid ? read(Element.app(pool, window.pid), window) : { controls: [] })),
+      withPool(async (pool) => (window.pid ? read(Element.app(pool, window.pid), window) : { controls: [] })),
 
     search: (window, isWanted) =>
-      asking(async (pool) => {
+      withPool(async (pool) => {
         const source = new MacTree(api, known);
         const walk = new Walk(source, 'search');
         if (window.pid) await unlessSilent(source.addWindow(walk, Element.app(pool, window.pid), window, false));
@@ -89,7 +89,7 @@ export function macAccessibility(api: Frameworks, access: Access, known: KnownEl
       }),
 
     readAll: (window, id, signal) =>
-      asking(async (pool) => {
+      withPool(async (pool) => {
         const source = new MacTree(api, known);
         const walk = new Walk(source, 'document', { signal });
         const element = id === undefined ? undefined : known.find(pool, id);

@@ -3,7 +3,7 @@ import { DaError } from '../../base/errors.ts';
 import { bottom, centerOf, clamp, fromEdges, type Point, type Rect, right, sameRect } from '../../base/geometry.ts';
 import type { Display } from '../../desktop/engine.ts';
 import type { Frameworks } from './frameworks.ts';
-import { Pool, takeNotifications } from './objects.ts';
+import { Pool, pumpRunLoop } from './objects.ts';
 
 const MAX_DISPLAYS = 32;
 
@@ -44,7 +44,7 @@ export class Arrangement {
   }
 
   static read(api: Frameworks): Arrangement {
-    takeNotifications(api);
+    pumpRunLoop(api);
     const ids = new Uint32Array(MAX_DISPLAYS);
     const count = new Uint32Array(1);
     api.CGGetActiveDisplayList(ids.length, ids, count);

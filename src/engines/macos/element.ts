@@ -8,7 +8,7 @@ import { hasType, itemsOf, numberOf, type Pool, textOf } from './objects.ts';
 /** How long a program gets for each answer. The system's default is six seconds. */
 const ANSWER_LIMIT_S = 0.75;
 
-class Silence extends DaError {
+class NoAnswerError extends DaError {
   constructor() {
     super('TIMEOUT', 'the program does not answer', 'Wait for it, or close any dialog that blocks it.');
   }
@@ -19,13 +19,13 @@ export async function unlessSilent<T>(work: Promise<T>): Promise<T | undefined> 
   try {
     return await work;
   } catch (error) {
-    if (error instanceof Silence) return undefined;
+    if (error instanceof NoAnswerError) return undefined;
     throw error;
   }
 }
 
 function succeeded(status: number): boolean {
-  if (status === Mac.kAXErrorCannotComplete) throw new Silence();
+  if (status === Mac.kAXErrorCannotComplete) throw new NoAnswerError();
   return status === Mac.kAXErrorSuccess;
 }
 
@@ -73,7 +73,7 @@ export function frameOf({ AXPosition, AXSize }: Record<(typeof FRAME)[number], V
   return { x, y, width, height };
 }
 
-/** Valid for as long as its pool. Every method throws `Silence` if the program hangs. */
+/** Valid for as long as its pool. Every method throws `NoAnswerError` if the program hangs. */
 export class Element {
   readonly pool: Pool;
   readonly ref: Ref;
@@ -91,7 +91,7 @@ export class Element {
     return new Element(pool, pool.own(pool.api.AXUIElementCreateApplication(pid)));
   }
 
-  /** On the system's element, this sets the limit for all that have none of their own. */
+  /** Sets how long the program may take to answer. On the system-wide element, it sets the default for all elements. */
   limited(seconds = ANSWER_LIMIT_S): this {
     this.pool.api.AXUIElementSetMessagingTimeout(this.ref, seconds);
     return this;

@@ -10,7 +10,7 @@ const ARRIVAL_LIMIT_MS = 1000;
 /** Most events take less time than the shortest timer. */
 const EAGER_MS = 2;
 
-async function comesTrue(condition: () => boolean): Promise<boolean> {
+async function pollUntil(condition: () => boolean): Promise<boolean> {
   const began = performance.now();
   while (!condition()) {
     const waited = performance.now() - began;
@@ -20,7 +20,7 @@ async function comesTrue(condition: () => boolean): Promise<boolean> {
   return true;
 }
 
-/** Posts input. macOS says nothing when it drops an event, so each is seen to arrive. */
+/** Posts input. macOS says nothing when it drops an event, so the arrival of each one is checked. */
 export class Events {
   /** The modifiers that are held. Every event carries them itself, so a person's keys and Caps Lock have no say. */
   flags = 0;
@@ -50,7 +50,7 @@ export class Events {
 
   /** Waits for the sign that an event has arrived, and says whether it came in time. */
   async arrival(hasArrived: () => boolean): Promise<boolean> {
-    const isInTime = await comesTrue(hasArrived);
+    const isInTime = await pollUntil(hasArrived);
     this.lastActiveAt = performance.now();
     return isInTime;
   }

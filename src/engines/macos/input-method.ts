@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DaError } from '../../base/errors.ts';
 import type { Frameworks } from './frameworks.ts';
-import { Pool, takeNotifications } from './objects.ts';
+import { Pool, pumpRunLoop } from './objects.ts';
 
 /** Nothing tells when the program in front has heard of a switch, or has read the last key. */
 const SETTLE_MS = 150;
 
 /** An input method, as for Chinese or Japanese, would turn typed letters into other text. So it is set aside. */
 export function withoutInputMethod(api: Frameworks, type: () => Promise<void>): Promise<void> {
-  takeNotifications(api);
+  pumpRunLoop(api);
   return Pool.during(api, async (pool) => {
     const current = pool.adopt(api.TISCopyCurrentKeyboardInputSource());
     const layout = pool.adopt(api.TISCopyCurrentKeyboardLayoutInputSource());

@@ -2,7 +2,7 @@
 import { Mac, VK } from './constants.ts';
 import type { Frameworks, Ref } from './frameworks.ts';
 import { OPTION, type PhysicalKey, SHIFT } from './named-keys.ts';
-import { Pool, takeNotifications } from './objects.ts';
+import { Pool, pumpRunLoop } from './objects.ts';
 
 /** The modifiers to hold, and last the key. */
 export type Keymap = ReadonlyMap<string, readonly PhysicalKey[]>;
@@ -45,13 +45,13 @@ function keymapOf(pool: Pool, sources: readonly (Ref | null)[], levels: readonly
 
 /** Without dead keys, and without Option, which terminals take for Meta. */
 export function typingKeymap(api: Frameworks): Keymap {
-  takeNotifications(api);
+  pumpRunLoop(api);
   return Pool.run(api, (pool) => keymapOf(pool, [api.TISCopyCurrentKeyboardLayoutInputSource()], PLAIN, 0));
 }
 
 /** A Cyrillic layout has no C, so a shortcut falls back on the user's Latin one. */
 export function shortcutKeymap(api: Frameworks, hasCommand: boolean): Keymap {
-  takeNotifications(api);
+  pumpRunLoop(api);
   // Some layouts, such as "Dvorak - QWERTY ⌘", move their keys while Command is down.
   const levels: Level[] = [...(hasCommand ? [[Mac.cmdKey, []] as const] : []), ...PLAIN, ...WITH_OPTION];
   const sources = [

@@ -4,7 +4,10 @@ import { Element } from './element.ts';
 import type { Frameworks, Ref } from './frameworks.ts';
 import type { Pool } from './objects.ts';
 
-/** Elements have no names of their own. These are kept, so that the same one gets the same id again. */
+/**
+ * The Accessibility API gives elements no ids. This retains those that were seen, so that each keeps the id it was
+ * given.
+ */
 export class KnownElements {
   readonly #api: Frameworks;
   /** By hash, which several may share. */

@@ -1,4 +1,4 @@
-// Volume and playback keys are no key events, and only AppKit can make their kind.
+// Volume and playback keys are system-defined events and not key events. Only AppKit can create those.
 import type { KeyName } from '../../desktop/input/keys.ts';
 import { Mac } from './constants.ts';
 import type { Frameworks, Ref } from './frameworks.ts';

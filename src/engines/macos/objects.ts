@@ -103,6 +103,6 @@ export function itemsOf(api: Frameworks, object: Maybe, limit = Infinity): Maybe
 }
 
 /** The frameworks learn of a new display or keyboard layout through the run loop, which Node never runs. */
-export function takeNotifications(api: Frameworks): void {
+export function pumpRunLoop(api: Frameworks): void {
   api.CFRunLoopRunInMode(api.constant('kCFRunLoopDefaultMode'), 0, 0);
 }

@@ -25,17 +25,17 @@ function pointsAround(part: Rect, { area, bounds, scaleFactor }: Monitor): Rect 
 const noPicture = (): DaError =>
   new DaError('UNSUPPORTED', 'macOS gave no picture', 'Set DA_MCP_SCREENSHOT_BACKEND=screenshot-desktop.');
 
-async function photograph(pool: Pool, bounds: Rect): Promise<Ref> {
+async function captureImage(pool: Pool, bounds: Rect): Promise<Ref> {
   const { api } = pool;
-  const coming = api.CGWindowListCreateImage.offThread(
+  const pending = api.CGWindowListCreateImage.offThread(
     bounds,
     Mac.kCGWindowListOptionOnScreenOnly,
     Mac.kCGNullWindowID,
     Mac.kCGWindowImageBestResolution,
   );
-  const image = await within(CAPTURE_LIMIT_MS, coming);
+  const image = await within(CAPTURE_LIMIT_MS, pending);
   if (image) return pool.own(image);
-  void coming.then((late) => late && api.CFRelease(late));
+  void pending.then((late) => late && api.CFRelease(late));
   throw noPicture();
 }
 
@@ -56,7 +56,7 @@ async function capture(pool: Pool, { area, pixels }: Frame): Promise<void> {
     const shown = arrangement.toArea(bounds, monitor);
     // A context's y runs upwards.
     const place = { ...shown, x: shown.x - area.x, y: bottom(area) - bottom(shown) };
-    await api.CGContextDrawImage.offThread(context, place, await photograph(pool, bounds));
+    await api.CGContextDrawImage.offThread(context, place, await captureImage(pool, bounds));
   }
   // Where it can read nothing, macOS gives a transparent picture.
   if (!pixels.some(Boolean)) throw noPicture();

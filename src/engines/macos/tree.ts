@@ -14,7 +14,7 @@ import { descriptionOf, type Node, nodeOf } from './node.ts';
 const MAX_CHILDREN = 100_000;
 /** Trees can have loops. */
 const MAX_ANCESTORS = 100;
-/** Their parts say nothing more. */
+/** The children of these roles add no information, so they are not read. */
 const LEAVES = ['AXStaticText', 'AXTextField', 'AXSlider', 'AXScrollBar', 'AXColumn'];
 /** These lie above all windows. */
 const POPUPS = ['AXMenu', 'AXMenuBar', 'AXPopover'];

@@ -7,14 +7,14 @@ import type { Frameworks } from './frameworks.ts';
 import { Pool } from './objects.ts';
 import { isPopupLevel, isWindowLevel, type Surface, shownSurfaces, unshownSurfaces } from './surfaces.ts';
 
-/** Lists are asked for often, so one hung app must cost little. */
-const GLANCE_S = 0.25;
+/** Windows are listed often, so a hung app gets only this many seconds to answer. */
+const LIST_ANSWER_LIMIT_S = 0.25;
 
 type Titles = ReadonlyMap<number, string>;
 
 async function askTitles(pool: Pool, pid: number): Promise<Titles> {
   const titles = new Map<number, string>();
-  for (const [id, window] of await windowsOf(Element.app(pool, pid).limited(GLANCE_S)))
+  for (const [id, window] of await windowsOf(Element.app(pool, pid).limited(LIST_ANSWER_LIMIT_S)))
     titles.set(id, (await window.get('AXTitle')).text() ?? '');
   return titles;
 }
@@ -22,7 +22,7 @@ async function askTitles(pool: Pool, pid: number): Promise<Titles> {
 export class WindowList {
   readonly #api: Frameworks;
   readonly #access: Access;
-  /** Each app's last answer, which stands in while it hangs. */
+  /** Each app's last answer, which is used while that app hangs. */
   readonly #titles = new Map<number, Titles>();
 
   constructor(api: Frameworks, access: Access) {
@@ -68,7 +68,7 @@ export class WindowList {
       const pid = front?.pid ?? top?.pid;
       if (pid === undefined) return undefined;
       const said = await unlessSilent(
-        Element.app(pool, pid).limited(GLANCE_S).getAll(['AXFrontmost', 'AXFocusedWindow']),
+        Element.app(pool, pid).limited(LIST_ANSWER_LIMIT_S).getAll(['AXFrontmost', 'AXFocusedWindow']),
       );
       if (!front && said?.AXFrontmost.number() === 0) return undefined;
       const window = said?.AXFocusedWindow.element();

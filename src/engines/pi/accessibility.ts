@@ -10,10 +10,10 @@ import type { PiAction, PiNode } from './backend.ts';
 import type { Bridge, Look } from './bridge.ts';
 import { type Outlined, outlineOf } from './outline.ts';
 
-const cut = (control: Control, longest: number): Control => ({
+const cut = (control: Control, maxLength: number): Control => ({
   ...control,
   name: control.name.slice(0, MAX_PREVIEW_LENGTH),
-  value: control.value?.slice(0, longest),
+  value: control.value?.slice(0, maxLength),
 });
 
 export function piAccessibility(bridge: Bridge): Accessibility {

@@ -10,7 +10,7 @@ import { OUTPUT_TAIL_BYTES, outcomeOf } from '../../desktop/launching.ts';
 /** A program that has ended may have left its output open in a child. */
 const LAST_OUTPUT_MS = 50;
 
-/** A pipe without a reader would kill the program at its next write, so one that outlives the server takes over. */
+/** A pipe without a reader would kill the program at its next write, so a `cat` that outlives the server reads it. */
 function keepDrained(pipe: Socket): void {
   if (pipe.destroyed) return;
   pipe.removeAllListeners('data').unref();

@@ -7,8 +7,8 @@ import { robotPointer } from './pointer.ts';
 import { Robot } from './robot.ts';
 import type { Checks } from './x11-checks.ts';
 
-/** There robotjs sends text as UTF-16 units, but cuts a character that needs two. */
-const OFF_X11: Checks = {
+/** On Windows and macOS, robotjs sends text as UTF-16 units, and truncates a character that needs two. */
+const CHECKS_WITHOUT_X11: Checks = {
   holdsModifiers: true,
   types: async (text) => !/[\u{10000}-\u{10FFFF}]/u.test(text),
   clicks: async () => true,
@@ -30,7 +30,7 @@ export async function connectRobot(connectSystem: ConnectEngine): Promise<Engine
       throw new DaError('UNSUPPORTED', 'robotjs cannot reach this desktop', 'On Wayland, use the system engine.');
     system.checkPermissions?.();
     const environment = withoutSecrets(programs?.environment ?? process.env);
-    const checks = isX11 ? await (await import('./x11-checks.ts')).x11Checks(environment) : OFF_X11;
+    const checks = isX11 ? await (await import('./x11-checks.ts')).x11Checks(environment) : CHECKS_WITHOUT_X11;
     const robot = new Robot(packageFile, environment);
     parts.push(checks, robot);
     await robot.call('getScreenSize');

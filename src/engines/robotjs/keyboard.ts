@@ -64,7 +64,7 @@ export function robotKeyboard(robot: Robot, checks: Checks, system: Keyboard): K
       const rest = pieces[Symbol.asyncIterator]();
       for (let next = await rest.next(); !next.done; next = await rest.next()) {
         const piece = next.value;
-        // With all the rest, as the system may change the keyboard for each call.
+        // The system engine gets all the remaining text at once, because it may remap the keyboard for each call.
         if (!(await checks.types(piece)))
           return system.type(startingWith(piece, { [Symbol.asyncIterator]: () => rest }));
         for (const run of piece.match(/[\t\n]|[^\t\n]+/g) ?? []) {

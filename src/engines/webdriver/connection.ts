@@ -21,20 +21,20 @@ export class Connection {
   #session: Session | undefined;
   #ownDriver: OwnDriver | undefined;
   /** The settings' session is made once: an app that was closed must not come back by itself. */
-  #owesSession: boolean;
+  #needsConfiguredSession: boolean;
 
   constructor(settings: Settings, connectSystem: ConnectEngine) {
     this.#settings = settings;
     this.#connectSystem = connectSystem;
     this.#limitMs = settings.webdriverSeconds * 1000;
-    this.#owesSession = (settings.webdriverCapabilities ?? settings.webdriverSession) !== undefined;
+    this.#needsConfiguredSession = (settings.webdriverCapabilities ?? settings.webdriverSession) !== undefined;
   }
 
   /** The open session, or else the one that the settings ask for. */
   async find(): Promise<Session | undefined> {
-    if (this.#owesSession) {
+    if (this.#needsConfiguredSession) {
       await this.#changes.run(async () => {
-        if (this.#owesSession) await this.#open(this.#stopping.signal, () => this.#join({}));
+        if (this.#needsConfiguredSession) await this.#open(this.#stopping.signal, () => this.#join({}));
       });
     }
     return this.#session?.isOpen ? this.#session : undefined;
@@ -102,7 +102,7 @@ export class Connection {
       // The request is seen through even if the call is given up: only its reply names the session to delete.
       this.#session = await start();
       wanted.throwIfAborted();
-      this.#owesSession = false;
+      this.#needsConfiguredSession = false;
     } catch (error) {
       await this.#release();
       throw error;
@@ -111,7 +111,7 @@ export class Connection {
 
   async #end(): Promise<WebviewSession | undefined> {
     const facts = this.#session?.isOpen ? this.#session.facts : undefined;
-    this.#owesSession = false;
+    this.#needsConfiguredSession = false;
     await this.#release();
     return facts;
   }

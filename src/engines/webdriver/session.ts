@@ -3,11 +3,11 @@ import { Serial } from '../../base/async.ts';
 import { DaError, hasCode } from '../../base/errors.ts';
 import { sessionId } from '../../base/settings/engines.ts';
 import type { WebviewSession } from '../../desktop/webview.ts';
-import { deleteOnExit } from './leaving.ts';
+import { deleteOnExit } from './delete-on-exit.ts';
 import { DriverError, type Method, send } from './wire.ts';
 
 /** Starting an app takes longer than any command. */
-const LEAST_START_MS = 60_000;
+const MIN_START_TIMEOUT_MS = 60_000;
 const DELETE_MS = 5000;
 
 export type Capabilities = Readonly<Record<string, unknown>>;
@@ -29,13 +29,13 @@ export class Session {
   readonly isBrowser: boolean;
   readonly #limitMs: number;
   readonly #commands = new Serial();
-  readonly #keepOnExit: (() => void) | undefined;
+  readonly #cancelDeleteOnExit: (() => void) | undefined;
   #isOpen = true;
 
   static async create(driver: string, capabilities: Capabilities, limitMs: number): Promise<Session> {
     // tauri-driver looks for its options in alwaysMatch alone.
     const body = { capabilities: { alwaysMatch: capabilities } };
-    const reply = await send('POST', at(driver, '/session'), body, Math.max(limitMs, LEAST_START_MS));
+    const reply = await send('POST', at(driver, '/session'), body, Math.max(limitMs, MIN_START_TIMEOUT_MS));
     const made = z.object({ sessionId }).safeParse(reply);
     if (!made.success) throw new DriverError('session not created', 'there is no session id in its reply');
     const origin = Object.keys(capabilities).length > 0 ? 'launched' : 'attached';
@@ -53,7 +53,7 @@ export class Session {
     this.facts = facts;
     this.isBrowser = isBrowser;
     this.#limitMs = limitMs;
-    this.#keepOnExit = facts.origin === 'borrowed' ? undefined : deleteOnExit(this.#url(''));
+    this.#cancelDeleteOnExit = facts.origin === 'borrowed' ? undefined : deleteOnExit(this.#url(''));
   }
 
   get isOpen(): boolean {
@@ -82,7 +82,7 @@ export class Session {
     if (this.facts.origin === 'borrowed') return;
     // A session whose app has ended may be gone already.
     await send('DELETE', this.#url(''), undefined, DELETE_MS).catch(() => undefined);
-    this.#keepOnExit?.();
+    this.#cancelDeleteOnExit?.();
   }
 
   /** A splash screen's window closes when the main one opens. */

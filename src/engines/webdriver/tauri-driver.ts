@@ -10,7 +10,7 @@ import { waitUntil } from '../../desktop/waiting.ts';
 import { isListening } from './session.ts';
 
 /** Long enough to see it fail to find the native driver. */
-const AT_ONCE_MS = 200;
+const EARLY_EXIT_MS = 200;
 const START_MS = 20_000;
 const HOW_TO_GET =
   'It comes from `cargo install tauri-driver --locked`, and needs WebKitWebDriver (Linux) or msedgedriver (Windows) on the PATH. DA_MCP_TAURI_DRIVER names it. On macOS, use da_tauri_attach.';
@@ -37,9 +37,9 @@ export async function startTauriDriver(
   signal: AbortSignal,
 ): Promise<OwnDriver> {
   const system = await connectSystem();
-  const keepOnExit = onExit(() => void system.close(), { alwaysLast: true });
+  const cancelCloseOnExit = onExit(() => void system.close(), { alwaysLast: true });
   const stop = (): Promise<void> => {
-    keepOnExit();
+    cancelCloseOnExit();
     return system.close();
   };
   const failure = (fault: string): DaError => new DaError('NOT_FOUND', `${quote(program)} ${fault}`, HOW_TO_GET);
@@ -51,7 +51,7 @@ export async function startTauriDriver(
     const { exitCode, output = '' } = await programs
       .launch(
         { argv, cwd: process.cwd(), env: desktopEnvironment(programs.environment) },
-        { watchMs: AT_ONCE_MS, outlivesServer: false, signal },
+        { watchMs: EARLY_EXIT_MS, outlivesServer: false, signal },
       )
       .catch((error: unknown) => {
         throw hasCode(error, 'NOT_FOUND') ? failure('was not found') : error;

@@ -6,7 +6,9 @@ import { DaError, type ErrorCode, messageOf, quote, systemCodeOf } from '../../b
 export type Method = 'GET' | 'POST' | 'DELETE';
 
 const MAX_REPLY_BYTES = 2 ** 27;
-/** A kept connection may turn out closed, when nobody can tell whether the command arrived. */
+/**
+ * No connection is reused: if a reused one turned out to be closed, nobody could tell whether the command had arrived.
+ */
 const agent = new Agent({ keepAlive: false });
 
 const replySchema = z.object({ value: z.unknown() });

@@ -9,8 +9,8 @@ export interface McpClient {
   readonly title: string;
   /** The preferred place first. */
   readonly files: readonly string[];
-  /** Shows that the client is installed, where the file's folder does not. */
-  readonly sign?: string;
+  /** A path whose existence shows that the client is installed. By default, that is the file's folder. */
+  readonly installedMarker?: string;
   /** The key under which the file lists servers. */
   readonly container: string;
   /** It cannot read a file that has comments or trailing commas. */
@@ -61,7 +61,7 @@ export function knownClients(): McpClient[] {
       id: 'claude-code',
       title: 'Claude Code',
       files: [join(env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json')],
-      sign: env.CLAUDE_CONFIG_DIR || home('.claude'),
+      installedMarker: env.CLAUDE_CONFIG_DIR || home('.claude'),
       skillHome: env.CLAUDE_CONFIG_DIR || home('.claude'),
       isStrictJson: true,
       container,
@@ -163,8 +163,8 @@ export function knownClients(): McpClient[] {
   ];
 }
 
-export const isFound = ({ files, sign }: McpClient): boolean =>
-  files.some((file) => existsSync(file) || existsSync(sign ?? dirname(file)));
+export const isFound = ({ files, installedMarker }: McpClient): boolean =>
+  files.some((file) => existsSync(file) || existsSync(installedMarker ?? dirname(file)));
 
 export const fileOf = ({ files }: McpClient): string =>
   files.find(existsSync) ?? files.find((file) => existsSync(dirname(file))) ?? files[0];

@@ -13,7 +13,7 @@ import { TOML_FORMAT } from './toml-format.ts';
 
 const BYTE_ORDER_MARK = '\ufeff';
 
-/** Without prototypes, or the parsers' own classes for dates. */
+/** A copy as plain JSON data, without prototypes or the parsers' own classes for dates. */
 const plain = (data: unknown): unknown =>
   JSON.parse(JSON.stringify(data, (_, value) => (typeof value === 'bigint' ? String(value) : value)) ?? 'null');
 const isSame = (a: unknown, b: unknown): boolean => isDeepStrictEqual(plain(a), plain(b));
@@ -64,7 +64,7 @@ export class ConfigFile {
 
   save(text: string): void {
     mkdirSync(dirname(this.path), { recursive: true });
-    // It follows links and keeps the mode. A new file may come to hold a token.
+    // The write follows links and keeps the mode. A new file is private, because it may later hold a token.
     writeFileAtomic.sync(this.path, this.#mark + text, existsSync(this.path) ? {} : { mode: 0o600 });
   }
 

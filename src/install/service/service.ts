@@ -19,7 +19,7 @@ interface ServiceManager {
   readonly file: string;
   define(argv: readonly string[]): Buffer;
   readonly register: Commands;
-  /** May fail, as when it is not running. */
+  /** These commands may fail, as they do when the service is not running. */
   readonly stop: Commands;
   readonly start: Commands;
   /** How often `start` may fail while the stopped server is still going away. */
@@ -90,7 +90,7 @@ export class Service {
     return existsSync(this.file);
   }
 
-  /** The limits among its arguments. */
+  /** The names of the limits that the installed service's arguments set. */
   get limits(): string[] {
     const text = this.isInstalled ? readFileSync(this.file, process.platform === 'win32' ? 'utf16le' : 'utf8') : '';
     return limitsIn(text.match(/--[a-z-]+(=\w+)?/g) ?? []);

@@ -17,7 +17,7 @@ const DEFAULT_PACK_FOLDERS = [
 ];
 
 /** The Windows installers leave PATH alone, and a running client would not see a change to it anyway. */
-function usualPlaces(): string[] {
+function defaultLocations(): string[] {
   if (process.platform === 'darwin') return ['/opt/homebrew/bin/tesseract', '/usr/local/bin/tesseract'];
   const { ProgramFiles, ProgramW6432, LOCALAPPDATA } = process.env;
   const folders =
@@ -29,7 +29,7 @@ function usualPlaces(): string[] {
 
 export async function findTesseract({ tesseractBin }: Settings): Promise<string | undefined> {
   const found = await which(tesseractBin, { nothrow: true });
-  return found ? resolve(found) : tesseractBin === 'tesseract' ? usualPlaces().find(existsSync) : undefined;
+  return found ? resolve(found) : tesseractBin === 'tesseract' ? defaultLocations().find(existsSync) : undefined;
 }
 
 async function reportedPackFolders(settings: Settings): Promise<string[]> {

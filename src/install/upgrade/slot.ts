@@ -71,7 +71,8 @@ export class Slot {
     const { mode, uid, gid } = statSync(this.#file);
     if (process.getuid?.() === 0) chownSync(staged, uid, gid);
     chmodSync(staged, mode);
-    // The system hands a file that is no program to sh, which must find nothing to damage.
+    // The system runs a file that is not a binary with sh, so it starts in an empty folder, where it can damage
+    // nothing.
     const cwd = mkdtempSync(join(tmpdir(), 'da-mcp-'));
     const { status, signal, error, stdout } = spawnSync(staged, ['--version'], {
       cwd,

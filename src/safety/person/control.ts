@@ -69,7 +69,9 @@ export class ServerControl {
     };
   }
 
-  /** Throws `PAUSED`, or else aborts the call should a pause begin before `dismiss`. */
+  /**
+   * Throws `PAUSED` if the server is paused. Otherwise it watches the call until `dismiss`, and aborts it at a pause.
+   */
   admit(action: Call): void {
     this.requireRunning();
     this.#actions.add(action);

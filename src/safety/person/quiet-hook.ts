@@ -48,7 +48,7 @@ interface Turn {
 export function quietHook({ desktop }: Pick<HookServices, 'desktop'>): Hook {
   let turn: Turn | undefined;
 
-  /** It stands before each piece of input, so an action that has sent all of its input is never failed. */
+  /** Runs before each piece of input and not after it, so an action that has sent all of its input never fails here. */
   async function requireQuiet(person: Person): Promise<void> {
     const current = turn;
     const idleMs = (await person.idleMs?.()) ?? Number.POSITIVE_INFINITY;

@@ -11,8 +11,10 @@ export interface Caller {
   readonly ancestors: readonly number[];
 }
 
-/** Whether the command descends from a server, or from a program that a server launched and has since let go. */
-export function isAgents({ environments, ancestors }: Caller): boolean {
+/**
+ * Whether the command descends from a server, or from a program that a server launched and that is no longer its child.
+ */
+export function isStartedByAgent({ environments, ancestors }: Caller): boolean {
   return (
     environments.some((environment) => environment[LAUNCHED_MARK] !== undefined) ||
     runningServers().some(({ pid }) => ancestors.includes(pid))

@@ -1,7 +1,7 @@
 // Reads the file of `--rows`: CSV or TSV as spreadsheets and people save it. Every cell stays text.
 import Papa from 'papaparse';
 import { messageOf, quote, UsageError } from '../../base/errors.ts';
-import { textOf } from '../user-file.ts';
+import { decodeText } from '../user-file.ts';
 
 export interface Row {
   /** As a spreadsheet numbers it. */
@@ -44,7 +44,7 @@ function decode(bytes: Buffer, encoding: string | undefined): string {
     throw new UsageError('it is a workbook. Save its sheet as "CSV UTF-8".');
   try {
     // A file that was edited on two systems has both kinds of line end, and DOS ends a file with Ctrl+Z.
-    return textOf(bytes, encoding).replace(/\r\n?/g, '\n').replace('\x1a', '');
+    return decodeText(bytes, encoding).replace(/\r\n?/g, '\n').replace('\x1a', '');
   } catch (error) {
     throw new UsageError(`${messageOf(error)} Or name its encoding, as in --encoding windows-1252.`);
   }

@@ -1,4 +1,5 @@
-// The shell's side of a session. Every command pays for what this file imports, so starting a session is kept apart.
+// The shell's side of a session. Every command loads this file's imports, so the code that starts a session is in
+// another.
 import { lstatSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { dirname } from 'node:path';

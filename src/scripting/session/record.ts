@@ -7,7 +7,7 @@ import type { CallRequest } from '../../cli/call-request.ts';
 
 export type Flags = Readonly<Record<string, unknown>>;
 
-/** It stays after an idle end or a crash, so that the session comes back with its settings, and never on another desktop. */
+/** The record outlasts an idle timeout or a crash, so that the session restarts with the same settings and desktop. */
 export interface SessionRecord {
   readonly pid: number;
   readonly socket: string;

@@ -27,7 +27,7 @@ const CAPTURE_TIMEOUT_MS = 10_000;
 const CODES_WITHOUT_PICTURE = ['PAUSED', 'NO_DISPLAY', 'INVALID_ARGUMENT', 'DISABLED'];
 
 /** What is known of a call before it runs. */
-export interface Beginning {
+export interface CallStart {
   readonly time: string;
   readonly began: number;
   readonly screen?: Screen;
@@ -38,7 +38,7 @@ interface OpenTrace {
   readonly timeline: Timeline;
 }
 
-const beginningNow = (): Beginning => ({ time: new Date().toISOString(), began: performance.now() });
+const startingNow = (): CallStart => ({ time: new Date().toISOString(), began: performance.now() });
 
 async function privateFolder(parent: string, began: string): Promise<string> {
   await mkdir(parent, { recursive: true, mode: 0o700 });
@@ -56,7 +56,9 @@ async function privateFolder(parent: string, began: string): Promise<string> {
 const shortened = (_: string, value: unknown): unknown =>
   typeof value === 'string' && value.length > MAX_STRING_LENGTH ? `${value.slice(0, MAX_STRING_LENGTH)}…` : value;
 
-/** Writes behind the calls, in the order in which they end. A trace that cannot be written never fails a call. */
+/**
+ * Writes calls in the background, in the order in which they end. A trace that cannot be written never fails a call.
+ */
 export class Recorder {
   readonly #services: Services;
   readonly #isScreenPrivate: () => boolean;
@@ -78,14 +80,14 @@ export class Recorder {
     void this.#writes.run(() => this.#open(parent).catch((error) => this.#giveUp(error)));
   }
 
-  /** For an action, the picture is the screen that it met. */
-  async begin({ checked }: Call): Promise<Beginning> {
+  /** Notes the start of a call. Before an action, it also captures the screen. */
+  async begin({ checked }: Call): Promise<CallStart> {
     this.#hasActed ||= checked?.effect === 'acts' || checked?.effect === 'launches';
     const screen = checked?.effect === 'acts' ? await this.#capture() : undefined;
-    return { ...beginningNow(), screen };
+    return { ...startingNow(), screen };
   }
 
-  end(call: Call, outcome: ToolResult | DaError, { time, began, screen }: Beginning = beginningNow()): void {
+  end(call: Call, outcome: ToolResult | DaError, { time, began, screen }: CallStart = startingNow()): void {
     const { secrets } = this.#services;
     const isFailed = outcome instanceof DaError;
     const images = isFailed || this.#pictureBytes > MAX_PICTURE_BYTES ? [] : imagesOf(outcome);

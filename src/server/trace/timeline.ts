@@ -63,7 +63,7 @@ export class Timeline {
     await this.#file.close();
   }
 
-  /** Returns whether this is the first failure. A batch that fails because its step did is no further one. */
+  /** Returns whether this is the first failure. A batch that fails because its step did is not counted again. */
   #count(entry: Entry, hasSteps: boolean): boolean {
     const { number, parent, tool, effect, error, time, durationMs = 0 } = entry;
     this.#elapsedMs = Math.max(this.#elapsedMs, Date.parse(time) + durationMs - Date.parse(this.#began));
@@ -75,7 +75,7 @@ export class Timeline {
     return !hasFailedStep && ++this.#failureCount === 1;
   }
 
-  /** A wait repeats its looks many times a second, and one line for each look says as much. */
+  /** A wait repeats the same failed look many times a second, so the timeline shows only the first. */
   #isRepeatedMiss(entry: Entry): boolean {
     this.#misses.delete(entry.number);
     if (!isMiss(entry)) {

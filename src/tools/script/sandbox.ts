@@ -72,7 +72,7 @@ function failureOf(error: unknown): Failure {
 }
 
 /** One script, from its start until the last of its steps has ended. */
-class Conversation {
+class SandboxRun {
   readonly #host: ScriptHost;
   readonly #thread: Thread;
   readonly #steps = new Serial();
@@ -193,5 +193,5 @@ class Conversation {
 /** Runs the body of an async function. A script that is stopped ends with the signal's reason as its failure. */
 export function runInSandbox(source: Source, host: ScriptHost): Promise<Ending> {
   host.signal.throwIfAborted();
-  return new Conversation(host).run(source);
+  return new SandboxRun(host).run(source);
 }

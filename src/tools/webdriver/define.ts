@@ -7,5 +7,5 @@ const isOffered: Tool['isOffered'] = ({ engine }) => engine === 'webdriver';
 export const pageTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> =>
   defineTool({ ...tool, isOffered });
 
-/** It takes no `observe`, which compares two screens: before or after it there is none. */
+/** A tool that starts or ends an app takes no `observe`, because before or after it there is no screen to compare. */
 export const appTool = <Schema extends z.ZodObject>(tool: Tool<Schema>): Tool<Schema> => ({ ...tool, isOffered });

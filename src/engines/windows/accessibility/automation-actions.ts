@@ -17,10 +17,13 @@ type Pattern =
   | 'Value'
   | 'RangeValue';
 
-/** Their Invoke can last until a dialog that it opens has closed, and UI Automation cannot read that dialog meanwhile. */
+/**
+ * In these toolkits, Invoke can block until a dialog that it opens has closed, and UI Automation cannot read that
+ * dialog meanwhile.
+ */
 const BLOCKING_TOOLKITS: readonly Value[] = ['Win32', 'WinForm', 'Qt'];
 
-/** A field of many lines owes its whole text only to the Text pattern. A value this long may have been cut. */
+/** A multi-line field need only give its whole text through the Text pattern. A value this long may have been cut. */
 const MAX_TRUSTED_VALUE = 4096;
 
 export class Actions {

@@ -141,7 +141,7 @@ export class Service implements AccessibilityService {
   }
 
   async perform(window: WindowInfo, id: string, action: ControlAction): Promise<boolean> {
-    // Each dialog that a press opens may keep a thread.
+    // A press that opens a dialog may block a pool thread, so while one is blocked, presses are left to real clicks.
     if (action === 'press' && this.#watchdog.hasAbandonedCalls) return false;
     return this.#act(
       window,

@@ -28,7 +28,7 @@ export interface Element extends Facts {
 }
 
 export interface Source {
-  /** Says what answers, or throws. */
+  /** Says which accessibility API is in use, or throws if none works. */
   describe(com: ComScope): Promise<string>;
   /** The element of a window. */
   root(com: ComScope, window: number): Promise<Element | undefined>;
@@ -54,5 +54,5 @@ const REFUSALS: readonly number[] = [
 /** A press that closes its window or opens a dialog can fail after it has worked, and must not be made again. */
 export const mayHavePressed = (status: number): boolean => !REFUSALS.includes(status);
 
-/** For what is harmless to repeat with real input. */
+/** Only a plain success counts. This suits actions that can safely be repeated with real input. */
 export const hasWorked = (status: number): boolean => status === Ole.S_OK;

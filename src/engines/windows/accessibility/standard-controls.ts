@@ -1,4 +1,4 @@
-// Windows' own buttons, fields and lists, spoken to by their messages.
+// Windows' own buttons, fields and lists, operated through their window messages.
 import type { State } from '../../../desktop/accessibility.ts';
 import { statesWhere } from '../../states.ts';
 import { type ComScope, NoAnswerError } from '../com/scope.ts';

@@ -85,7 +85,7 @@ export function isWorthRepeating(tool: string, args: Data, isLook: boolean): boo
 const isPoll = (tool: string, args: Data): boolean =>
   tool === 'da_element' && args.action === 'read' && args.timeoutMs === 0;
 
-/** Adds a step, and makes one wait of a row of polls. A poll that found nothing comes with `isGone`. */
+/** Adds a step, and merges a series of equal polls into one wait. A poll that found nothing comes with `isGone`. */
 export function appendStep(steps: RecordedStep[], step: RecordedStep): void {
   const last = steps.at(-1);
   const isRepeat = isPoll(step.tool, step.args) && isDeepStrictEqual(last?.args, step.args);

@@ -10,11 +10,11 @@ import { createWholeFile } from '../../../src/base/whole-file.ts';
 import { Slot } from '../../../src/install/upgrade/slot.ts';
 import { run } from './run.ts';
 
-const placeFor = (binary: string): string => join(userFolders().data, 'vscode', basename(binary));
+const copyPathOf = (binary: string): string => join(userFolders().data, 'vscode', basename(binary));
 
 /** Replaces a copy that is older than the extension, or does not start. Servers that run from it keep working. */
-export async function refreshLastingCopy(binary: string): Promise<void> {
-  const copy = placeFor(binary);
+export async function refreshStableCopy(binary: string): Promise<void> {
+  const copy = copyPathOf(binary);
   // Each window tries this as it opens.
   const unlock = existsSync(copy) && (await tryLock('vscode copy'));
   if (!unlock) return;
@@ -30,8 +30,8 @@ export async function refreshLastingCopy(binary: string): Promise<void> {
   }
 }
 
-export async function lastingCopy(binary: string): Promise<string> {
-  const copy = placeFor(binary);
+export async function stableCopy(binary: string): Promise<string> {
+  const copy = copyPathOf(binary);
   if (existsSync(copy)) return copy;
   await mkdir(dirname(copy), { recursive: true });
   await createWholeFile(copy, await readFile(binary), 0o755);

@@ -14,22 +14,24 @@ import { RemoteInput } from './remote-input.ts';
 import type { Takeover } from './takeover.ts';
 import { Viewer } from './viewer.ts';
 
-/** Each has its own copy of the screen. Those who may control are counted apart, so that viewers cannot keep them out. */
+/**
+ * Each page costs a copy of the screen. Pages that may control have their own count, so viewers cannot keep them out.
+ */
 const MAX_VIEWERS = 8;
 const MAX_MESSAGE_BYTES = 128 * 1024;
-/** The stop and the other desktops are files, which nothing reports changes of. */
+/** The stop and the list of other desktops are files, so they are polled. */
 const REFRESH_MS = 1000;
 const CLOSE_POLICY_VIOLATION = 1008;
 
-export interface RoomParts {
+export interface ViewerHubParts {
   readonly services: HookServices;
   readonly calls: CallLog;
   readonly takeover: Takeover;
 }
 
 /** The open pages of one desktop, and which of them has taken it over. */
-export class Room {
-  readonly #parts: RoomParts;
+export class ViewerHub {
+  readonly #parts: ViewerHubParts;
   readonly #secrets: Addresses;
   readonly #handover: Handover;
   readonly #sockets = new WebSocketServer({
@@ -37,7 +39,7 @@ export class Room {
     maxPayload: MAX_MESSAGE_BYTES,
     handleProtocols: () => SUBPROTOCOL,
   });
-  /** Each page, with what settles once it has stopped using the desktop. */
+  /** Each open page, with a promise that settles once it has stopped using the desktop. */
   readonly #viewers = new Map<Viewer, Promise<void>>();
   #controller: { readonly viewer: Viewer; readonly input: RemoteInput } | undefined;
   /** Settles once the last controller's input has ended. */
@@ -45,7 +47,7 @@ export class Room {
   #refresh: NodeJS.Timeout | undefined;
   #isClosed = false;
 
-  constructor(parts: RoomParts, secrets: Addresses) {
+  constructor(parts: ViewerHubParts, secrets: Addresses) {
     this.#parts = parts;
     this.#secrets = secrets;
     this.#handover = handoverOf(parts.services).on('change', () => this.#sendStates());
@@ -76,7 +78,7 @@ export class Room {
     socket.on('message', (data) => {
       const message = parsePageMessage(String(data));
       if (message?.type === 'shown') viewer.confirmShown();
-      else if (message && mayControl) this.#obey(viewer, message);
+      else if (message && mayControl) this.#handleMessage(viewer, message);
       else socket.close(CLOSE_POLICY_VIOLATION);
     });
     // The agent stays paused: the person may be in the middle of a login, and about to reconnect.
@@ -95,7 +97,7 @@ export class Room {
     this.#sendStates();
   }
 
-  #obey(viewer: Viewer, message: PageMessage): void {
+  #handleMessage(viewer: Viewer, message: PageMessage): void {
     switch (message.type) {
       case 'takeOver':
         this.#takeOver(viewer);
@@ -115,7 +117,7 @@ export class Room {
 
   #takeOver(viewer: Viewer): void {
     const { services, takeover } = this.#parts;
-    const start = this.#releaseControl().then(takeover.agentHasLetGo);
+    const start = this.#releaseControl().then(takeover.untilCallsStopped);
     const input = new RemoteInput(services.desktop, start, (message) => viewer.send({ type: 'problem', message }));
     this.#controller = { viewer, input };
     this.#handover.takeOver();

@@ -10,8 +10,8 @@ const DELETE_AND_REPORT = `
 `;
 
 /**
- * For a program that ends without closing the server, by `process.exit` or a signal. Its event loop will not turn
- * again, so a thread sends the request while this one waits. Returns the way to call it off.
+ * Deletes a session if the program ends without closing the server, by `process.exit` or a signal. The event loop
+ * will not run again, so a worker thread sends the request while this one waits. Returns a function that cancels this.
  */
 export function deleteOnExit(url: URL): () => void {
   return onExit(() => {
