@@ -49,6 +49,6 @@ test('downloads a language pack, and keeps it only if it is the right one', asyn
   ]);
   expect(await run('fra')).toEqual({ status: 1, output: expect.stringContaining('wrong checksum') });
   expect(await run('xyz')).toEqual({ status: 2, output: expect.stringContaining('deu div') });
-  expect(await run('../x')).toEqual({ status: 2, output: expect.stringContaining("Tesseract's codes") });
+  expect(await run('../x')).toEqual({ status: 2, output: expect.stringContaining('deu div') });
   expect(readdirSync(env.DA_MCP_TESSDATA_DIR)).toEqual(['deu.traineddata']);
 });
