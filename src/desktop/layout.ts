@@ -85,7 +85,8 @@ export class Layout {
   regionToPhysical(region: Rect): Rect {
     const start = this.#unscaled(region);
     const end = this.#unscaled({ x: right(region), y: bottom(region) });
-    const [x, y] = [Math.round(start.x), Math.round(start.y)];
+    const x = Math.round(start.x);
+    const y = Math.round(start.y);
     const area = fromEdges(x, y, Math.max(x + 1, Math.round(end.x)), Math.max(y + 1, Math.round(end.y)));
     return this.clip(area, `the region ${describeRect(region)}`);
   }

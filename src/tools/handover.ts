@@ -54,7 +54,7 @@ export class Handover extends EventEmitter<{ change: [] }> {
 
 const handovers = new WeakMap<Desktop, Handover>();
 
-/** The tool, the live view and the metrics of one server get the same. */
+/** The tool, the live view and the metrics of one server all share one `Handover`. */
 export function handoverOf({ desktop }: { readonly desktop: Desktop }): Handover {
   // Every waiting call listens.
   const handover = handovers.get(desktop) ?? new Handover().setMaxListeners(0);

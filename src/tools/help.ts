@@ -4,7 +4,7 @@ import { NAME } from '../base/product.ts';
 import { waitUntil } from '../desktop/waiting.ts';
 import { duration, shortText } from './arguments.ts';
 import { handoverOf } from './handover.ts';
-import { defineTool, type Tool } from './tool.ts';
+import { defineTool } from './tool.ts';
 
 /** Many clients give up on a call after a minute. */
 const DEFAULT_WAIT_MS = 50_000;
@@ -46,5 +46,3 @@ export const askForHelp = defineTool({
         );
   },
 });
-
-export const HELP_TOOLS: readonly Tool[] = [askForHelp];

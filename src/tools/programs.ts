@@ -9,7 +9,7 @@ import { duration, path } from './arguments.ts';
 import { defineTool } from './tool.ts';
 
 /** Long enough to see a program refuse its arguments. */
-const AT_ONCE_MS = 200;
+const EARLY_EXIT_MS = 200;
 
 export const launch = defineTool({
   name: 'da_launch',
@@ -21,7 +21,7 @@ export const launch = defineTool({
     argv: z.array(z.string().max(100_000)).min(1).max(1000).describe('The program, then each argument'),
     cwd: path.optional(),
     env: z.object({}).catchall(z.string()).optional().describe('Extra variables'),
-    timeoutMs: duration.default(AT_ONCE_MS).describe('How long to wait for it to end; it is never killed'),
+    timeoutMs: duration.default(EARLY_EXIT_MS).describe('How long to wait for it to end; it is never killed'),
     detached: z.boolean().default(true).describe('If false, it ends with the server'),
   }),
   durationMs: ({ timeoutMs }) => timeoutMs,
@@ -53,7 +53,7 @@ export const launch = defineTool({
     };
     signal.throwIfAborted();
     const launched = await programs.launch(command, {
-      watchMs: Math.max(timeoutMs, AT_ONCE_MS / 4),
+      watchMs: Math.max(timeoutMs, EARLY_EXIT_MS / 4),
       outlivesServer: detached,
       signal,
     });

@@ -11,7 +11,7 @@ import { locate } from '../desktop/resolve/by-ref.ts';
 import { resolveView, type View, viewOf } from '../desktop/view.ts';
 import { ref, windowName } from './arguments.ts';
 import { pageLength } from './paging.ts';
-import { type Context, defineTool, type Tool, type ToolResult } from './tool.ts';
+import { type Context, defineTool, type ToolResult } from './tool.ts';
 
 interface Subject {
   readonly view: View;
@@ -134,5 +134,3 @@ export const read = defineTool({
     return resultOf(document, subject.label, offset);
   },
 });
-
-export const READ_TOOLS: readonly Tool[] = [read];

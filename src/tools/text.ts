@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DaError } from '../base/errors.ts';
+import { DaError, hasCode } from '../base/errors.ts';
 import { centerOf } from '../base/geometry.ts';
 import { ElementHandle } from '../desktop/actions/handle.ts';
 import { type Element, has, MAX_SHOWN_LENGTH, type OcrElement } from '../desktop/elements/element.ts';
@@ -130,8 +130,7 @@ async function waitForMatches(
       explain = why;
       return matches.length > 0 ? describeMatches(look.view.layout, matches) : undefined;
     } catch (error) {
-      if (!(error instanceof DaError && error.code === 'NOT_FOUND') || (times.timeoutMs === 0 && !isWaiting))
-        throw error;
+      if (!hasCode(error, 'NOT_FOUND') || (times.timeoutMs === 0 && !isWaiting)) throw error;
       explain = () => error.reason;
       return undefined;
     }

@@ -12,7 +12,7 @@ const MIN_SHOWN_LENGTH = 4;
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-/** A number without the digits that say nothing. It stays text, since a long one would be rounded. */
+/** A number without its redundant zeros. It stays text, since a long one would be rounded. */
 const shortest = (number: string): string =>
   number
     .replace(/^\+/, '')

@@ -4,7 +4,7 @@ import type { Element } from '../elements/element.ts';
 import type { EditingChords } from '../engine.ts';
 import type { ElementHandle } from './handle.ts';
 
-/** Ctrl+A is not among them, because in Tk it goes to the start of the line. */
+/** The default editing chords do not use Ctrl+A, because in Tk that goes to the start of the line. */
 const HOME_AND_END: EditingChords = {
   toLineEnd: ['End'],
   toTextEnd: ['Ctrl+End'],

@@ -3,7 +3,7 @@ import type { Frame } from '../../base/frame.ts';
 import type { Rect } from '../../base/geometry.ts';
 import { changeBetween } from '../../vision/change.ts';
 
-/** So many lines of pixels at one new place are content that has moved. */
+/** If this many lines of pixels have shifted by the same distance, the content has scrolled. */
 const MIN_MOVED_LINES = 4;
 /** Where nothing is recognised at a new place, a change of this share of the lines is a jump of a page or more. */
 const MIN_REPLACED_SHARE = 0.25;

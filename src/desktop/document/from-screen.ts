@@ -22,7 +22,7 @@ export interface ScreenReading {
 export const SCROLL_LIMITS = { views: 2000, ms: 45_000 };
 const RETURN_LIMIT_MS = 10_000;
 /** The wheel's own step has waited for a first change already. */
-const AFTER_A_TURN = {
+const SETTLE_AFTER_SCROLL = {
   ...SETTLE.afterScroll,
   reactionMs: SETTLE.afterScroll.quietMs,
   timeoutMs: 1500,
@@ -38,7 +38,7 @@ function pieceOf({ text, box, field, toggle }: OcrElement): Piece[] {
 }
 
 /** The areas over which the wheel would change a value. */
-const wheelTraps = (elements: readonly OcrElement[]): Rect[] =>
+const wheelSensitiveAreas = (elements: readonly OcrElement[]): Rect[] =>
   elements.flatMap(({ field, tab, box }) => (tab ? box : field && /select|spin/.test(field.type) ? field.frame : []));
 
 /** The largest table or text area, which is the likeliest thing to scroll. */
@@ -79,7 +79,7 @@ class ScreenScroller implements Scroller {
     const { text, signal } = this.#context;
     const { elements } = await text.read(this.#view, { signal });
     this.#main ??= mainArea(elements, this.#view.area);
-    this.#traps.push(...wheelTraps(elements));
+    this.#traps.push(...wheelSensitiveAreas(elements));
     return elements.flatMap(pieceOf);
   }
 
@@ -91,7 +91,7 @@ class ScreenScroller implements Scroller {
     this.#point = point;
     const watch = await ScreenWatch.begin(desktop, this.#view);
     await this.#wheel(point, notches, signal);
-    return (await watch.settle(AFTER_A_TURN, signal)).changed !== undefined;
+    return (await watch.settle(SETTLE_AFTER_SCROLL, signal)).changed !== undefined;
   }
 
   async turnBack(notches: number): Promise<void> {
@@ -101,7 +101,7 @@ class ScreenScroller implements Scroller {
     const watch = await ScreenWatch.begin(this.#context.desktop, this.#view);
     await this.#wheel(point, notches, signal);
     // Smooth scrolling adds a turn to the one that is under way, before it meets the end.
-    await watch.settle(AFTER_A_TURN, signal);
+    await watch.settle(SETTLE_AFTER_SCROLL, signal);
   }
 
   /** Once it is known what scrolls, the point is where only rows that have been seen pass by. */

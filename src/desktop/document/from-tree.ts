@@ -29,7 +29,7 @@ export interface TreeReading {
 
 /** An undescribed area of this share of the subject is its main content. */
 const MIN_OPAQUE_SHARE = 0.3;
-/** A list whose height promises this many times the text that its tree holds makes its rows only as they are needed. */
+/** A list counts as virtualised if its height would fit this many times the text that its tree holds. */
 const MIN_SHORTFALL = 4;
 const MIN_CONTROLS_IN_VIEW = 6;
 

@@ -1,7 +1,7 @@
 // Writes the parts of a document as Markdown: a line for each paragraph, each row of a table and each item of a list.
 import type { Ancestor, DocumentPart, Role } from '../accessibility.ts';
 
-/** Their name or value says all that their parts do. */
+/** For these roles, the name or the value already holds all the text of the children. */
 const WHOLE: ReadonlySet<Role> = new Set([
   'heading',
   'link',
@@ -16,7 +16,9 @@ const WHOLE: ReadonlySet<Role> = new Set([
   'slider',
   'menu-item',
 ]);
-/** Their name repeats their parts, or is cut short, so it counts only where they have none. */
+/**
+ * For these roles, the name repeats the children's text or is cut short, so it is used only if there are no children.
+ */
 const HOLDERS: ReadonlySet<Role> = new Set(['cell', 'item']);
 const MAX_HEADING_LEVEL = 6;
 
@@ -27,7 +29,7 @@ interface Block {
   readonly table?: string;
   /** What starts its line, such as a list's dash. */
   readonly marker: string;
-  /** A block that is not a row has one. */
+  /** The cells of a row. Any other block has a single cell. */
   readonly cells: string[];
   /** For a row of a sheet: its number, from 1. Its cells then stand at their columns. */
   readonly sheetRow?: number;

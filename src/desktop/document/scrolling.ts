@@ -58,7 +58,7 @@ class ScrollReader {
   readonly #steps: Step[] = [];
   #viewCount = 0;
   #area: Rect | undefined;
-  /** In pixels. Only a step that identical rows have not blurred tells it. */
+  /** How many pixels one notch scrolls. It is learnt only from a step whose distance was not ambiguous. */
   #notchSize: number | undefined;
   /** The notches that have been turned since the start, or since the top once that was reached. */
   #notches = 0;
@@ -99,7 +99,9 @@ class ScrollReader {
     return this.#steps.filter(({ notches }) => Math.sign(notches) === direction);
   }
 
-  /** Every step but the last went its full length, which settles those that identical rows left open. */
+  /**
+   * Every step but the last scrolled its full distance, which resolves the steps that identical rows left ambiguous.
+   */
   #distancesTowards(direction: Direction): number[] {
     const size = this.#notchSize;
     return this.#stepsTowards(direction).map(({ distance, notches, isAmbiguous }, index, { length }) => {
@@ -152,7 +154,9 @@ class ScrollReader {
     return 'moved';
   }
 
-  /** It moved by a pixel or two at most, which may have completed its last row. */
+  /**
+   * Handles a step that moved the content by a pixel or two at most, which may still have revealed all of the last row.
+   */
   #stayed(notches: number, pieces: readonly Piece[]): 'edge' {
     this.#notches -= notches;
     this.#pieces = pieces;

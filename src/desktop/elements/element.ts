@@ -39,9 +39,9 @@ export const MAX_SHOWN_LENGTH = 200;
 
 const roles = (...members: Role[]): ReadonlySet<Role> => new Set(members);
 
-/** They hold other things, and their names do not show. */
+/** Elements of these kinds hold other elements, and their names are not drawn. */
 export const CONTAINERS = roles('canvas', 'dialog', 'group');
-/** As far as anyone can tell, they do nothing when clicked. */
+/** Elements of these kinds are not known to do anything when clicked. */
 export const PASSIVE = roles('label', 'heading', 'icon', 'progress');
 /** A label beside or above one of these names it. */
 export const FIELDS = roles('input', 'password', 'select', 'slider', 'checkbox', 'radio', 'toggle');

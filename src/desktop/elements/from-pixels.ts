@@ -32,7 +32,9 @@ function splitAtWideSpaces(read: OcrElement, frame: Frame): OcrElement[] {
   return gap > WIDE_SPACE * letterWidth ? parts.map((box, at) => ({ ...read, text: words[at], box })) : [read];
 }
 
-/** A window's title and buttons, a caret, an icon found twice, and what a menu cuts in half. */
+/**
+ * Whether to leave a reading out: a window's title or buttons, a caret, an icon found twice, or text that a menu cuts.
+ */
 function isNoise(read: OcrElement, previous: OcrElement | undefined, frame: Frame | undefined, stack: Stack): boolean {
   const { text, box, field } = read;
   const center = centerOf(box);

@@ -1,5 +1,5 @@
 // Notices that a person has taken over.
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Engine, Pointer, WindowInfo, Windows } from '../engine.ts';
 
@@ -8,13 +8,13 @@ const MIN_MOVE = 8;
 const POLL_MS = 40;
 const GOALS_KEPT = 8;
 
-export function interruptedBy(cause: string): DaError {
+function interruptedBy(cause: string): DaError {
   return new DaError('INTERRUPTED', cause, 'Someone may be using the desktop. Look at it before you go on.');
 }
 
 /** Adds how far an action got to its interruption. */
 export function withProgress(error: unknown, progress: string): unknown {
-  return error instanceof DaError && error.code === 'INTERRUPTED'
+  return hasCode(error, 'INTERRUPTED')
     ? new DaError(error.code, `${error.reason} ${progress}`, error.nextStep, { hasActed: true })
     : error;
 }
@@ -36,17 +36,20 @@ export class PointerWatch {
     this.#pointer = pointer?.isHidden ? undefined : pointer;
   }
 
-  /** After an action. A system may stop the pointer short of its goal, or move it along with the focus. */
+  /**
+   * Takes the pointer's current place as expected, after an action. A system may stop the pointer short of its goal, or
+   * move it along with the focus.
+   */
   async accept(): Promise<void> {
     this.#last = await this.#pointer?.position();
   }
 
-  /** After a move whose end is not looked up. The next check then only notes the place. */
+  /** Call this after a move whose end is not looked up. The next check then only notes the place. */
   skip(): void {
     this.#last = undefined;
   }
 
-  /** The first check only notes the place. */
+  /** Throws if something else has moved the pointer. The first check only notes where it is. */
   async check(): Promise<void> {
     if (!this.#last || !this.#pointer) return this.accept();
     const now = await this.#pointer.position();

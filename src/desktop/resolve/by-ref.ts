@@ -19,7 +19,7 @@ export interface Located {
   readonly survey?: Survey;
 }
 
-export function windowNow(element: Element, stack: Stack): WindowInfo | undefined {
+function windowNow(element: Element, stack: Stack): WindowInfo | undefined {
   if (!element.window) return undefined;
   const window = stack.withId(element.window.id);
   if (window && window.pid === element.window.pid) return window;

@@ -1,4 +1,4 @@
-// Finds every place in a look that goes by a text, whether the tree names it or OCR reads it.
+// Finds every place in a look that matches a text, whether the tree names it or OCR reads it.
 import { areaOf, contains, grown, type Point, type Rect } from '../../base/geometry.ts';
 import type { Kind } from '../../vision/kinds/classify.ts';
 import { foldText } from '../../vision/match/folding.ts';

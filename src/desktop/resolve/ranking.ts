@@ -14,7 +14,7 @@ export interface Ranked extends Match {
 }
 
 const FIELDS: readonly Role[] = ['input', 'password', 'select', 'cell'];
-/** Of several things with one name, these are meant first. */
+/** For each purpose, the kinds that are preferred among elements with the same name. */
 const SUITED_KINDS: Partial<Record<Purpose, readonly Role[]>> = {
   set: [...FIELDS, 'slider'],
   focus: FIELDS,

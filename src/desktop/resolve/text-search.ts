@@ -1,5 +1,5 @@
 // Looking for a text without acting on it, and knowing when it has gone.
-import { DaError, quote } from '../../base/errors.ts';
+import { hasCode, quote } from '../../base/errors.ts';
 import { centerOf, moved } from '../../base/geometry.ts';
 import type { DesktopContext } from '../context.ts';
 import { CONTAINERS } from '../elements/element.ts';
@@ -73,7 +73,7 @@ export async function whyNotGone(
     const { matches, look } = await findText(context, search, options);
     return matches.length > 0 ? `${search.description} is still on screen` : doubtIn(context, search, look);
   } catch (error) {
-    if (!(error instanceof DaError && error.code === 'NOT_FOUND') || options.window === undefined) throw error;
+    if (!hasCode(error, 'NOT_FOUND') || options.window === undefined) throw error;
     const { programWindows, own } = await Stack.of(context.desktop, { withPopups: false });
     const isOpen = ({ id }: { id: number }): boolean => programWindows.some((window) => window.id === id);
     const seen = matchingWindows(context.desktop.history.seenWindows, [], options.window);

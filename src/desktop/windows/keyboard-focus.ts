@@ -2,7 +2,7 @@ import type { Desktop } from '../desktop.ts';
 import type { WindowInfo } from '../window-info.ts';
 import { Stack } from './stack.ts';
 
-/** Time for the client to take its answer, before the windows are listed behind its back. */
+/** The windows are listed in the background after this delay, which lets the call's answer go out first. */
 const LISTING_DELAY_MS = 3;
 
 export interface Expectation {
@@ -29,7 +29,7 @@ export class KeyboardFocus {
     this.#expected = expectation;
   }
 
-  /** A look at the window that it is using takes nothing from what it has done there. */
+  /** Notes that the client has seen a window. If it was already using that window, it still counts as used. */
   see(window: WindowInfo): void {
     const known = this.#expected?.window.id === window.id && !this.#pending ? this.#expected : undefined;
     this.expect(known ? { ...known, window, mayHaveOpened: false } : { window, how: 'seen' });

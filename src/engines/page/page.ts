@@ -1,6 +1,6 @@
 // What is the same for every engine whose screen is a web page.
 import type { ReadAsset } from '../../base/assets.ts';
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import { copyArea, type Frame } from '../../base/frame.ts';
 import { intersection, type Rect } from '../../base/geometry.ts';
 import type { Accessibility } from '../../desktop/accessibility.ts';
@@ -48,7 +48,7 @@ async function despiteNavigation<T>(look: () => Promise<T>): Promise<T> {
     try {
       return await look();
     } catch (error) {
-      if (!(error instanceof DaError && error.code === 'STALE') || looks === MAX_LOOKS_WHILE_NAVIGATING) throw error;
+      if (!hasCode(error, 'STALE') || looks === MAX_LOOKS_WHILE_NAVIGATING) throw error;
     }
   }
 }

@@ -52,7 +52,7 @@ export async function connectBrowser(settings: Settings, readAsset: ReadAsset): 
       executablePath,
       env: desktopEnvironment(process.env),
       headless: settings.headless !== undefined || !hasDesktop,
-      // Playwright turns it off unless told. Chromium refuses it to root.
+      // Playwright turns Chromium's sandbox off by default. Chromium refuses to use it as root.
       chromiumSandbox: process.getuid?.() !== 0,
       // The server releases what is held first, and Playwright ends the browser on exit.
       handleSIGINT: false,

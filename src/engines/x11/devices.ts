@@ -26,7 +26,7 @@ const MOTION_REST_MS = 30;
 /** A key or a button that is down for longer is stuck, or has something lying on it. */
 const MAX_HOLD_MS = 10_000;
 const RESET_SPREAD_MS = 10;
-/** So many keys with gaps below this time are text, where fewer may answer a client's question. */
+/** This many keys in quick succession count as typing. Fewer may only be the answer to a client's prompt. */
 const MIN_TEXT_KEYS = 3;
 const MAX_TEXT_GAP_MS = 2000;
 

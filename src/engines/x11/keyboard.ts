@@ -214,7 +214,10 @@ export class X11Keyboard implements Keyboard {
     return this.#x.ask((callback) => this.#xkb.GetState(CORE_KEYBOARD, callback));
   }
 
-  /** They are not pressed again: the person may have let go by then, and the key would stick. */
+  /**
+   * Releases the modifiers that someone else holds. They are not pressed again: the person may have let go by then, and
+   * the key would stick.
+   */
   async #releaseHeldModifiers(keymap: Keymap): Promise<void> {
     const bits = await this.#x.ask<Buffer>((callback) => this.#x.client.QueryKeymap(callback));
     for (const keycode of keymap.modifierKeys.flat()) {

@@ -3,11 +3,11 @@ import type { Connection } from './connection.ts';
 
 const KEYMAP_PATIENCE_MS = 45_000;
 /** A manager that takes longer over a click has hung. */
-const CLICK_PATIENCE_MS = 1000;
+const CLICK_TIMEOUT_MS = 1000;
 const REMINDER_MS = 100;
 
 /**
- * A click stops at the window manager, which lets it on in its own time. Meanwhile keys overtake it, and a move of the
+ * The window manager grabs each click, and replays it a moment later. Meanwhile keys overtake it, and a move of the
  * pointer takes its release along. The manager also reloads the keyboard for each key that changes its meaning, which
  * can take it seconds.
  */
@@ -34,7 +34,7 @@ export class ManagerBacklog {
   }
 
   untilClicksHandled(): Promise<void> {
-    this.#clicksHandled ??= this.#roundTrip(CLICK_PATIENCE_MS);
+    this.#clicksHandled ??= this.#roundTrip(CLICK_TIMEOUT_MS);
     return this.#clicksHandled;
   }
 

@@ -47,7 +47,7 @@ export class SpareKeys {
     return this.#lent.get(keysym);
   }
 
-  /** Replaces all earlier loans. The first ones need no Shift. */
+  /** Maps these keysyms to spare keys, in place of all earlier ones. The first of them need no Shift. */
   async lend(keysyms: readonly number[]): Promise<void> {
     if (keysyms.length === 0) return;
     if (this.#lent.size > 0) await this.#untilCaughtUp();

@@ -23,7 +23,7 @@ export async function marginsOf(x: Connection, id: number): Promise<number[]> {
 }
 
 /** The program's name, as the class in WM_CLASS gives it. */
-export async function appOf(x: Connection, id: number): Promise<string> {
+async function appOf(x: Connection, id: number): Promise<string> {
   return (await x.property(id, 'WM_CLASS')).data.toString().split('\0')[1] ?? '';
 }
 

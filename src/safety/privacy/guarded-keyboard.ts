@@ -1,4 +1,4 @@
-import { DaError } from '../../base/errors.ts';
+import { hasCode } from '../../base/errors.ts';
 import { guarded } from '../../base/guarded.ts';
 import type { Keyboard } from '../../desktop/engine.ts';
 import type { Key } from '../../desktop/input/keys.ts';
@@ -30,7 +30,7 @@ export function guardKeyboard(keyboard: Keyboard, guard: WindowGuard, checkPaste
       }
     } catch (error) {
       // The caller may notice first that the focus has moved, and would advise going on.
-      if (error instanceof DaError && error.code === 'INTERRUPTED') await checkFocus(typed);
+      if (hasCode(error, 'INTERRUPTED')) await checkFocus(typed);
       throw error;
     }
   }

@@ -48,7 +48,7 @@ export function guardPointer(pointer: Pointer, guard: WindowGuard, checkPaste: (
     }
   }
 
-  /** Gives the point at which the input will land, unless nothing is off limits anywhere. */
+  /** Checks the point at which the input will land, and returns it. If nothing is off limits, it skips that. */
   async function checkHere(): Promise<Point | undefined> {
     const { survey, to } = (await moveUnderWay) ?? { survey: await guard.survey(), to: undefined };
     if (survey.isClear) return to;

@@ -16,7 +16,7 @@ export function typedFieldsHook({ desktop, secrets }: HookServices): Hook {
   /** The call that is about to type a secret into a field whose place nothing tells. */
   let unplaced: { readonly call: Call; readonly window: WindowInfo } | undefined;
 
-  /** Takes the pixels that the typing changes for the field. */
+  /** Types, and takes the area in which the pixels change to be the field. */
   async function typeWatching(keyboard: Keyboard, pieces: AsyncIterable<string>): Promise<void> {
     const window = unplaced?.window;
     const layout = window && (await desktop.layout());

@@ -1,6 +1,6 @@
 // Marks the windows and popups that are off limits.
 import { LRUCache } from 'lru-cache';
-import { DaError } from '../../base/errors.ts';
+import { hasCode } from '../../base/errors.ts';
 import type { Engine, Popup, WindowInfo, Windows } from '../../desktop/engine.ts';
 import { DENIED_TITLE, offLimits } from '../../desktop/off-limits.ts';
 import type { AppPolicy } from './app-policy.ts';
@@ -52,7 +52,7 @@ export class WindowGuard {
     if (last && now < last.until) return last.survey;
     const [windows, popups = []] = await Promise.all([this.list(), this.#windows?.popups()]).catch((error: unknown) => {
       // A desktop that lists no windows has none that could be known as denied.
-      if (error instanceof DaError && error.code === 'UNSUPPORTED' && !this.#policy.hasAllowList) return [[], []];
+      if (hasCode(error, 'UNSUPPORTED') && !this.#policy.hasAllowList) return [[], []];
       throw error;
     });
     const survey = new Survey(windows, this.#markPopups(popups, windows), {

@@ -1,5 +1,5 @@
 // The script API runs in Node and inside the sandbox, so this folder uses nothing but the language and `setTimeout`.
-import { DaError, type ErrorCode } from '../../base/errors.ts';
+import { DaError } from '../../base/errors.ts';
 
 export type Arguments = Readonly<Record<string, unknown>>;
 
@@ -25,9 +25,6 @@ export type Text = string | { readonly secret: string };
 const DEFAULT_TIMEOUT_MS = 10_000;
 const MIN_POLL_MS = 5;
 const MAX_POLL_MS = 250;
-
-export const hasCode = (error: unknown, code: ErrorCode): error is DaError =>
-  error instanceof DaError && error.code === code;
 
 export const textArguments = (text: Text): Arguments =>
   typeof text === 'object' && text !== null ? { secret: text.secret } : { text };

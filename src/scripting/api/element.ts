@@ -1,8 +1,7 @@
-import { quote } from '../../base/errors.ts';
+import { hasCode, quote } from '../../base/errors.ts';
 import type { Role, State } from '../../desktop/accessibility.ts';
 import {
   type Connection,
-  hasCode,
   requireName,
   type Text,
   type Timeout,

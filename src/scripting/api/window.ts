@@ -1,10 +1,9 @@
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import { fromEdges, type Point, type Rect } from '../../base/geometry.ts';
 import type { Role, State } from '../../desktop/accessibility.ts';
 import {
   type Arguments,
   type Connection,
-  hasCode,
   requireName,
   type Text,
   textArguments,

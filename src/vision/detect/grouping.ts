@@ -2,12 +2,12 @@
 
 import { around, aspectOf, type Box, BoxGrid, boxOf, heightOf, widthOf } from './box.ts';
 import type { EdgeMap } from './edges.ts';
-import { partMainLine } from './main-line.ts';
+import { splitOffMainLine } from './main-line.ts';
 import { baselineOf, columnHasInk, isBarrier, rowProfile, tightened } from './profile.ts';
 
 export const MIN_GLYPH_HEIGHT = 5;
 export const MAX_GLYPH_HEIGHT = 112;
-/** An x beside a Q. */
+/** Letters in one line differ in height by at most this factor, as an x does beside a Q. */
 const MAX_HEIGHT_RATIO = 2.1;
 /** In heights of the text: a little more than a monospace space. */
 const MAX_GAP = 1;
@@ -166,7 +166,7 @@ export function groupRuns(map: EdgeMap, glyphs: readonly Box[]): Box[] {
     const tallest = Math.max(...chain.map(heightOf));
     const outliers = chain.filter((member) => heightOf(member) > 0.85 * tallest && sticksOut(member, chain));
     if (outliers.length === 0) {
-      const parts = heightOf(around(chain)) > 16 ? partMainLine(chain) : undefined;
+      const parts = heightOf(around(chain)) > 16 ? splitOffMainLine(chain) : undefined;
       return parts ? [...splitPictures(map, parts.line), ...groupRuns(map, parts.rest)] : splitPictures(map, chain);
     }
     return [

@@ -7,7 +7,7 @@ const OVERHANG = 0.55;
 const totalWidth = (boxes: readonly Box[]): number => boxes.reduce((sum, box) => sum + widthOf(box), 0);
 
 /** The rows of the member that the greatest width of others agrees with. */
-function usualRows(chain: readonly Box[]): Box {
+function commonRows(chain: readonly Box[]): Box {
   const support = new Map<number, number>();
   const keyOf = ({ top, bottom }: Box): number => top * 256 + bottom - top;
   for (const member of chain)
@@ -16,8 +16,8 @@ function usualRows(chain: readonly Box[]): Box {
 }
 
 /** Parts a chain's main line from what lies off it. What runs into the line is cut to its height. */
-export function partMainLine(chain: readonly Box[]): { line: Box[]; rest: Box[] } | undefined {
-  const usual = usualRows(chain);
+export function splitOffMainLine(chain: readonly Box[]): { line: Box[]; rest: Box[] } | undefined {
+  const usual = commonRows(chain);
   const height = heightOf(usual);
   const fits = ({ top, bottom }: Box): boolean =>
     top >= usual.top - OVERHANG * height && bottom <= usual.bottom + OVERHANG * height;

@@ -11,7 +11,7 @@ import { type Cell, findCells } from './tables.ts';
 import { findTabs } from './tabs.ts';
 import { type Toggle, toggleBeside } from './toggles.ts';
 
-export const KINDS = ['button', 'input', 'label', 'checkbox', 'radio', 'menu', 'menu-item', 'icon'] as const;
+const KINDS = ['button', 'input', 'label', 'checkbox', 'radio', 'menu', 'menu-item', 'icon'] as const;
 export type Kind = (typeof KINDS)[number];
 
 export interface Classified {

@@ -71,7 +71,7 @@ export function packForLocale(locale: string): string | undefined {
  * Frequent words and endings, as the English model reads them: without accents, but for é.
  * None of them is English, or common in code.
  */
-const TELLTALES: readonly (readonly [BuiltInPack, string])[] = [
+const MARKER_WORDS: readonly (readonly [BuiltInPack, string])[] = [
   [
     'deu',
     `der das und oder nicht mit von zum zur auf aus bei beim ein eine einen ist sind wird werden wenn nach alle keine? neue?[rs]?
@@ -105,7 +105,7 @@ const TELLTALES: readonly (readonly [BuiltInPack, string])[] = [
     \\w*(rz[eya]|sz[ceyuk]|cz[neyak])\\w+ \\w{2,}(cj[aiei]|owanie|enie|anie|ego|ych|uj|ow[ya]|nia)`,
   ],
 ];
-const TELLTALE_PATTERNS = TELLTALES.map(
+const TELLTALE_PATTERNS = MARKER_WORDS.map(
   ([pack, words]) => [pack, new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`)] as const,
 );
 

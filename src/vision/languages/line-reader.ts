@@ -16,7 +16,7 @@ import { mnemonicRun, withMnemonic } from './mnemonics.ts';
 
 /** With every word read as surely as this, a line has no other script in it. */
 const SURE_ENGLISH = 0.86;
-/** A pack is taken up if it reads a sample as surely as this. */
+/** A pack is used if it reads a sample as surely as this. */
 const SURE_SAMPLE = 0.64;
 const KANA_WORD = /[\p{sc=Hiragana}\p{sc=Katakana}]{3}/u;
 const MIN_GAIN = 0.1;

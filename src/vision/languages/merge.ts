@@ -6,7 +6,7 @@ import { CJK } from './catalogue.ts';
 const OTHER_SCRIPT = /[^\P{L}\p{sc=Latin}]/u;
 const ACCENTED = /[^\P{L}a-zA-Z]|[¿¡]/u;
 /** Cyrillic letters that look the same as Latin ones. */
-const TWINS_ONLY = /^[\P{L}аеорсухАВЕКМНОРСТХ]*$/u;
+const ONLY_LOOK_ALIKES = /^[\P{L}аеорсухАВЕКМНОРСТХ]*$/u;
 
 export const hasOtherScript = ({ words }: Transcript): boolean => words.some(({ text }) => OTHER_SCRIPT.test(text));
 
@@ -15,7 +15,7 @@ const widthOf = (word: Word): number => word.right - word.left;
 
 /** Takes from the English reading the words that are Latin in a line of another script. */
 function withLatinWords(other: readonly Word[], english: readonly Word[]): Word[] {
-  const isRussian = other.filter(({ text }) => !TWINS_ONLY.test(text)).length > other.length / 2;
+  const isRussian = other.filter(({ text }) => !ONLY_LOOK_ALIKES.test(text)).length > other.length / 2;
   let words = [...other];
   for (const latin of english) {
     const rivals = words.filter((word) => overlap(word, latin) > 0.6 * widthOf(word));
@@ -31,11 +31,11 @@ function withLatinWords(other: readonly Word[], english: readonly Word[]): Word[
 }
 
 /** How good a reading in another language is, to be compared with the confidence of the English one. */
-function meritOf(reading: Transcript, english: Transcript): number {
+function scoreOf(reading: Transcript, english: Transcript): number {
   const text = textOf(reading.words);
   // A model with thousands of characters is less sure of each, and the English one is sure of its own nonsense.
   if (CJK.test(text)) return reading.confidence + (english.confidence < 0.85 ? 0.12 : 0);
-  if (hasOtherScript(reading)) return reading.confidence + (TWINS_ONLY.test(text) ? -0.1 : 0.02);
+  if (hasOtherScript(reading)) return reading.confidence + (ONLY_LOOK_ALIKES.test(text) ? -0.1 : 0.02);
   // The English model drops an accent without any doubt.
   const bare = (some: string): string => some.normalize('NFD').replace(/\p{M}/gu, '');
   const bonus = bare(text) === bare(textOf(english.words)) ? 0.25 : 0.12;
@@ -45,7 +45,7 @@ function meritOf(reading: Transcript, english: Transcript): number {
 /** The index of the best of the other readings, or -1 if the English one is better. */
 export function bestReading(english: Transcript, others: readonly Transcript[]): number {
   const merits = others.map((reading) =>
-    reading.words.length > 0 ? meritOf(mergeReadings(english, reading), english) : 0,
+    reading.words.length > 0 ? scoreOf(mergeReadings(english, reading), english) : 0,
   );
   const best = Math.max(...merits);
   return best > english.confidence ? merits.indexOf(best) : -1;

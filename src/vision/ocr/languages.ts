@@ -34,7 +34,7 @@ export interface PackSource {
   remedy(name: string): string;
 }
 
-export const isBuiltIn = (name: string): boolean => name === ENGLISH || BUILT_IN_PACKS.some((pack) => pack === name);
+const isBuiltIn = (name: string): boolean => name === ENGLISH || BUILT_IN_PACKS.some((pack) => pack === name);
 
 /** Finds language packs, and unpacks each built-in one when it is first needed. */
 export class Packs {

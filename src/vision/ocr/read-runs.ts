@@ -7,7 +7,7 @@ import { lineImage } from './line-image.ts';
 import { lostMarks, marksIn, piecesBetween, restoreMarks, restoreSign } from './punctuation.ts';
 import type { Recogniser, Word } from './recogniser.ts';
 import { joinAtNarrowGaps } from './spacing.ts';
-import { mendCapital, mendSpelling } from './spelling.ts';
+import { correctCapital, mendSpelling } from './spelling.ts';
 
 /** In columns of a line's image. */
 const SPACE = 4;
@@ -45,6 +45,6 @@ export function readRuns(recogniser: Recogniser, { gray, runs, look, language }:
   return lines.map((words, at) => {
     const loss = losses[at];
     const restored = loss ? restoreMarks(words, loss, pieces.splice(0, loss.marks.length + 1)) : words;
-    return mendSpelling(mendCapital(gray, runs[at], restoreSign(restored, marks[at])));
+    return mendSpelling(correctCapital(gray, runs[at], restoreSign(restored, marks[at])));
   });
 }

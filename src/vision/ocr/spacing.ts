@@ -11,7 +11,7 @@ export interface Gap {
 }
 
 /** The stretches of blank columns inside a run, in its own columns. */
-export function gapsIn({ data, stride }: Gray, { box, background, ink }: Run): Gap[] {
+function gapsIn({ data, stride }: Gray, { box, background, ink }: Run): Gap[] {
   const gaps: Gap[] = [];
   for (let x = 0, start = 0; x < box.width; x++) {
     let y = box.y;

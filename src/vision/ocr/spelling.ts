@@ -1,4 +1,5 @@
-// Slips that the form of a word gives away. The models were trained on prose, and know neither hashes nor addresses.
+// Corrects misreadings that show in the form of a word. The models were trained on prose, and know neither hashes nor
+// addresses.
 import type { Run } from '../detect/runs.ts';
 import type { Gray } from '../gray.ts';
 import type { Word } from './recogniser.ts';
@@ -18,7 +19,7 @@ const HEX_TWINS: Partial<Record<string, string>> = {
 const MIN_HASH_LENGTH = 7;
 
 /** A hash mixes digits and the letters a to f throughout, which no word or product code does. */
-function mendHash(token: string): string {
+function correctHash(token: string): string {
   const slips = token.match(/[^\da-f]/g)?.length ?? 0;
   const changes = token.match(/\d[a-f]|[a-f](?=\d)/g)?.length ?? 0;
   // Only c and f look like their capitals. Any other capital is really there, as in a password.
@@ -43,7 +44,7 @@ export function mendSpelling(words: readonly Word[]): Word[] {
       word.left - last.right < 0.4 * ((word.right - word.left) / word.text.length)
     )
       mended[mended.length - 1] = { ...last, text: last.text + word.text, right: word.right };
-    else mended.push({ ...word, text: word.text.replace(/[\w@¢€£]+/g, mendHash) });
+    else mended.push({ ...word, text: word.text.replace(/[\w@¢€£]+/g, correctHash) });
   }
   return mended;
 }
@@ -52,7 +53,7 @@ export function mendSpelling(words: readonly Word[]): Word[] {
 const ONE_SHAPE = /^[cosvwxzвгджзиклмнопрстхцчшщэюяф]\p{Ll}{2}/u;
 
 /** The models go by shape, but a capital also stands taller than the letters after it. */
-export function mendCapital(
+export function correctCapital(
   { data, stride }: Gray,
   { box, ascent, background, ink, isWhiteCaption }: Run,
   words: readonly Word[],

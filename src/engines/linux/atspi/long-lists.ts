@@ -36,7 +36,7 @@ function remembering<T>(ask: (index: number) => Promise<T>): (index: number) => 
   };
 }
 
-/** All that show around each seed that does. */
+/** Expands each visible seed to all the visible children around it. */
 async function grownFrom(
   seeds: readonly number[],
   count: number,
@@ -60,7 +60,10 @@ async function showingByCollection(parent: Accessible, children: readonly Access
   return found && children.flatMap(({ address: [, path] }, index) => (paths.has(path) ? index : []));
 }
 
-/** Those that show lie together, so a sample finds them. Qt says that all show, so their places are asked too. */
+/**
+ * The visible children are adjacent, so sampling finds them. Qt calls all of them visible, so their places are checked
+ * too.
+ */
 function showingBySample({ placement }: Node, children: readonly Accessible[], view: Rect): Promise<number[]> {
   const shows = remembering(
     async (index) =>
@@ -76,7 +79,7 @@ function showingBySample({ placement }: Node, children: readonly Accessible[], v
 async function showingByBisection({ placement }: Node, list: ChildList, view: Rect): Promise<number[]> {
   const areaAt = remembering(async (index) => areaOf(placement, (await (await list.at(index))?.extents()) ?? NOWHERE));
   const shows = async (index: number): Promise<boolean> => intersection(await areaAt(index), view) !== undefined;
-  // A line break has no size, so its neighbours speak for it.
+  // A line break has no size, so its neighbours are tested in its place.
   async function isAbove(index: number): Promise<boolean> {
     const areas = await Promise.all(range(index, Math.min(list.length, index + 3)).map(areaAt));
     const area = areas.find(hasSize);

@@ -15,7 +15,7 @@ export interface Facts {
   readonly name: string;
   /** In the program's own coordinates. */
   readonly extents: Rect;
-  /** It overflows for a spreadsheet. */
+  /** For a spreadsheet, this number overflows. */
   readonly childCount: number;
 }
 
@@ -139,8 +139,8 @@ export function rootNode(facts: Facts, placement: Placement): Node {
   };
 }
 
-/** Mends what toolkits are known to tell wrongly. */
-function mended(facts: Facts, parent: Node): Facts {
+/** Corrects what toolkits are known to report wrongly. */
+function withToolkitFixes(facts: Facts, parent: Node): Facts {
   const { role, states, extents } = facts;
   // Once a GTK viewport has scrolled by its own height, it says that it has scrolled out of itself.
   if (
@@ -156,7 +156,7 @@ function mended(facts: Facts, parent: Node): Facts {
 }
 
 export function childNode(given: Facts, parent: Node, position: Position): Node {
-  const facts = mended(given, parent);
+  const facts = withToolkitFixes(given, parent);
   const { object, role, states, name, extents, childCount } = facts;
   const page = pageOf(parent);
   const placement = placementOf(facts, parent);

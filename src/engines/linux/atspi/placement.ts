@@ -33,7 +33,7 @@ export function fromScreen({ scale, offset }: Placement, { x, y }: Point): Point
 }
 
 /** The placement that lays `extents` on `area`, if one scale fits both the width and the height. */
-export function fitted(extents: Rect, area: Rect): Placement | undefined {
+function fitted(extents: Rect, area: Rect): Placement | undefined {
   const measured = (area.width + area.height) / (extents.width + extents.height);
   // Both edges of a side are rounded to whole units.
   const fits = (scale: number): boolean =>

@@ -67,7 +67,7 @@ export function setValue(element: Element, value: string): boolean | string[] {
   // A date that does not parse would empty the field.
   const trial = Object.assign(element.cloneNode() as HTMLInputElement, { value });
   if (element.type === 'range' ? !Number.isFinite(Number.parseFloat(value)) : trial.value !== value) return false;
-  // Past the setter that React puts on the element, which would hide the change from it.
+  // This bypasses the setter that React puts on the element, through which React would not notice the change.
   Reflect.set(Object.getPrototypeOf(element), 'value', value, element);
   return announce(element);
 }

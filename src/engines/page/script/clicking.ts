@@ -4,7 +4,8 @@ import { focus } from './actions.ts';
 import { ancestorsOf, focusedElement, isHtml } from './nodes.ts';
 import { elementAt, originOf } from './places.ts';
 
-const [LEFT, RIGHT] = [0, 2];
+const LEFT = 0;
+const RIGHT = 2;
 const BUTTON_BITS = [1, 4, 2];
 
 function moveFocus(target: Element): void {

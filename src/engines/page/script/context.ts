@@ -32,7 +32,7 @@ export class Containers {
 
   #add(element: Element): number {
     const parent = this.around(element);
-    // What only styles a part of a sentence holds nothing together.
+    // An inline element that only styles a part of a sentence is no container.
     if (getComputedStyle(element).display === 'inline' && !is(element, 'a') && !is(element, 'iframe')) return parent;
     const kind = kindOf(element);
     return this.list.push({ id: idOf(element), parent, ...(kind && { kind }) }) - 1;

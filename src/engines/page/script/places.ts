@@ -71,7 +71,8 @@ export function elementAt({ x, y }: Point): Element | null {
 
 /** What would get a click at this point in place of the node. */
 export function coverOf(node: Node, point: Point): Element | undefined {
-  const [target, hit] = [isElement(node) ? node : parentOf(node), elementAt(point)];
+  const target = isElement(node) ? node : parentOf(node);
+  const hit = elementAt(point);
   if (!hit || !target) return undefined;
   const reached = [hit, ...ancestorsOf(hit)].some(
     (element) => element === target || (is(element, 'label') && element.control === target),

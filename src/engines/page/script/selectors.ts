@@ -31,7 +31,8 @@ function find({ selector, index: wanted }: Selection): Found[] | undefined {
 function describe({ element, index }: Found, longest: number, attributeName?: string): Match {
   const isSecret = roleOf(element) === 'password' && attributeName?.toLowerCase() === 'value';
   const attribute = attributeName === undefined || isSecret ? undefined : element.getAttribute(attributeName);
-  const [text, value] = [textOf(element), contentOf(element)];
+  const text = textOf(element);
+  const value = contentOf(element);
   return {
     index,
     tag: element.localName,

@@ -47,7 +47,10 @@ const LOOP_METHOD = koffi.proto('int', ['void *', 'int']);
 /** Offsets in `struct spa_loop_control_methods`. */
 const METHODS = { getFd: 8, enter: 24, leave: 32, iterate: 40 };
 
-/** The library's own way to these is a macro: `pw_loop.control` is an interface, which has a table and its data. */
+/**
+ * The library offers these methods only through a macro: `pw_loop.control` is an interface, which has a table and its
+ * data.
+ */
 function control(loop: bigint, method: keyof typeof METHODS): number {
   const face = pointerAt(loop, 16);
   return koffi.call(pointerAt(pointerAt(face, 16), METHODS[method]), LOOP_METHOD, pointerAt(face, 24), 0);

@@ -13,7 +13,9 @@ const FIRST_X11_ID = 0x200000;
 const MAX_SWITCHES = 12;
 const SWITCH_LIMIT_MS = 1500;
 
-/** Stands for all that is hidden, since any of it may cover a window that lacks the focus. */
+/**
+ * A placeholder for all the windows that cannot be listed, since any of them may cover a window that lacks the focus.
+ */
 const UNLISTED: UnplacedWindow = {
   id: 0,
   pid: undefined,

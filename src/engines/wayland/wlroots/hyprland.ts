@@ -6,7 +6,7 @@ import type { Point } from '../../../base/geometry.ts';
 import { exchange, type Ipc, socketOf } from './ipc.ts';
 
 /** Hyprland does not minimise, so a window is put away on a workspace of this name. */
-const PUT_AWAY = 'special:minimized';
+const MINIMIZED_WORKSPACE = 'special:minimized';
 
 interface Workspace {
   readonly id: number;
@@ -71,7 +71,7 @@ export function hyprlandIpc(displayPath: string, compositorPid: number): Ipc | u
     );
 
   async function activate(id: number): Promise<void> {
-    if ((await clientOf(id))?.workspace.name === PUT_AWAY)
+    if ((await clientOf(id))?.workspace.name === MINIMIZED_WORKSPACE)
       await sendTo(id, (await ask<Workspace>('activeworkspace')).id);
     await dispatch(`focuswindow ${named(id)}`, `focus${inLua(id)}`);
   }
@@ -114,7 +114,7 @@ export function hyprlandIpc(displayPath: string, compositorPid: number): Ipc | u
     },
     async change(id, change) {
       if (change === 'close') return dispatch(`closewindow ${named(id)}`, `window.close${inLua(id)}`);
-      if (change === 'minimize') return sendTo(id, PUT_AWAY);
+      if (change === 'minimize') return sendTo(id, MINIMIZED_WORKSPACE);
       await activate(id);
       const mode = Number((await clientOf(id))?.fullscreen);
       if (Boolean(mode) === (change === 'maximize')) return;

@@ -13,7 +13,7 @@ import { typePieces } from '../typing.ts';
 import { isOnUsKeyboard, keymapText, MAX_EXTRAS, modifierMask, type Stroke, strokeFor } from './keymap.ts';
 
 const XKB_TEXT_FORMAT = 1;
-/** So many characters fit both the keymap and a program's queue. */
+/** This many characters fit both the keymap and a program's queue. */
 const BURST = 128;
 
 type Device = Remote<'zwp_virtual_keyboard_v1'>;
