@@ -67,6 +67,17 @@ function widgetsOf(names, { layout, isNumbered, reusesWidgets }, lacking) {
   });
 }
 
+/** Layout, tree, length, the entry that is asked for, a change, and the entry without a button if that is another. */
+const WITHOUT_BUTTON = [
+  ['rows', 'flat', 4, 1, { type: 'scroll', at: 21 }],
+  ['rows', 'none', 7, 5, { type: 'cover', at: 103 }],
+  ['cards', 'none', 7, 2, { type: 'cover', at: 144 }],
+  ['cards', 'none', 8, 2, { type: 'cover', at: 72 }],
+  ['evenStack', 'flat', 6, 4, { type: 'scroll', at: 0 }],
+  ['evenStack', 'flat', 7, 6, { type: 'scroll', at: 31 }, 4],
+  ['buttonOnTop', 'flat', 5, 3, { type: 'scroll', at: 172 }],
+];
+
 async function play(given) {
   const { screen, call, close } = memoryServer();
   let { names } = given;
@@ -135,6 +146,13 @@ test('no success hits another target, and a refusal hits none', async () => {
     }),
     { numRuns: Number(process.env.RUNS ?? 300) },
   );
+});
+
+test.for(WITHOUT_BUTTON)("%s with the tree %s: an entry does not get its neighbour's button", async (example) => {
+  const [layout, tree, count, target, change, withoutButton = target] = example;
+  const names = ['Alder', 'Birch', 'Cedar', 'Hazel', 'Larch', 'Maple', 'Rowan', 'Willow'].slice(0, count);
+  const { reply, pressed } = await play({ names, layout, tree, target, withoutButton, changes: [change] });
+  expect(pressed).toEqual(reply.code ? [] : [`delete ${names[target]}`]);
 });
 
 test('a target that shows in a list that only re-sorts is hit, not refused', async () => {

@@ -53,6 +53,21 @@ function gapsOf<Thing>(from: number, lines: readonly Line<Thing>[], to: number):
 
 const membersOf = <Thing>(lines: readonly Line<Thing>[]): Thing[] => lines.flatMap(({ members }) => members);
 
+const isClearlyWider = (gap: number, other: number): boolean =>
+  gap >= MIN_GAP_CONTRAST * Math.max(other, 1) && gap - Math.max(other, 1) >= MIN_GAP_DIFFERENCE;
+
+/** Lines that end in the same block twice are two entries, of which the first has no control. Gives the last entry. */
+function lastEntryOf<Thing>(lines: readonly Line<Thing>[]): readonly Line<Thing>[] {
+  const gaps = lines.slice(1).map(({ start }, at) => start - lines[at].end);
+  for (let size = 2; 2 * size <= lines.length; size++) {
+    const earlier = gaps.slice(1 - 2 * size, -size);
+    const later = gaps.slice(1 - size);
+    const isRepeated = later.every((gap, at) => Math.abs(gap - earlier[at]) < MIN_GAP_DIFFERENCE);
+    if (isRepeated && isClearlyWider(gaps[gaps.length - size], Math.max(...later))) return lines.slice(-size);
+  }
+  return lines;
+}
+
 /**
  * Gives each of the twins, which are in order along the axis, its share of the other things. The widest gap between two
  * twins is where one card ends. Cards usually end with their controls, so what follows a twin needs more proof.
@@ -81,9 +96,7 @@ export function divideAmong<Thing extends Placed>(
   const gaps = inner.map((lines, at) => gapsOf(ends[at], lines, starts[at + 1]));
   const boundaries = gaps.map((each) => {
     const widest = Math.max(...each);
-    const narrowest = Math.max(Math.min(...each), 1);
-    const isClear = widest >= MIN_GAP_CONTRAST * narrowest && widest - narrowest >= MIN_GAP_DIFFERENCE;
-    return isClear ? BOUNDARY_SHARE * widest : undefined;
+    return isClearlyWider(widest, Math.min(...each)) ? BOUNDARY_SHARE * widest : undefined;
   });
   const cardLength = Math.min(...inner.map(({ length }) => length));
   const clearBoundaries = boundaries.filter((gap) => gap !== undefined);
@@ -100,9 +113,18 @@ export function divideAmong<Thing extends Placed>(
   const shares = twins.map(
     (_, at): Share<Thing> => ({ own: [], doubtful: [], around: membersOf([...stretches[at], ...stretches[at + 1]]) }),
   );
+  // An entry without its control leaves a gap that is no boundary, so the side on which texts stand closer counts too.
+  const gapBeforeTwins = Math.min(...gaps.map((each) => each[each.length - 1]));
+  const gapAfterTwins = Math.min(...gaps.map(([first]) => first));
+  const givePreceding = (at: number, lines: readonly Line<Thing>[], isSure: boolean): void => {
+    const isUsual = inner.filter(({ length }) => length === lines.length).length > (at > 0 ? 1 : 0);
+    const isFar = mayFollow && isClearlyWider(starts[at] - (lines.at(-1)?.end ?? 0), Math.max(gapAfterTwins, height));
+    shares[at][isSure && !isFar ? 'own' : 'doubtful'].push(...membersOf(isUsual ? lines : lastEntryOf(lines)));
+  };
   const giveFollowing = (at: number, lines: readonly Line<Thing>[], firstGap: number): void => {
-    const isProven =
-      mayFollow && boundary < Infinity && (leadingCount === 0 || (lines.length === 1 && firstGap < height));
+    const isOnTop = leadingCount === 0 && !isClearlyWider(firstGap, gapBeforeTwins);
+    const isCaption = lines.length === 1 && firstGap < height && clearBoundaries.length === inner.length;
+    const isProven = mayFollow && boundary < Infinity && (isOnTop || isCaption);
     if (isProven) shares[at].own.push(...membersOf(lines));
     else for (const share of shares.slice(at, at + 2)) share.doubtful.push(...membersOf(lines));
   };
@@ -110,16 +132,13 @@ export function divideAmong<Thing extends Placed>(
   for (const [at, lines] of inner.entries()) {
     if (boundaries[at] !== undefined) {
       giveFollowing(at, lines.slice(0, countWithin(gaps[at])), gaps[at][0]);
-      shares[at + 1][mayFollow && leadingCount === 0 ? 'doubtful' : 'own'].push(
-        ...membersOf(lines.slice(lines.length - countWithin(gaps[at].toReversed()))),
-      );
-    } else if (!mayFollow && leadingCount > 0)
-      shares[at + 1].own.push(...membersOf(lines.slice(lines.length - cardLength)));
+      const preceding = lines.slice(lines.length - countWithin(gaps[at].toReversed()));
+      givePreceding(at + 1, preceding, !mayFollow || leadingCount > 0);
+    } else if (!mayFollow && leadingCount > 0) givePreceding(at + 1, lines.slice(lines.length - cardLength), true);
     else giveFollowing(at, lines, Infinity);
   }
   const firstLines = leading.slice(leading.length - Math.min(leadingCount, cardLength));
-  const isLeadingSure = boundary < Infinity || !mayFollow;
-  shares[0][isLeadingSure ? 'own' : 'doubtful'].push(...membersOf(firstLines));
+  givePreceding(0, firstLines, boundary < Infinity || !mayFollow);
   giveFollowing(twins.length - 1, trailing.slice(0, Math.min(trailingCount, cardLength)), trailingGaps[0]);
   return shares;
 }

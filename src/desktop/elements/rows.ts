@@ -274,7 +274,9 @@ export class Rows {
     const beside = lines.find((line) => line.includes(twin))?.filter((other) => other !== twin) ?? [];
     const hasTextThere = ({ box }: Element): boolean => {
       const place = { ...text.box, x: text.box.x + box.x - twin.box.x, y: text.box.y + box.y - twin.box.y };
-      return this.#index.across(place).some((other) => isAt(other.box, place));
+      // A text beside another twin is that of the next row, and shows only that the rows are evenly spaced.
+      const isInNextRow = (other: Element): boolean => column.some((each) => isSameLine(each.box, other.box));
+      return this.#index.across(place).some((other) => isAt(other.box, place) && !isInNextRow(other));
     };
     const stacked = column.filter((other) => other !== twin);
     return beside.length > 0 ? beside.every(hasTextThere) : stacked.some(hasTextThere);

@@ -15,6 +15,7 @@ import type { Rows } from '../elements/rows.ts';
 import type { Survey } from '../elements/survey.ts';
 import type { Stack } from '../windows/stack.ts';
 import { boxOf, type Match } from './matching.ts';
+import { compareRanks, type Ranked } from './ranking.ts';
 
 /** A match that is less than this many times as far away as the nearest is as likely to be meant. */
 const CLEAR_LEAD = 1.5;
@@ -89,7 +90,10 @@ function isPastNextEntry(element: Element, anchor: Element, own: readonly Elemen
 
 /** The tallest empty stretch on the way down from one element to another. */
 function widestGap(upper: Element, lower: Element, all: readonly Element[]): number {
-  const between = all.filter(({ box, kind }) => !CONTAINERS.has(kind) && box.y > upper.box.y && box.y <= lower.box.y);
+  const between = all.filter(
+    ({ box, kind, window }) =>
+      window?.id === upper.window?.id && !CONTAINERS.has(kind) && box.y > upper.box.y && box.y <= lower.box.y,
+  );
   let reached = bottom(upper.box);
   let widest = 0;
   for (const { box } of between.sort((a, b) => a.box.y - b.box.y)) {
@@ -162,10 +166,17 @@ function nearOne<Found extends Match>(
 }
 
 /** The matches that belong to any of the anchors, in the order given, each with its anchor. */
-export function near<Found extends Match>(matches: readonly Found[], anchors: readonly Match[], look: Survey): Found[] {
-  const anchorOf = new Map<Found, Match>();
-  for (const anchor of anchors)
-    for (const match of nearOne(matches, anchor, look.rows, look.elements))
-      if (isPathClear(match.element, anchor.element, look.view.stack)) anchorOf.set(match, anchor);
-  return matches.flatMap((match) => (anchorOf.has(match) ? { ...match, anchor: anchorOf.get(match) } : []));
+export function near(matches: readonly Ranked[], anchors: readonly Match[], look: Survey): Ranked[] {
+  const kept = new Map<Ranked, Ranked>();
+  for (const anchor of anchors) {
+    const found = nearOne(matches, anchor, look.rows, look.elements);
+    if (!found.some(({ element }) => isPathClear(element, anchor.element, look.view.stack))) continue;
+    // Which of two twins shows better says nothing about whose text the anchor is, so they stay tied.
+    for (const match of found) {
+      const twins = look.rows.twinsOf(match.element);
+      const { rank } = found.find(({ element }) => twins.includes(element)) ?? match;
+      kept.set(match, { ...match, anchor, rank });
+    }
+  }
+  return matches.flatMap((match) => kept.get(match) ?? []).sort(compareRanks);
 }
