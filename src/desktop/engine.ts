@@ -96,8 +96,10 @@ export interface Windows {
   focused?(): Promise<number | undefined>;
   /** Ends once every click so far, from whoever it came, has had its effect on the focus. */
   focusSettled?(): Promise<void>;
-  /** Ends once the focused program has handled the input so far, or after this time. */
-  caughtUp?(limitMs: number): Promise<void>;
+  /** Ends once the focused program has handled the input so far. False if it has not done so within this time. */
+  caughtUp?(limitMs: number): Promise<boolean>;
+  /** Ends once a window's program takes events. False only if it is known to have taken none within this time. */
+  responds?(id: number, limitMs: number): Promise<boolean>;
   /** A number that changes whenever a window or a popup has appeared. It is far cheaper than `list`. */
   arrivals?(): Promise<number>;
   watch?(onChange: () => void): StopWatching;

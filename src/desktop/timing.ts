@@ -17,7 +17,15 @@ export const TIMES = {
   treeLag: 800,
   /** A look that took longer than this may be out of date, so its target is found again before a click. */
   freshLook: 120,
-  /** How long a program may stay busy with earlier input before the next step goes ahead. */
+  /** A target that was checked longer ago than this is checked again before a click. */
+  freshCheck: 10,
+  /** A target that has moved must then stay in its place for this long. */
+  targetRest: 100,
+  /** How long a target may go on moving before a click on it is refused. */
+  movingTarget: 1500,
+  /** A program that takes longer than this to answer was busy, and may be about to show something else. */
+  promptAnswer: 40,
+  /** How long a program may stay busy before it counts as not responding. */
   busyProgram: 5000,
   /** How long a window may take to get the focus, or to be minimised, maximised or closed. */
   windowChange: 2000,

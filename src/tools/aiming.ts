@@ -141,6 +141,9 @@ export async function aim(
       pixels.push(await handle.point({ scrolls: false, allowsDisabled: !presses }));
     } else if (x !== undefined) pixels.push(located[pointCount++]);
   }
+  // Finding the end of a drag takes time, in which its start may have moved.
+  const start = handles.size > 1 ? handles.get(0) : undefined;
+  if (start) pixels[0] = await start.point();
   await pointer.checkPath?.(pixels);
   signal.throwIfAborted();
   const isStroke = pixels.length > 2;

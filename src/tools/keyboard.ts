@@ -9,7 +9,8 @@ import { focusCheck, PointerWatch, withProgress } from '../desktop/input/interru
 import { type Key, parseChord } from '../desktop/input/keys.ts';
 import { typeableCharacters, typeCharacters } from '../desktop/input/typing.ts';
 import { TIMES } from '../desktop/timing.ts';
-import { aimKeyboard } from '../desktop/windows/focus.ts';
+import { aimKeyboard, keyboardTarget } from '../desktop/windows/focus.ts';
+import { requireCaughtUp } from '../desktop/windows/responding.ts';
 import { namesExactly } from '../desktop/windows/selector.ts';
 import { choosing, duration, modifiers, windowName } from './arguments.ts';
 import { anchorOf, checkElement, elementArguments, findElement, searchTimeOf } from './targets.ts';
@@ -153,7 +154,12 @@ export const key = defineTool({
     const keys = parseChord(args.key, args.modifiers);
     const pressed = [...(args.modifiers ?? []), args.key].join('+');
     const isEditing = EDITING_KEY.test(pressed);
-    const window = await aimKeyboard(context, args.window, searchTimeOf(args));
+    // The desktop's own chords are a way out of a program that hangs.
+    const window = await (isForTheDesktop(keys) ? keyboardTarget : aimKeyboard)(
+      context,
+      args.window,
+      searchTimeOf(args),
+    );
     const engine = await desktop.engine();
     const person = new PointerWatch(engine);
     const checkFocus = focusCheck(engine.windows, isForTheDesktop(keys) ? undefined : window);
@@ -161,9 +167,9 @@ export const key = defineTool({
     for (let done = 0; done < count; done++) {
       signal.throwIfAborted();
       // A further press must not answer a dialog that the last one has opened.
-      if (done > 0 && !isEditing) await engine.windows?.caughtUp?.(TIMES.busyProgram);
-      if (done > 0)
-        await checkFocus().catch((error) => Promise.reject(withProgress(error, `after ${done} of ${count} presses`)));
+      const progress = `after ${done} of ${count} presses`;
+      if (done > 0 && !isEditing) await requireCaughtUp(desktop, progress);
+      if (done > 0) await checkFocus().catch((error) => Promise.reject(withProgress(error, progress)));
       await whileHolding(desktop, keys, async () => {
         if (holdMs > 0) await person.during(signal, (watched) => pause(holdMs, watched));
       });

@@ -1,3 +1,4 @@
+import { DaError } from '../base/errors.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { ScreenWatch } from '../desktop/settling.ts';
 import { SETTLE, type SettleTimes, TIMES } from '../desktop/timing.ts';
@@ -39,8 +40,14 @@ export class Pacer {
     if (!this.mustWaitBefore(step)) return;
     const desktop = this.#desktop;
     const { windows } = await desktop.engine();
-    if (this.#hasUnhandledInput) await windows?.caughtUp?.(TIMES.busyProgram);
-    this.#hasUnhandledInput = false;
+    if (this.#hasUnhandledInput) this.#hasUnhandledInput = (await windows?.caughtUp?.(TIMES.busyProgram)) === false;
+    // Keys and named targets wait for their own program, but a bare point would be pressed on an old picture.
+    if (this.#hasUnhandledInput && isBlindInput(step) && 'image' in step.tool.schema.shape)
+      throw new DaError(
+        'TIMEOUT',
+        'the program has not yet handled the input before this step, so the step did not run',
+        'Wait with da_wait_for_idle, then look.',
+      );
     const times = settleTimesFor(step);
     if (!this.#unsettled || !times) return;
     const watch = await ScreenWatch.begin(desktop, { layout: await desktop.layout() });

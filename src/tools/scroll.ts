@@ -6,6 +6,7 @@ import { hasScrolled } from '../desktop/actions/scrolled.ts';
 import { movePointer } from '../desktop/input/interruption.ts';
 import { waitOnScreen } from '../desktop/screen-wait.ts';
 import { TIMES } from '../desktop/timing.ts';
+import { requireCaughtUp } from '../desktop/windows/responding.ts';
 import { aim, checkOptionalSpot, hitBy, optionalSpot } from './aiming.ts';
 import { defineTool } from './tool.ts';
 
@@ -38,7 +39,7 @@ export const scroll = defineTool({
     const area = (window && point && contains(window, point) && intersection(window, display.area)) || display.area;
     const before = await desktop.withFrame(layout, area, copyOf);
     await pointer.scroll(whole(args.dx), whole(args.dy));
-    await (await desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
+    await requireCaughtUp(desktop);
     const moved = await waitOnScreen(context, { timeoutMs: TIMES.scrollReaction, intervalMs: POLL_MS }, () =>
       desktop.withFrame(layout, area, (now) => hasScrolled(before, now, args.dy !== 0) || undefined),
     );

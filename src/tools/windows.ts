@@ -152,7 +152,8 @@ export const windowManage = defineTool({
       const now = await changeWindow(windows, target, action, signal);
       client.focus.follow(desktop, 'seen');
       const note = action === 'close' && {
-        note: 'It is still open. It may be asking something.',
+        closed: false,
+        note: 'It is still open. It may be asking something, or be busy and close later.',
       };
       return { data: now ? { ...describeWindow(layout, now), ...note } : { closed: true, title: target.title } };
     }

@@ -25,7 +25,11 @@ function accessibilityOf(screen) {
   const find = (info, id) => windowOf(info)?.widgets.find((one) => one.id === id);
   return {
     describe: async () => 'memory',
-    read: async (info) => ({ controls: controls(info).filter(({ shown }) => shown) }),
+    async read(info) {
+      const tree = { controls: controls(info).filter(({ shown }) => shown) };
+      screen.afterTreeReading();
+      return tree;
+    },
     search: async (info, isWanted) => (controls(info).some(({ name }) => isWanted(name)) ? controls(info) : []),
     inspect: async (info, id) => controls(info).find((control) => control.id === id),
     options: async (info, id) => find(info, id).options,
@@ -86,7 +90,9 @@ export function engineOf(screen) {
           ...{ id, pid, app, title, area, ownerId, isModal, isClickThrough },
           ...{ isVisible: !isHidden, isFocused: id === screen.focusedId, isShell: false },
         })),
-      popups: async () => [],
+      popups: async () => screen.popups,
+      responds: () => screen.catchUp(),
+      caughtUp: () => screen.catchUp(),
       focused: async () => screen.focusedId,
       activate: async (id) => screen.raise(windowWith(id)),
     },

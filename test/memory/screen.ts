@@ -1,5 +1,7 @@
 // A desktop that exists only as data: windows of widgets, which log what they receive.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { contains, intersection, moved } from '../../src/base/geometry.ts';
+import { TIMES } from '../../src/desktop/timing.ts';
 
 const LETTER_WIDTH = 8;
 const TEXT_HEIGHT = 14;
@@ -24,10 +26,15 @@ export class MemoryScreen {
   /** Each press, as the widget's `tag` or else its name. */
   pressed = [];
   keys = [];
+  popups = [];
+  /** A frozen program answers nothing. A busy one first does this, and answers late. */
+  isFrozen = false;
+  pendingWork = undefined;
   pointer = { x: 0, y: 0 };
   /** These run around each look by OCR, for a program that changes its screen meanwhile. */
   beforeReading = async () => undefined;
   afterReading = () => undefined;
+  afterTreeReading = () => undefined;
   readings = 0;
   #windowCount = 0;
 
@@ -38,6 +45,13 @@ export class MemoryScreen {
     this.windows.unshift(window);
     this.focusedId = id;
     return window;
+  }
+
+  async catchUp() {
+    const work = this.pendingWork;
+    this.pendingWork = undefined;
+    if (work) await sleep(2 * TIMES.promptAnswer).then(work);
+    return !this.isFrozen;
   }
 
   close(window) {
@@ -89,6 +103,7 @@ export class MemoryScreen {
     const window = this.windowAt(this.pointer);
     if (!window || this.isBlocked(window)) return;
     this.raise(window);
+    if (this.isFrozen) return;
     const hit = window.widgets.findLast((one) => contains(this.placeOf(window, one), this.pointer));
     if (hit) this.press(window, hit);
   }

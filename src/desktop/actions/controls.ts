@@ -105,8 +105,7 @@ export async function focus(handle: ElementHandle): Promise<Outcome> {
     return { by: 'accessibility', confirmed: true };
   if (CHANGED_BY_A_CLICK.includes(kind))
     throw handle.cannotBe('focused without being pressed', 'Reach it with Tab, or press it.');
-  const well = element.ocr?.field?.well;
-  await handle.click(well && pixelAt(centerOf(well)));
+  await handle.click(({ ocr }) => ocr?.field && pixelAt(centerOf(ocr.field.well)));
   // Keys that follow would go into whatever has the focus instead.
   if (element.control && (isTextField(element) || kind === 'cell'))
     return confirm(handle, 'input', 'take the focus', (now) => isFocused(now) || isOn(now));

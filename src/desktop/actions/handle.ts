@@ -1,26 +1,28 @@
 // One element during one call: it is checked, acted on, and read back.
+import { pause } from '../../base/async.ts';
 import { DaError, quote } from '../../base/errors.ts';
 import { centerOf, contains, type Point } from '../../base/geometry.ts';
 import type { Accessibility, ControlAction } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
-import { describeElement, type Element, has, isInPage } from '../elements/element.ts';
-import { clickPoints } from '../elements/from-tree.ts';
+import { describeElement, type Element, has } from '../elements/element.ts';
 import { twinKey } from '../elements/rows.ts';
 import { type Survey, survey, surveyTrees } from '../elements/survey.ts';
 import type { WindowInfo } from '../engine.ts';
 import { click, moveAnd, whileHolding } from '../input/gestures.ts';
 import { parseChord } from '../input/keys.ts';
 import { type NameOptions, resolveName } from '../resolve/by-name.ts';
-import { inspect, type Located, locate } from '../resolve/by-ref.ts';
-import { isUnchanged } from '../resolve/freshness.ts';
+import { type Located, locate } from '../resolve/by-ref.ts';
+import { isSamePlace, sameInRow } from '../resolve/freshness.ts';
 import type { Match } from '../resolve/matching.ts';
 import { follow, isInRow, type Reference, referenceTo, stale } from '../resolve/reference.ts';
 import type { Search } from '../resolve/search.ts';
+import type { ScreenWatch } from '../settling.ts';
 import { TIMES } from '../timing.ts';
 import { viewOf } from '../view.ts';
 import { waitUntil } from '../waiting.ts';
-import { requireUnblocked } from '../windows/focus.ts';
+import { inputPending, responseOf } from '../windows/responding.ts';
 import { Stack } from '../windows/stack.ts';
+import { isAsFound, requireUsable, uncoveredPoint, watchInPage } from './checks.ts';
 import { scrollIntoView } from './scrolling.ts';
 
 export type Means = 'accessibility' | 'input' | 'nothing';
@@ -37,8 +39,8 @@ export interface ReachOptions {
   readonly allowsDisabled?: boolean;
 }
 
-/** A screen that has changed under the target this many times in a row is moving too fast to click on. */
-const MAX_LOOKS = 6;
+/** However slow the looks are, a target that moves gets this many. */
+const MIN_LOOKS = 4;
 
 export class ElementHandle {
   readonly context: DesktopContext;
@@ -50,6 +52,11 @@ export class ElementHandle {
   #found: Found | undefined;
   /** Repeats the search by name. It is how a text that only OCR knows is found again. */
   readonly #searchAgain: (() => Promise<Found>) | undefined;
+  /** The text that tells its row, as the last look had it. */
+  #anchor: Element | undefined;
+  #anchorWatch: ScreenWatch | undefined;
+  #placeCheckedAt = -Infinity;
+  #isChecked = false;
   #isReached = false;
   #isAnnounced = false;
 
@@ -63,6 +70,7 @@ export class ElementHandle {
     this.element = reference.element;
     this.#reference = reference;
     this.#found = found;
+    this.#anchor = reference.anchor;
     this.#searchAgain = searchAgain;
   }
 
@@ -118,19 +126,21 @@ export class ElementHandle {
     if (this.#isReached) return this.element;
     await this.current();
     if (this.element.control) {
-      this.#requireUsable(true);
+      requireUsable(this.element, this.#found?.stack, true);
       if (scrolls && this.element.visibility === 'outOfView') await this.scrollIntoView();
     }
-    await (this.element.control && this.match?.extent !== 'words' ? this.#checkByTree() : this.#checkByPixels());
-    this.#requireUsable(allowsDisabled);
+    await (this.#isByTree ? this.#checkByTree() : this.#checkAgain(true));
+    requireUsable(this.element, this.#found?.stack, allowsDisabled);
     this.context.signal.throwIfAborted();
     this.#isReached = true;
     return this.element;
   }
 
-  /** Where a click reaches it: on the words that matched, or else on the element. */
+  /** Where a click reaches it: on the words that matched, or else on the element. It holds only for a moment. */
   async point(options?: ReachOptions): Promise<Point> {
-    const { point, control } = await this.reach(options);
+    await this.reach(options);
+    if (performance.now() - this.#placeCheckedAt > TIMES.freshCheck) await this.#checkAgain(true);
+    const { point, control } = this.element;
     const { match } = this;
     const isOnWords = match?.shown && (match.extent === 'words' || (!control && this.element.kind === 'label'));
     return isOnWords ? match.shown.point : point;
@@ -162,11 +172,13 @@ export class ElementHandle {
   }
 
   /** False if nothing was done, so that real input can be used instead. */
-  perform(action: ControlAction): Promise<boolean> {
+  async perform(action: ControlAction): Promise<boolean> {
+    if (action !== 'scrollIntoView') await this.#checkOnce();
     return this.#throughTree((accessibility, window, id) => accessibility.perform?.(window, id, action));
   }
 
-  setValue(value: string): Promise<boolean> {
+  async setValue(value: string): Promise<boolean> {
+    await this.#checkOnce();
     return this.#throughTree((accessibility, window, id) => accessibility.setValue?.(window, id, value));
   }
 
@@ -175,17 +187,20 @@ export class ElementHandle {
     for (const chord of chords) await whileHolding(this.context.desktop, parseChord(chord), async () => undefined);
   }
 
-  async click(at?: Point): Promise<void> {
-    const [point, pointer] = await Promise.all([this.point(), this.context.desktop.need('pointer')]);
-    this.announce(at ?? point);
-    await moveAnd(pointer, at ?? point, this.context.signal, () => click(pointer, 'left', 1));
+  /** `partOf` picks another point than the usual one, from the element as the last check finds it. */
+  async click(partOf?: (element: Element) => Point | undefined): Promise<void> {
+    const [usual, pointer] = await Promise.all([this.point(), this.context.desktop.need('pointer')]);
+    const point = partOf?.(this.element) ?? usual;
+    this.announce(point);
+    await moveAnd(pointer, point, this.context.signal, () => click(pointer, 'left', 1));
   }
 
   /** After an action: what has become of it. Undefined if it can no longer be found. */
   async readBack(): Promise<Element | undefined> {
     const { context, element: then } = this;
     const stack = this.#found?.stack ?? (await Stack.of(context.desktop));
-    const now = (then.control && (await inspect(context, then, stack))) || (await this.#findSuccessor());
+    const now =
+      (then.control && (await sameInRow(context, then, this.#anchor, stack))) || (await this.#findSuccessor());
     this.element = now ?? then;
     this.wasReadBack = now !== undefined && this.#isAnnounced;
     return now;
@@ -199,7 +214,12 @@ export class ElementHandle {
       const isWindowClosed = !now && !this.#found?.stack.withId(this.element.window?.id);
       return now && test(now) ? true : isWindowClosed ? false : undefined;
     });
-    return passes || (now ? false : 'gone');
+    if (passes) return true;
+    // A program that is still busy with the input has not refused it.
+    const response = timeoutMs > 0 ? await responseOf(this.context, this.element.window) : 'prompt';
+    if (response === 'none') throw inputPending();
+    if (response === 'late') return this.becomes(test, 0);
+    return now ? false : 'gone';
   }
 
   didNot(outcome: string): DaError {
@@ -226,61 +246,59 @@ export class ElementHandle {
     this.#found = found;
     this.#reference = found.reference;
     this.element = found.element;
+    if (found.survey) this.#anchor = found.survey.rows.anchorOf(found.element);
     return found;
   }
 
-  #requireUsable(allowsDisabled: boolean): void {
-    const { window, isInPopup } = this.element;
-    if (window && !window.isVisible)
-      throw stale(`the window with ${this.what} is minimised`, 'Show it with da_window_focus.');
-    if (window && this.#found && !isInPopup) requireUnblocked(window, this.#found.stack);
-    if (!allowsDisabled && has(this.element, 'disabled'))
-      throw new DaError('DISABLED', `the program has disabled ${this.what}`, 'Do first what it waits for.');
+  async #checkOnce(): Promise<void> {
+    if (this.#isByTree && !this.#isChecked) await this.#checkAgain(false);
+  }
+
+  get #isByTree(): boolean {
+    return this.element.control !== undefined && this.match?.extent !== 'words';
   }
 
   /** Asks the program what lies at the point. A browser may need a moment to know. */
   async #checkByTree(): Promise<void> {
-    const { accessibility } = await this.context.desktop.engine();
     let isFirstLook = true;
     const point = await waitUntil(
       { timeoutMs: TIMES.treeLag, intervalMs: 30, signal: this.context.signal },
       async () => {
-        const { element, stack, survey: look } = (isFirstLook && this.#found) || (await this.#findAgain());
+        const found = (isFirstLook && this.#found) || (await this.#findAgain());
         isFirstLook = false;
-        const { window, control, visibility } = element;
-        if (visibility === 'outOfView')
-          throw stale(
-            `${this.what} is hidden or scrolled out of view`,
-            'Use da_element, which scrolls, or take a new da_snapshot.',
-          );
-        const points = clickPoints(element, stack);
-        if (!window || !control || points.length === 0)
-          throw stale(
-            `${this.what} is under another window or a menu, or off the screen`,
-            'Use da_window_focus, or close the menu.',
-          );
-        // Reading a whole tree has already shown what covers what, except in a page, where anything may overlap.
-        if (control.isInPopup || (look && visibility === 'visible' && control.ancestors && !isInPage(element)))
-          return points[0];
-        for (const candidate of points)
-          if (!(await accessibility?.isCovered?.(window, control.id, candidate))) return candidate;
-        return undefined;
+        this.#anchorWatch = await watchInPage(this.context, this.#anchor);
+        return uncoveredPoint(this.context, found);
       },
     );
     if (!point) throw stale(`something in its window covers ${this.what}`);
     this.element = { ...this.element, point };
   }
 
-  async #checkByPixels(): Promise<void> {
+  /** The last check before input. It finds the element anew until it stays as it was found. */
+  async #checkAgain(isForPointer: boolean): Promise<void> {
+    const { context } = this;
+    const end = performance.now() + TIMES.movingTarget;
+    let hasStayed = false;
     for (let looks = 1; ; looks++) {
-      const look = this.#found?.survey;
-      // Where the pixels never rest, as over a video, a quick second look that agrees is the best there is.
-      const isQuick = looks > 1 && look && performance.now() - look.time < TIMES.freshLook;
-      if (look && (isQuick || (await isUnchanged(this.context, this.element, look)))) return;
-      if (looks === MAX_LOOKS)
+      const { element } = this;
+      const check = {
+        isByTree: this.#isByTree,
+        isForPointer,
+        hasStayed,
+        anchor: this.#anchor,
+        anchorWatch: this.#anchorWatch,
+      };
+      if (this.#found && (await isAsFound(context, { ...this.#found, element }, check))) break;
+      if (looks >= MIN_LOOKS && performance.now() > end)
         throw stale(`the screen keeps changing around ${this.what}`, 'Wait with da_wait_for_idle.');
-      await this.#findAgain();
+      const { stack } = await this.#findAgain();
+      requireUsable(this.element, stack, has(element, 'disabled'));
+      if (this.#isByTree) await this.#checkByTree();
+      hasStayed = isSamePlace(element, this.element);
+      if (!hasStayed && isForPointer) await pause(TIMES.targetRest, context.signal);
     }
+    this.#isChecked = true;
+    if (isForPointer) this.#placeCheckedAt = performance.now();
   }
 
   /** A page may replace a control with a copy, and what OCR sees has no identity but its place and its label. */
@@ -296,10 +314,13 @@ export class ElementHandle {
     const { row } = this.#reference;
     const alike = look.elements.filter((other) => twinKey(other) === twinKey(then) && isInRow(other, row, look));
     const isInPlace = ({ box, kind }: Element): boolean => kind === then.kind && contains(box, centerOf(then.box));
-    if (then.control) return alike.length === 1 ? alike[0] : alike.find(isInPlace);
-    return (
-      follow(this.#reference, look) ?? look.elements.find((other) => isInPlace(other) && other.value !== undefined)
-    );
+    if (!then.control)
+      return (
+        follow(this.#reference, look) ?? look.elements.find((other) => isInPlace(other) && other.value !== undefined)
+      );
+    const successor = alike.length === 1 ? alike[0] : alike.find(isInPlace);
+    if (successor) this.#anchor = look.rows.anchorOf(successor);
+    return successor;
   }
 
   async #throughTree(

@@ -1,6 +1,6 @@
 // Choosing from what opens: the items of menus, and the options of a select.
 import { DaError, quote } from '../../base/errors.ts';
-import { centerOf, contains, grown, type Rect, right, sharedColumns } from '../../base/geometry.ts';
+import { centerOf, contains, grown, type Point, type Rect, right, sharedColumns } from '../../base/geometry.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, isOperable } from '../elements/element.ts';
 import { pixelAt } from '../elements/from-pixels.ts';
@@ -188,10 +188,14 @@ function optionNamed(handle: ElementHandle, wanted: WantedName, options: readonl
   );
 }
 
+/** The text of a drop-down that can be typed in does not open it. */
+const arrowOf = ({ ocr, box }: Element): Point =>
+  pixelAt(centerOf(ocr?.field?.arrow ?? { ...box, x: right(box) - box.height, width: box.height }));
+
 export async function chooseOption(handle: ElementHandle, value: string): Promise<Outcome> {
   const { context } = handle;
   const select = await handle.reach();
-  const { window, control, ocr, box } = select;
+  const { window, control, box } = select;
   const { accessibility } = await context.desktop.engine();
   const options = window && control ? await accessibility?.options?.(window, control.id) : undefined;
   const option = options?.length ? optionNamed(handle, new WantedName(value), options) : value;
@@ -216,9 +220,7 @@ export async function chooseOption(handle: ElementHandle, value: string): Promis
         !before.has(`${element.name} ${element.box.y}`) &&
         sharedColumns(element.box, box) > 0 &&
         element.kind !== 'select');
-  // The text of a drop-down that can be typed in does not open it.
-  const arrow = ocr?.field?.arrow ?? { ...box, x: right(box) - box.height, width: box.height };
-  await handle.click(control ? undefined : pixelAt(centerOf(arrow)));
+  await handle.click(control ? undefined : arrowOf);
   const scope = window && String(window.id);
   const find = (timeoutMs: number): Promise<ElementHandle | undefined> =>
     findItem(context, option, scope, isOption, timeoutMs);

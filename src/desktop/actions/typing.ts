@@ -9,6 +9,7 @@ import { referenceTo } from '../resolve/reference.ts';
 import { TIMES } from '../timing.ts';
 import { viewOf } from '../view.ts';
 import type { WindowInfo } from '../window-info.ts';
+import { requireCaughtUp } from '../windows/responding.ts';
 import { Stack } from '../windows/stack.ts';
 import { hasInserted, withLineFeeds } from './comparing.ts';
 import { focus } from './controls.ts';
@@ -71,7 +72,7 @@ export async function confirmTyped(field: ElementHandle, text: string, mayLag: b
   const leavesField = /[\n\t]/.test(text) && !has(element, 'multiline');
   if (element.value === undefined || leavesField || element.value.length + text.length >= MAX_VALUE_LENGTH)
     return false;
-  await (await context.desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
+  await requireCaughtUp(context.desktop);
   if (!element.control) return confirmByPixels(field, text);
   const before = withLineFeeds(element.value);
   const holdsText = ({ value = '' }: Element): boolean => hasInserted(before, withLineFeeds(value), text, mayLag);

@@ -4,6 +4,7 @@ import { MAX_VALUE_LENGTH } from '../accessibility.ts';
 import { type Element, has, isSheetCell, isTextField } from '../elements/element.ts';
 import { typeableCharacters, typeCharacters } from '../input/typing.ts';
 import { TIMES } from '../timing.ts';
+import { requireCaughtUp } from '../windows/responding.ts';
 import { holdsExactly, judgeCell, judgeReadings, type Verdict } from './comparing.ts';
 import { focus } from './controls.ts';
 import { editingChords, isFull, readField } from './fields.ts';
@@ -55,7 +56,7 @@ async function setCell(handle: ElementHandle, characters: readonly string[]): Pr
 async function setByPixels(handle: ElementHandle, characters: readonly string[]): Promise<Outcome> {
   const text = characters.join('');
   await replaceByTyping(handle, characters);
-  await (await handle.context.desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
+  await requireCaughtUp(handle.context.desktop);
   if (handle.element.kind === 'password') return unconfirmed('input', 'A password cannot be read back.');
   const verdictOn = (now: Element): Verdict =>
     judgeReadings([text === '' && now.ocr?.field?.isFaint ? '' : (now.value ?? '')], text, isFull(now));

@@ -2,7 +2,7 @@ import { pause } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import type { Desktop } from '../desktop.ts';
 import type { WindowInfo } from '../engine.ts';
-import { TIMES } from '../timing.ts';
+import { requireCaughtUp } from '../windows/responding.ts';
 import { focusCheck, PointerWatch, withProgress } from './interruption.ts';
 
 /** A call that is cancelled or interrupted stops between pieces. */
@@ -55,12 +55,13 @@ export async function typeCharacters(
     if (pieces.length > 1) await person.accept();
     let typed = 0;
     for (const [index, piece] of pieces.entries()) {
+      const progress = `after ${typed} of ${characters.length} characters`;
       try {
         await pause(index === 0 ? 0 : delayMs, signal);
-        if (characters[typed - 1] === '\n') await engine.windows?.caughtUp?.(TIMES.busyProgram);
+        if (characters[typed - 1] === '\n') await requireCaughtUp(desktop, progress);
         if (index > 0) await Promise.all([person.check(), checkFocus()]);
       } catch (error) {
-        throw withProgress(error, `after ${typed} of ${characters.length} characters`);
+        throw withProgress(error, progress);
       }
       yield piece.join('');
       typed += piece.length;

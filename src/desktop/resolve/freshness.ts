@@ -1,17 +1,62 @@
 // A look takes time, so what it found is checked once more just before input is sent there.
 import { copyArea, type Frame } from '../../base/frame.ts';
-import { centerOf, contains, grown, intersection, union } from '../../base/geometry.ts';
+import { centerOf, contains, grown, intersection, sameRect, union } from '../../base/geometry.ts';
 import { changeBetween } from '../../vision/change.ts';
 import type { DesktopContext } from '../context.ts';
-import type { Element } from '../elements/element.ts';
+import { type Element, identityOf } from '../elements/element.ts';
 import type { Survey } from '../elements/survey.ts';
 import { Stack } from '../windows/stack.ts';
+import { inspect } from './by-ref.ts';
 
 /** Text may have grown at either end, so the comparison reaches this many of its heights further. */
 const SIDE_MARGIN = 1;
 
-/** Whether an element, with its row, still shows the very pixels that were read, and no other window has come over it. */
-export async function isUnchanged({ desktop }: DesktopContext, element: Element, look: Survey): Promise<boolean> {
+/** OCR's box of one text varies by this many pixels. */
+const SAME_PLACE = 2;
+
+export const isSamePlace = (a: Element, b: Element): boolean =>
+  a.control?.id === b.control?.id && Math.hypot(a.box.x - b.box.x, a.box.y - b.box.y) <= SAME_PLACE;
+
+/** Whether the element's window is where it was, and no window, menu or modal dialog has come in its way. */
+export async function isStackUnchanged(
+  { desktop }: DesktopContext,
+  { point, window }: Element,
+  then: Stack,
+): Promise<boolean> {
+  await (await desktop.engine()).windows?.focusSettled?.();
+  const now = await Stack.of(desktop);
+  const before = then.windowAt(point);
+  const after = now.windowAt(point);
+  return (
+    before?.id === after?.id &&
+    (!before || !after || sameRect(before.area, after.area)) &&
+    !then.popupAt(point) === !now.popupAt(point) &&
+    (!window || then.blockerOf(window)?.id === now.blockerOf(window)?.id)
+  );
+}
+
+/** The control as it is now, unless the program has dropped it or reused it for something else. */
+async function sameControl(context: DesktopContext, then: Element, stack: Stack): Promise<Element | undefined> {
+  const now = await inspect(context, then, stack);
+  return now?.control && then.control && identityOf(now.control) === identityOf(then.control) ? now : undefined;
+}
+
+/** As `sameControl`, and only while the text that told its row is the same too. Lists reuse their rows. */
+export async function sameInRow(
+  context: DesktopContext,
+  then: Element,
+  anchor: Element | undefined,
+  stack: Stack,
+): Promise<Element | undefined> {
+  const [now, isInRow] = await Promise.all([
+    sameControl(context, then, stack),
+    !anchor?.control || sameControl(context, anchor, stack),
+  ]);
+  return isInRow ? now : undefined;
+}
+
+/** Whether an element, with its row, still shows the very pixels that were read. */
+export async function hasSamePixels({ desktop }: DesktopContext, element: Element, look: Survey): Promise<boolean> {
   const frame = look.frames.find(({ area }) => contains(area, centerOf(element.box)));
   if (!frame) return false;
   const { own, around } = look.rows.shareOf(element);
@@ -28,9 +73,5 @@ export async function isUnchanged({ desktop }: DesktopContext, element: Element,
   if (!area) return false;
   const then: Frame = { area, pixels: new Uint32Array(area.width * area.height) };
   copyArea(frame, then, area);
-  const [stack, change] = await Promise.all([
-    Stack.of(desktop),
-    desktop.withFrame(look.view.layout, area, (now) => changeBetween(then, now, () => true)),
-  ]);
-  return !change && stack.windowAt(element.point)?.id === look.view.stack.windowAt(element.point)?.id;
+  return desktop.withFrame(look.view.layout, area, (now) => !changeBetween(then, now, () => true));
 }

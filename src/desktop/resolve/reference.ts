@@ -12,6 +12,8 @@ export interface Reference {
   readonly row: RowContext;
   /** Texts around a lone button. If they change with no input sent, the button may stand for something else now. */
   readonly surroundings: readonly Element[];
+  /** The text that tells its row from those of its twins. */
+  readonly anchor?: Element;
   /** When it was seen, on the clock of `performance.now`. */
   readonly time: number;
   /** Where it was seen. */
@@ -28,10 +30,19 @@ export function stale(cause: string, nextStep = 'Take a new da_snapshot.'): DaEr
 
 export function referenceTo(element: Element, { rows, view, time }: Survey): Reference {
   const twins = rows.twinsOf(element);
-  const near = rows.anchorOf(element)?.name;
+  const anchor = rows.anchorOf(element);
+  const near = anchor?.name;
   const index = near === undefined && twins.length > 1 ? twins.indexOf(element) : undefined;
   const locator = element.name === '' ? undefined : { name: element.name, kind: element.kind, near, index };
-  return { element, row: rows.contextOf(element), surroundings: rows.surroundingsOf(element), time, view, locator };
+  return {
+    element,
+    row: rows.contextOf(element),
+    surroundings: rows.surroundingsOf(element),
+    anchor,
+    time,
+    view,
+    locator,
+  };
 }
 
 export const isInRow = (element: Element, row: RowContext, { rows }: Survey): boolean => rows.isIn(element, row);

@@ -3,6 +3,7 @@ import type { DesktopContext } from '../context.ts';
 import type { WindowInfo, Windows } from '../engine.ts';
 import { TIMES } from '../timing.ts';
 import { waitUntil } from '../waiting.ts';
+import { requireResponse } from './responding.ts';
 import { namedWindow } from './selector.ts';
 import { Stack } from './stack.ts';
 
@@ -66,7 +67,7 @@ async function bringToFront(context: DesktopContext, window: WindowInfo, stack: 
  * Makes sure that keys go where the client means: to the window that it names, or else to the one that it last used or
  * saw. Gives that window, if the system tells of it.
  */
-export async function aimKeyboard(
+export async function keyboardTarget(
   context: DesktopContext,
   selector: string | undefined,
   timeoutMs = 0,
@@ -98,4 +99,14 @@ export async function aimKeyboard(
     `the focus has gone from ${quote(expected?.title ?? '')} to ${quote(focused.title)}, so no key was sent`,
     'Name the target with "window", or look first.',
   );
+}
+
+/** As `keyboardTarget`, once the program takes keys. One that was busy may have opened a dialog meanwhile. */
+export async function aimKeyboard(
+  context: DesktopContext,
+  selector: string | undefined,
+  timeoutMs = 0,
+): Promise<WindowInfo | undefined> {
+  const window = await keyboardTarget(context, selector, timeoutMs);
+  return (await requireResponse(context, window)) ? keyboardTarget(context, selector, timeoutMs) : window;
 }

@@ -26,24 +26,26 @@ export class InputQueue {
     this.#api = api;
   }
 
-  /** Ends once the program in front has handled its input so far, or after this time. */
-  async drained(limitMs: number): Promise<void> {
+  /** Ends once the program in front has handled its input so far, or after this time. False if it hangs. */
+  async drained(limitMs: number): Promise<boolean> {
     const api = this.#api;
     const end = performance.now() + limitMs;
     const front = Number(api.GetForegroundWindow());
-    if (!front) return;
+    if (!front) return true;
     // A control may paint itself early, and a window may be wholly under its controls, so both are marked.
     const marked = [front, focusIn(api, front).control].filter(Boolean);
     const isWaiting = (): boolean => marked.some((window) => api.GetUpdateRect(window, null, 0) !== 0);
-    if (this.#unpainted === front && isWaiting()) return void (await sendMessage(api, front, Win.WM_NULL));
+    if (this.#unpainted === front && isWaiting())
+      return sendMessage(api, front, Win.WM_NULL).then(() => !api.IsHungAppWindow(front));
     this.#unpainted = undefined;
     for (const window of marked) api.InvalidateRect(window, ONE_PIXEL, 0);
     let hasAnswered = false;
     for (let looks = 0; performance.now() < end; looks++) {
       if (looks >= LOOKS_WITHOUT_TIMER) await sleep(5);
       hasAnswered = (await sendMessage(api, front, Win.WM_NULL)) !== undefined;
-      if (!isWaiting()) return;
+      if (!isWaiting()) return true;
     }
     if (hasAnswered) this.#unpainted = front;
+    return hasAnswered;
   }
 }

@@ -29,19 +29,25 @@ export class CatchUp {
     this.#events = events;
   }
 
-  /** Ends when the program has also done the work that the events caused, or at the deadline. It never fails for that. */
-  async untilIdle(deadline: number): Promise<void> {
+  /** Ends when the program has also done the work that the events caused, or at the deadline. False if it never answered. */
+  async untilIdle(deadline: number): Promise<boolean> {
     const { pingable, pid } = await this.#focusHolder();
     const remainingMs = (): number => Math.max(0, deadline - performance.now());
     if (pingable === undefined) {
       if (pid !== undefined) await this.#untilAsleep(pid, Math.min(remainingMs(), MAX_AWAKE_WITHOUT_PING_MS));
-      return;
+      return true;
     }
-    if (!(await this.#ping(pingable, remainingMs()))) return;
+    if (!(await this.#ping(pingable, remainingMs()))) return false;
     // Qt answers before it handles the keys that it has read, and every toolkit shows windows from idle callbacks.
     const end = Math.min(deadline, performance.now() + MAX_AWAKE_AFTER_PING_MS);
     while (pid !== undefined && sleepMark(pid) === undefined && performance.now() < end) await sleep(1);
-    await this.#ping(pingable, remainingMs());
+    return this.#ping(pingable, remainingMs());
+  }
+
+  /** A window that takes no pings counts as responding. */
+  async responds(window: number, limitMs: number): Promise<boolean> {
+    const takesPings = await this.#x.lists(window, 'WM_PROTOCOLS', '_NET_WM_PING').catch(unlessRefused);
+    return !takesPings || this.#ping(window, limitMs);
   }
 
   /** Ends when the program has looked up every key so far. It fails with `TIMEOUT` if the program hangs. */

@@ -105,16 +105,21 @@ export class X11Windows implements Windows {
    * Waits for the focused program and then for the manager, so a dialog that the input opened is mapped and has the
    * focus. If the focus has moved, it waits for the new holder too.
    */
-  async caughtUp(limitMs: number): Promise<void> {
+  async caughtUp(limitMs: number): Promise<boolean> {
     const deadline = performance.now() + limitMs;
     let focus = await this.focused();
     for (let changes = 0; changes <= MAX_FOCUS_CHANGES && performance.now() < deadline; changes++) {
-      await this.#catchUp.untilIdle(deadline);
+      if (!(await this.#catchUp.untilIdle(deadline))) return false;
       await this.focusSettled();
       const earlier = focus;
       focus = await this.focused();
-      if (focus === earlier) return;
+      if (focus === earlier) break;
     }
+    return true;
+  }
+
+  responds(id: number, limitMs: number): Promise<boolean> {
+    return this.#catchUp.responds(id, limitMs);
   }
 
   watch(onChange: () => void): StopWatching {

@@ -1,0 +1,133 @@
+// Programs that are busy, frozen or restless get no input that was meant for what they showed earlier.
+import { describe, expect, test } from 'vitest';
+import { field, widget } from '../memory/screen.ts';
+import { startInMemory } from '../memory/server.ts';
+
+const DELETE_CEDAR = { text: 'Delete', near: 'Cedar' };
+
+/** A list that reuses its rows. `show` gives it other names. */
+function list(tree) {
+  const server = startInMemory();
+  const window = server.screen.open('Orders', [], { tree });
+  const paid = new Set();
+  function show(names) {
+    window.widgets = names.flatMap((name, slot) => {
+      const make = (role, text, x, more) =>
+        widget(role, text, x, 20 + 34 * slot, {
+          id: `${role} ${slot}`,
+          ancestors: [{ id: `${slot}`, kind: 'row' }],
+          ...more,
+        });
+      function payAndSortLast() {
+        paid.add(name);
+        show([...names.filter((other) => other !== name), name]);
+      }
+      return [
+        make('label', name, 20, { height: 26 }),
+        make('checkbox', 'Paid', 200, {
+          tag: `pay ${name}`,
+          states: paid.has(name) ? ['checked'] : [],
+          onPress: payAndSortLast,
+        }),
+        make('button', 'Delete', 400, { tag: `delete ${name}` }),
+      ];
+    });
+  }
+  show(['Alder', 'Birch', 'Cedar']);
+  const ask = () => {
+    const erase = widget('button', 'Erase', 0, 0, { width: 800, height: 600 });
+    server.screen.open('Sure?', [erase], { tree, pid: window.pid, ownerId: window.id, isModal: true });
+  };
+  return { ...server, window, ask, sort: () => show(['Cedar', 'Alder', 'Birch']) };
+}
+
+describe.for(['nested', 'none'])('with the tree %s', (tree) => {
+  test('a click waits for a busy program, and hits the row where it is then', async () => {
+    const { screen, call, sort } = list(tree);
+    screen.pendingWork = sort;
+    await call('da_click_text', DELETE_CEDAR);
+    expect(screen.pressed).toEqual(['delete Cedar']);
+  });
+
+  test('a dialog that a busy program opens takes neither the click nor the key', async () => {
+    const { screen, call, ask } = list(tree);
+    const { ref } = (await call('da_snapshot')).items.find(({ name }) => name === 'Delete');
+    for (const [tool, args] of [
+      ['da_click', { ref }],
+      ['da_key', { key: 'Enter', window: 'Orders' }],
+    ]) {
+      screen.pendingWork = ask;
+      expect((await call(tool, args)).code).toBe('STALE');
+      screen.close(screen.windows[0]);
+    }
+    expect([screen.pressed, screen.keys]).toEqual([[], []]);
+  });
+
+  test('a frozen program is sent no click on a name and no key, but the desktop is', async () => {
+    const { screen, call } = list(tree);
+    screen.isFrozen = true;
+    const refusal = { code: 'TIMEOUT', hasActed: false, text: expect.stringContaining('does not respond') };
+    expect(await call('da_click_text', DELETE_CEDAR)).toMatchObject(refusal);
+    expect(await call('da_type', { text: 'yes' })).toMatchObject(refusal);
+    await call('da_key', { key: 'Alt+Tab' });
+    expect(screen.keys).toEqual([['Orders', '<Alt+Tab>']]);
+  });
+
+  test('a target that never stands still is not clicked', async () => {
+    const { screen, call, window } = list(tree);
+    screen[tree === 'none' ? 'afterReading' : 'afterTreeReading'] = () => {
+      window.scrollTop = window.scrollTop === 0 ? -34 : 0;
+    };
+    expect((await call('da_click_text', DELETE_CEDAR)).text).toMatch(/^STALE: the screen keeps changing/);
+    expect(screen.pressed).toEqual([]);
+  });
+
+  test('a tick is read back in its own row, wherever the list has sorted that to', async () => {
+    const { screen, call } = list(tree);
+    const { data } = await call('da_element', { action: 'toggle', name: 'Paid', near: 'Alder' });
+    expect([data, screen.pressed]).toMatchObject([{ confirmed: true, states: ['checked'] }, ['pay Alder']]);
+  });
+
+  test('a program that freezes on a tick is not said to have refused it', async () => {
+    const { screen, call } = startInMemory();
+    const onPress = () => (screen.isFrozen = true);
+    screen.open('Form', [widget('checkbox', 'Backups', 20, 20, { isStuck: true, onPress })], { tree });
+    expect((await call('da_element', { action: 'toggle', name: 'Backups' })).text).toMatch(/may still act/);
+  });
+});
+
+test('a row that is reused just after the tree was read is not pressed', async () => {
+  const { screen, call, sort } = list('nested');
+  screen.afterTreeReading = sort;
+  await call('da_element', { action: 'press', name: 'Delete', near: 'Cedar' });
+  expect(screen.pressed).toEqual(['delete Cedar']);
+});
+
+test('nothing more is sent once a program has frozen on earlier input', async () => {
+  const { screen, call } = startInMemory();
+  const window = screen.open('Form', [field('Name', 20, 20)]);
+  window.onKey = (key) => (screen.isFrozen ||= key === '\n' || key === 'Enter');
+  const steps = [
+    { tool: 'da_key', args: { key: 'Enter' } },
+    { tool: 'da_click', args: { x: 50, y: 50 } },
+  ];
+  for (const [tool, args, message] of [
+    ['da_type', { text: 'one\nyes' }, 'after 4 of 7 characters'],
+    ['da_key', { key: 'Enter', count: 2 }, 'after 1 of 2 presses'],
+    ['da_batch', { steps }, 'stopped at step 2'],
+  ]) {
+    screen.isFrozen = false;
+    expect(await call(tool, args)).toMatchObject({
+      code: 'TIMEOUT',
+      hasActed: true,
+      text: expect.stringContaining(message),
+    });
+  }
+  expect(screen.typedInto('Form')).toBe('one\n<Enter><Enter>');
+});
+
+test('a frozen program is not said to be at the end of its scrolling', async () => {
+  const { screen, call } = list('none');
+  screen.isFrozen = true;
+  expect((await call('da_scroll', { x: 300, y: 300, dy: 3 })).code).toBe('TIMEOUT');
+});
