@@ -69,25 +69,25 @@ export function openGtkWitness(desktop: Host) {
   return witness.ready();
 }
 
-export async function serveWitnessPage(folder: string) {
+export async function serveWitnessPage(folder: string, page = 'witness.html') {
   const witness = new Witness(join(folder, 'page-events'));
   const server = createServer(async (request, response) => {
     if (request.method === 'POST') appendFileSync(witness.file, await readText(request));
     response.setHeader('content-type', 'text/html; charset=utf-8');
-    response.end(request.method === 'GET' ? readFileSync(join(import.meta.dirname, 'witness.html')) : '');
+    response.end(request.method === 'GET' ? readFileSync(join(import.meta.dirname, page)) : '');
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return { witness, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
 }
 
-export async function openChromiumWitness(desktop: Host) {
-  const { witness, url } = await serveWitnessPage(desktop.home);
+export async function openChromiumWitness(desktop: Host, page?: string, hash = '') {
+  const { witness, url } = await serveWitnessPage(desktop.home, page);
   desktop.open([
     chromiumPath(),
     ...CHROMIUM_FLAGS,
     `--user-data-dir=${desktop.home}/chromium`,
     '--window-size=600,500',
-    `--app=${url}`,
+    `--app=${url}${hash}`,
   ]);
   return witness.ready();
 }
