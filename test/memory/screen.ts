@@ -48,10 +48,14 @@ export class MemoryScreen {
   }
 
   async catchUp() {
-    const work = this.pendingWork;
-    this.pendingWork = undefined;
-    if (work) await sleep(2 * TIMES.promptAnswer).then(work);
+    if (this.pendingWork) await sleep(2 * TIMES.promptAnswer);
+    this.#finishWork();
     return !this.isFrozen;
+  }
+
+  #finishWork() {
+    this.pendingWork?.();
+    this.pendingWork = undefined;
   }
 
   close(window) {
@@ -100,6 +104,7 @@ export class MemoryScreen {
   }
 
   click() {
+    this.#finishWork();
     const window = this.windowAt(this.pointer);
     if (!window || this.isBlocked(window)) return;
     this.raise(window);
