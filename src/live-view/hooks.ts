@@ -1,11 +1,12 @@
 import { messageOf } from '../base/errors.ts';
 import { requireSafeTransport } from '../server/address.ts';
-import type { Hook, HookServices } from '../server/hook.ts';
+import type { Hook } from '../server/hook.ts';
+import type { Services } from '../tools/tool.ts';
 import { CallLog } from './call-log.ts';
 import { guardTakeover } from './takeover.ts';
 
 /** A private desktop has a live view. Until somebody opens it, that is an idle port and a list of the latest calls. */
-export function liveViewHooks(services: HookServices): Hook[] {
+export function liveViewHooks(services: Services): Hook[] {
   const { settings, secrets, log } = services;
   if (!settings.headless || settings.watchPort === 'off') return [];
   const address = { ...settings, httpHost: settings.watchHost, port: settings.watchPort };

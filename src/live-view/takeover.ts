@@ -1,10 +1,10 @@
 import { DaError } from '../base/errors.ts';
 import type { Client } from '../desktop/client.ts';
 import { controlOf } from '../safety/person/control.ts';
-import type { Hook, HookServices } from '../server/hook.ts';
+import type { Hook } from '../server/hook.ts';
 import { handoverOf } from '../tools/handover.ts';
 import { askForHelp } from '../tools/help.ts';
-import type { Call } from '../tools/tool.ts';
+import type { Call, Services } from '../tools/tool.ts';
 
 const CAUSE = 'a person has taken the desktop over';
 const NEXT_STEP = `Wait with ${askForHelp.name}, or try again later.`;
@@ -16,7 +16,7 @@ export interface Takeover {
 }
 
 /** While a person has the desktop, the agent may not even look, since it would see what they type. */
-export function guardTakeover(services: HookServices): Takeover {
+export function guardTakeover(services: Services): Takeover {
   const handover = handoverOf(services);
   const running = new Map<Call, PromiseWithResolvers<void>>();
   /** How many takeovers there had been at each client's last call. */

@@ -3,9 +3,9 @@ import { hostname } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { StopFile } from '../safety/person/stop-file.ts';
-import type { HookServices } from '../server/hook.ts';
 import { isToken } from '../server/token.ts';
 import { type Handover, handoverOf } from '../tools/handover.ts';
+import type { Services } from '../tools/tool.ts';
 import { type Addresses, watchableDesktops } from './addresses.ts';
 import type { CallLog } from './call-log.ts';
 import { parsePageMessage } from './page-messages.ts';
@@ -24,7 +24,7 @@ const REFRESH_MS = 1000;
 const CLOSE_POLICY_VIOLATION = 1008;
 
 export interface ViewerHubParts {
-  readonly services: HookServices;
+  readonly services: Services;
   readonly calls: CallLog;
   readonly takeover: Takeover;
 }

@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import type { HookServices } from '../server/hook.ts';
+import type { Services } from '../tools/tool.ts';
 import type { CallLog } from './call-log.ts';
 import type { ServerMessage, ViewState } from './protocol.ts';
 import { ScreenStream } from './screen-stream.ts';
@@ -37,7 +37,7 @@ export class Viewer {
   }
 
   /** Shows the screen and the calls until the page closes. */
-  async show({ desktop, secrets }: HookServices, calls: CallLog): Promise<void> {
+  async show({ desktop, secrets }: Services, calls: CallLog): Promise<void> {
     const changed = new Set<number>();
     let timer: NodeJS.Timeout | undefined;
     let nextSend = 0;

@@ -2,8 +2,8 @@
 import { DaError } from '../base/errors.ts';
 import type { Secrets } from '../base/secrets.ts';
 import { offLimits } from '../desktop/off-limits.ts';
-import type { Hook, HookServices } from '../server/hook.ts';
-import type { Call } from '../tools/tool.ts';
+import type { Hook } from '../server/hook.ts';
+import type { Call, Services } from '../tools/tool.ts';
 import { typedFieldsHook } from './privacy/typed-fields.ts';
 
 /** The arguments whose text goes into a program. */
@@ -28,7 +28,7 @@ function secretsHook(secrets: Secrets): Hook {
   };
 }
 
-export function privacyHooks(services: HookServices): Hook[] {
+export function privacyHooks(services: Services): Hook[] {
   const { settings, secrets } = services;
   const apps: Hook = {
     wrapEngine: async (engine) => (await import('./privacy/guarded-engine.ts')).guardEngine(engine, settings),

@@ -1,5 +1,5 @@
 import { DaError } from '../base/errors.ts';
-import type { Hook, HookServices } from '../server/hook.ts';
+import type { Hook } from '../server/hook.ts';
 import {
   givenArguments,
   isWorthRepeating,
@@ -8,10 +8,10 @@ import {
   recordedTarget,
   recordingOf,
 } from '../tools/script/recording/recording.ts';
-import type { Call } from '../tools/tool.ts';
+import type { Call, Services } from '../tools/tool.ts';
 
 /** Keeps each client's actions and waits for `da_recording`. */
-export function recordingHooks({ settings }: HookServices): Hook[] {
+export function recordingHooks({ settings }: Services): Hook[] {
   if (settings.disabledTools.includes('da_recording')) return [];
   const callsWithSteps = new WeakSet<Call>();
   const hook: Hook = {

@@ -1,11 +1,12 @@
 import { Stack } from '../desktop/windows/stack.ts';
-import type { Hook, HookServices } from './hook.ts';
+import type { Services } from '../tools/tool.ts';
+import type { Hook } from './hook.ts';
 
 /** Each of these shows a client which window has the focus. */
 const OVERVIEWS = ['da_screenshot', 'da_ocr'];
 
 /** Keeps track of what no single tool knows: when input was last sent, and what a client has launched or seen. */
-export function activityHooks({ desktop }: HookServices): Hook[] {
+export function activityHooks({ desktop }: Services): Hook[] {
   return [
     {
       async before({ checked, client }) {

@@ -1,9 +1,10 @@
 import type { Client } from '../desktop/client.ts';
 import type { Engine } from '../desktop/engine.ts';
-import type { Hook, HookServices } from './hook.ts';
+import type { Services } from '../tools/tool.ts';
+import type { Hook } from './hook.ts';
 
 /** Tells each client, once, where the private desktop's home is, and that the desktop it knew has died. */
-export function desktopNotesHook({ settings, desktop }: HookServices): Hook {
+export function desktopNotesHook({ settings, desktop }: Services): Hook {
   /** The desktop that each client last called on. */
   const lastUsed = new WeakMap<Client, Engine>();
   const knowsHome = new WeakSet<Client>();

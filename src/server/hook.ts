@@ -1,9 +1,7 @@
 import type { DaError } from '../base/errors.ts';
 import type { Engine } from '../desktop/engine.ts';
 import type { Target } from '../desktop/target.ts';
-import type { Call, Services, ToolResult } from '../tools/tool.ts';
-
-export type HookServices = Services;
+import type { Call, ToolResult } from '../tools/tool.ts';
 
 /**
  * A concern that holds for every call, such as the stop or the trace. The steps of a batch or a script pass the same

@@ -1,21 +1,21 @@
 import { DaError } from '../base/errors.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { handoverOf } from '../tools/handover.ts';
-import type { Call } from '../tools/tool.ts';
+import type { Call, Services } from '../tools/tool.ts';
 import { desktopNotesHook } from './desktop-notes.ts';
-import type { Hook, HookServices } from './hook.ts';
+import type { Hook } from './hook.ts';
 import type { Metrics } from './metrics.ts';
 
 const metricsByDesktop = new WeakMap<Desktop, Promise<Metrics>>();
 
 /** The metrics of the server that has these services, loaded on first use. */
-export function metricsOf({ desktop }: Pick<HookServices, 'desktop'>): Promise<Metrics> {
+export function metricsOf({ desktop }: Pick<Services, 'desktop'>): Promise<Metrics> {
   const metrics = metricsByDesktop.get(desktop) ?? import('./metrics.ts').then(({ Metrics }) => new Metrics());
   metricsByDesktop.set(desktop, metrics);
   return metrics;
 }
 
-function metricsHook(services: HookServices): Hook {
+function metricsHook(services: Services): Hook {
   const record = (change: (metrics: Metrics) => void): void => void metricsOf(services).then(change);
   const arrivals = new WeakMap<Call, number>();
   const handover = handoverOf(services);
@@ -49,7 +49,7 @@ function metricsHook(services: HookServices): Hook {
   };
 }
 
-export function monitoringHooks(services: HookServices): Hook[] {
+export function monitoringHooks(services: Services): Hook[] {
   const { headless, metrics } = services.settings;
   return [...(headless ? [desktopNotesHook(services)] : []), ...(metrics ? [metricsHook(services)] : [])];
 }

@@ -1,4 +1,4 @@
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
 import type { WindowInfo, Windows } from '../engine.ts';
 import { TIMES } from '../timing.ts';
@@ -48,7 +48,7 @@ export async function awaitWindow(
       try {
         return { window: namedWindow(stack, selector), stack };
       } catch (error) {
-        if (!(error instanceof DaError && error.code === 'NOT_FOUND')) throw error;
+        if (!hasCode(error, 'NOT_FOUND')) throw error;
         miss = error;
         return undefined;
       }

@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.ts';
 import { type Person, STOP_HOTKEY } from '../../desktop/person.ts';
-import type { Hook, HookServices } from '../../server/hook.ts';
+import type { Hook } from '../../server/hook.ts';
+import type { Services } from '../../tools/tool.ts';
 import { controlOf } from './control.ts';
 import { disturbs } from './quiet-hook.ts';
 
@@ -11,7 +12,7 @@ const DELAY_MS = 50;
 const LINGER_MS = 30_000;
 
 /** Shows the person a notice from an agent's first action until it has done nothing for a while. */
-export function noticeHook(services: HookServices): Hook {
+export function noticeHook(services: Services): Hook {
   const running = new Set<number>();
   let person: Person | undefined;
   let shown: Promise<(() => Promise<void>) | undefined> | undefined;

@@ -3,8 +3,8 @@
 import { pause } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import type { Person } from '../../desktop/person.ts';
-import type { Hook, HookServices } from '../../server/hook.ts';
-import type { Call } from '../../tools/tool.ts';
+import type { Hook } from '../../server/hook.ts';
+import type { Call, Services } from '../../tools/tool.ts';
 import { guardInput } from './input-guard.ts';
 
 /** The quiet after a single key or click, such as the one that approves a call in the client. */
@@ -45,7 +45,7 @@ interface Turn {
   hasActed: boolean;
 }
 
-export function quietHook({ desktop }: Pick<HookServices, 'desktop'>): Hook {
+export function quietHook({ desktop }: Pick<Services, 'desktop'>): Hook {
   let turn: Turn | undefined;
 
   /** Runs before each piece of input and not after it, so an action that has sent all of its input never fails here. */

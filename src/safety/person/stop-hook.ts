@@ -2,8 +2,8 @@ import { DaError, messageOf } from '../../base/errors.ts';
 import { guarded } from '../../base/guarded.ts';
 import type { Engine, Programs } from '../../desktop/engine.ts';
 import { STOP_HOTKEY } from '../../desktop/person.ts';
-import type { Hook, HookServices } from '../../server/hook.ts';
-import type { Call } from '../../tools/tool.ts';
+import type { Hook } from '../../server/hook.ts';
+import type { Call, Services } from '../../tools/tool.ts';
 import { controlOf } from './control.ts';
 import { guardInput } from './input-guard.ts';
 import { LAUNCHED_MARK } from './resuming.ts';
@@ -27,7 +27,7 @@ function withLaunchesMarked(engine: Engine): Engine {
 }
 
 /** Refuses and aborts actions while the server is paused, listens for the hotkey, and keeps `status` informed. */
-export function stopHook(services: HookServices): Hook {
+export function stopHook(services: Services): Hook {
   const control = controlOf(services);
   const { registration } = control;
   if (services.settings.transport === 'http') registration.update({ args: process.argv.slice(2) });

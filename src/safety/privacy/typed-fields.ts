@@ -3,15 +3,15 @@ import { grown, intersection } from '../../base/geometry.ts';
 import { guarded } from '../../base/guarded.ts';
 import type { Keyboard, WindowInfo } from '../../desktop/engine.ts';
 import { ScreenWatch } from '../../desktop/settling.ts';
-import type { Hook, HookServices } from '../../server/hook.ts';
-import type { Call } from '../../tools/tool.ts';
+import type { Hook } from '../../server/hook.ts';
+import type { Call, Services } from '../../tools/tool.ts';
 
 const ECHO_TIMES = { reactionMs: 300, quietMs: 60, timeoutMs: 600 };
 /** A taller change is more than one line of text, in shared coordinates. */
 const MAX_FIELD_HEIGHT = 64;
 const FIELD_MARGIN = 2;
 
-export function typedFieldsHook({ desktop, secrets }: HookServices): Hook {
+export function typedFieldsHook({ desktop, secrets }: Services): Hook {
   let signal: AbortSignal | undefined;
   /** The call that is about to type a secret into a field whose place nothing tells. */
   let unplaced: { readonly call: Call; readonly window: WindowInfo } | undefined;

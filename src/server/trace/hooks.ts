@@ -1,10 +1,10 @@
 import { controlOf } from '../../safety/person/control.ts';
-import type { Call } from '../../tools/tool.ts';
-import type { Hook, HookServices } from '../hook.ts';
+import type { Call, Services } from '../../tools/tool.ts';
+import type { Hook } from '../hook.ts';
 import type { CallStart } from './recorder.ts';
 
 /** Records every call, if the settings ask for a trace. */
-export function traceHooks(services: HookServices): Hook[] {
+export function traceHooks(services: Services): Hook[] {
   const { trace } = services.settings;
   if (!trace) return [];
   // What a person does after taking over, such as typing a password, stays out of the trace.
