@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Motion } from './motion.ts';
 import type { WindowInfo } from './window-info.ts';
 
 const MAX_REMEMBERED_WINDOWS = 256;
@@ -16,6 +17,8 @@ export class History {
   readonly #windows = new LRUCache<number, WindowInfo>({ max: MAX_REMEMBERED_WINDOWS });
   /** When an action last ended, on the clock of `performance.now`. */
   lastInput = -Infinity;
+  /** What was last seen to move without any input. */
+  motion: Motion | undefined;
 
   get msSinceInput(): number {
     return performance.now() - this.lastInput;

@@ -58,3 +58,15 @@ export const SETTLE = {
   beforeSearch: { reactionMs: 50, quietMs: 50, timeoutMs: 400, animationMs: 150 },
   afterScroll: { reactionMs: 300, quietMs: 40, timeoutMs: 600 },
 } as const satisfies Record<string, SettleTimes>;
+
+/** How a video or a spinner is told from a program's reaction. */
+export const MOTION = {
+  /** How long the screen is watched before an action: a little more than one frame of a video. */
+  glanceMs: 45,
+  /** What changes again within this time is moving. */
+  confirmMs: 120,
+  /** This soon after input, what moves may be the reaction to it. */
+  afterInputMs: 500,
+  /** What has kept a wait going for this long does not hold up the next one. */
+  lastingMs: 1400,
+} as const;

@@ -3,7 +3,8 @@
 import { DaError, messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
-import { ScreenWatch } from '../desktop/settling.ts';
+import type { Layout } from '../desktop/layout.ts';
+import { ScreenWatch, type Settling } from '../desktop/settling.ts';
 import { entryChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
 import { SETTLE, TIMES } from '../desktop/timing.ts';
@@ -64,6 +65,12 @@ function changesText(
   return outlineOfChanges(now, changes);
 }
 
+function unrestText({ restless, moving }: Settling, layout: Layout): string {
+  if (restless)
+    return `\nStill changing: ${describeRect(layout.rectToShared(restless))}. da_wait_for_idle waits longer.`;
+  return moving ? `\nStill moving, as before the action: ${describeRect(layout.rectToShared(moving))}.` : '';
+}
+
 function isRunning(pid: unknown): boolean {
   try {
     return typeof pid === 'number' && process.kill(pid, 0);
@@ -109,18 +116,18 @@ export async function beginObservation(
   const looking = context.plan(mode === 'changes' ? 'da_snapshot' : 'da_screenshot', {});
   const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
   const isLaunch = tool.effect === 'launches';
+  const watch = await ScreenWatch.begin(desktop, { layout });
   const before =
     mode === 'changes' && !isLaunch ? await snapshots.take(context, viewOf(layout, stack, stack.front)) : undefined;
-  const watch = await ScreenWatch.begin(desktop, { layout });
+  await watch.restartPastMotion(signal);
 
   async function outcome(result: ToolResult): Promise<ToolResult> {
     const { pid, exitCode } = 'data' in result ? result.data : ({} as Data);
     const { id, absence = '' } = isLaunch && !exitCode ? await untilNewWindow(context, stack, pid) : {};
     await (await desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
-    const { changed, restless } = await watch.settle(isLaunch ? SETTLE.afterLaunch : SETTLE.afterAction, signal);
-    const unrest = restless
-      ? `\nStill changing: ${describeRect(layout.rectToShared(restless))}. da_wait_for_idle waits longer.`
-      : '';
+    const settling = await watch.settle(isLaunch ? SETTLE.afterLaunch : SETTLE.afterAction, signal);
+    const { changed } = settling;
+    const unrest = unrestText(settling, layout);
     if (mode === 'changes')
       return { text: `${absence}${changesText(context, before, await snapshotAfter(context, id), changed)}${unrest}` };
     if (!changed) return { text: `${absence}Nothing changed.${unrest}` };

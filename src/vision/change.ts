@@ -4,6 +4,8 @@ import { areaOf, fromEdges, type Point, type Rect, union } from '../base/geometr
 export interface Change {
   readonly area: Rect;
   readonly pixels: number;
+  /** The area in small pieces, less those in which nothing changed. */
+  readonly parts: readonly Rect[];
 }
 
 const TILE = 16;
@@ -63,6 +65,6 @@ export function changeBetween(before: Frame, after: Frame, counts: (point: Point
       pixels += count;
     }
   }
-  const change = parts.length > 0 ? { area: union(parts), pixels } : undefined;
+  const change = parts.length > 0 ? { area: union(parts), pixels, parts } : undefined;
   return change && !isCaret(change, before, after) ? change : undefined;
 }
