@@ -2,5 +2,8 @@
 import './plain-title.ts';
 import { getRawAsset } from 'node:sea';
 import { main } from '../src/main.ts';
+import { fitAddressSpace } from './address-space.ts';
 
-void main(process.argv.slice(2), (name) => new Uint8Array(getRawAsset(name) as ArrayBuffer));
+void fitAddressSpace().then(() =>
+  main(process.argv.slice(2), (name) => new Uint8Array(getRawAsset(name) as ArrayBuffer)),
+);

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BINARY } from '../desktops/client.ts';
-import { paint, scratchFolder, startBoth, startDesktop, textAt } from '../desktops/fixtures.ts';
-import { runProgram } from '../desktops/windows.ts';
+import { paint, scratchFolder, startAgent, startBoth, startDesktop, textAt } from '../desktops/fixtures.ts';
+import { PACKAGE_SERVER } from '../desktops/package.ts';
 
 async function start(env) {
   const { desktop, agent } = await startBoth({ windowManager: false }, env);
@@ -49,11 +49,23 @@ test.for(['/no/such/tesseract', 'false', 'true'])(
   },
 );
 
-test('under a limit on address space, the advice names that limit', async () => {
+test('under a limit on address space the binary reads and runs scripts, and the package names the remedy', async () => {
   const desktop = await startDesktop({ windowManager: false });
   await paint(desktop, textAt(30, 50, 'Order 4271'));
-  const { output } = await runProgram(['sh', '-c', 'ulimit -v 6000000; exec "$0" call da_ocr', BINARY], desktop.env);
-  expect(output).toMatch(/OCR_FAILED.*ulimit -v.*DA_MCP_OCR_BACKEND=cli/);
+  const answersOf = async (...argv) => {
+    const agent = await startAgent({
+      argv: ['sh', '-c', 'ulimit -v 8000000; exec "$@"', 'sh', ...argv],
+      env: desktop.env,
+    });
+    return [(await agent.try('da_ocr')).text, (await agent.try('da_script', { code: 'return 6 * 7' })).text];
+  };
+  const working = [expect.stringContaining('Order 4271'), expect.stringContaining('Returned: 42')];
+  expect(await answersOf(BINARY)).toEqual(working);
+  const [node, program] = PACKAGE_SERVER;
+  expect(await answersOf(node, program)).toEqual(
+    Array(2).fill(expect.stringMatching(/_FAILED.*ulimit -v.*--disable-wasm-trap-handler/)),
+  );
+  expect(await answersOf(node, '--disable-wasm-trap-handler', program)).toEqual(working);
 });
 
 test('a missing or broken pack is an error with the remedy, and English goes on working', async () => {

@@ -1,5 +1,6 @@
 // The server's side of the sandbox. It is loaded by the first script.
 import { Worker } from 'node:worker_threads';
+import { addressSpaceAdvice, WORKER_CODE_RANGE_MB } from '../../base/address-space.ts';
 import type { ReadAsset } from '../../base/assets.ts';
 import { MAX_TIMER_MS, Serial } from '../../base/async.ts';
 import { DaError, messageOf } from '../../base/errors.ts';
@@ -46,7 +47,13 @@ function takeThread(readAsset: ReadAsset): Thread {
   // The copy leaves out the rest of a larger buffer that the asset may lie in.
   const wasm = new Uint8Array(readAsset('sandbox.wasm'));
   const workerData: WorkerData = { wasm, guest: source('sandbox.api.js'), stopFlag };
-  const worker = new Worker(source('sandbox.worker.cjs'), { eval: true, workerData, env: {}, execArgv: [] });
+  const worker = new Worker(source('sandbox.worker.cjs'), {
+    eval: true,
+    workerData,
+    env: {},
+    execArgv: [],
+    resourceLimits: { codeRangeSizeMb: WORKER_CODE_RANGE_MB },
+  });
   const thread = { worker, stopFlag };
   // An error ends the thread, and the script that it runs learns of that by its own listener.
   worker.on('error', () => discard(thread));
@@ -94,7 +101,8 @@ class SandboxRun {
     const { worker } = this.#thread;
     const { signal } = this.#host;
     const onMessage = (text: string): void => this.#receive(text);
-    const onError = (error: Error): void => this.#fail(`the sandbox broke down (${error.message})`);
+    const onError = (error: Error): void =>
+      this.#fail(`the sandbox broke down (${error.message})`, addressSpaceAdvice(error));
     const onAbort = (): void => this.#interrupt();
     worker.on('message', onMessage).on('error', onError);
     signal.addEventListener('abort', onAbort);
@@ -180,8 +188,8 @@ class SandboxRun {
     this.#thread.worker.postMessage(message);
   }
 
-  #fail(reason: string): void {
-    this.#finish({ failure: { reason, line: this.#line } });
+  #fail(reason: string, nextStep?: string): void {
+    this.#finish({ failure: { reason, nextStep, line: this.#line } });
   }
 
   #finish(ending: Ending): void {

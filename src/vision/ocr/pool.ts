@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { addressSpaceAdvice, WORKER_CODE_RANGE_MB } from '../../base/address-space.ts';
 import type { ReadAsset } from '../../base/assets.ts';
-import { messageOf } from '../../base/errors.ts';
 import { bytesOf } from '../../base/frame.ts';
 import { helperEnvironment } from '../../base/secrets.ts';
 import { ENGLISH } from '../languages/catalogue.ts';
@@ -110,7 +110,7 @@ export class WorkerPool {
       workerData: this.#setup,
       env: helperEnvironment(process.env),
       execArgv: [],
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { maxYoungGenerationSizeMb: 8, codeRangeSizeMb: WORKER_CODE_RANGE_MB },
     });
     const tasks: Task[] = [];
     const watchdog = setTimeout(() => tasks.length > 0 && worker.terminate(), JOB_TIME_LIMIT_MS).unref();
@@ -142,12 +142,11 @@ export class WorkerPool {
   }
 }
 
-/** The next step after a job has failed. WebAssembly reserves far more address space than it uses. */
+/** The next step after a job has failed. */
 export function adviceFor(
   error: unknown,
   otherwise = 'Call again with a smaller region, or use da_screenshot.',
 ): string {
-  return /out of memory|cannot allocate|could not allocate|allocation failed|EAGAIN/i.test(messageOf(error))
-    ? 'The engine reserves about 10 GB of address space for each worker, without using it. Lift the limit on virtual memory (ulimit -v, or LimitAS in a service), or set DA_MCP_OCR_BACKEND=cli.'
-    : otherwise;
+  const advice = addressSpaceAdvice(error);
+  return advice ? `${advice} DA_MCP_OCR_BACKEND=cli needs no such space.` : otherwise;
 }
