@@ -69,7 +69,7 @@ export async function connectBrowser(settings: Settings, readAsset: ReadAsset): 
   try {
     const page = await browser.newPage({ viewport: settings.headless ?? DEFAULT_VIEWPORT });
     if (settings.startUrl) await navigate(page, settings.startUrl);
-    return { ...connectPage(page, readAsset), close: () => browser.close() };
+    return { ...connectPage(page, readAsset, { isOwnBrowser: true }), close: () => browser.close() };
   } catch (error) {
     await browser.close();
     throw error;

@@ -36,7 +36,7 @@ async function answerOf<T>(page: PlaywrightPage, work: Promise<T>): Promise<T> {
 }
 
 /** The page and its popups. Closing the engine leaves them open. */
-export function connectPage(first: PlaywrightPage, readAsset: ReadAsset): Engine {
+export function connectPage(first: PlaywrightPage, readAsset: ReadAsset, { isOwnBrowser = false } = {}): Engine {
   const script = new Function(pageScript(readAsset)) as (request: unknown) => unknown;
   /** The one that is the screen comes first. */
   let pages: PlaywrightPage[] = [];
@@ -74,7 +74,7 @@ export function connectPage(first: PlaywrightPage, readAsset: ReadAsset): Engine
     id: `playwright ${randomUUID()}`,
     screen: surface.screen,
     pointer: playwrightPointer(current, () => surface.scale),
-    keyboard: playwrightKeyboard(current),
+    keyboard: playwrightKeyboard(current, isOwnBrowser),
     windows: surface.windows,
     programs: surface.programs,
     accessibility: surface.accessibility({ withholdsValues: false }),

@@ -1,3 +1,4 @@
+import { allFinished } from '../../base/async.ts';
 import { DaError, messageOf } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Button, Keyboard, Pointer, Release } from '../../desktop/engine.ts';
@@ -71,7 +72,16 @@ export function playwrightPointer(current: () => PlaywrightPage, scale: () => nu
   };
 }
 
-export function playwrightKeyboard(current: () => PlaywrightPage): Keyboard {
+/** Sends the keys of a stretch of ASCII without waiting for the page's answer to each. */
+async function typeAhead({ keyboard }: PlaywrightPage, text: string): Promise<void> {
+  for (const [stretch, ascii] of text.matchAll(/([ -~]+)|[^ -~]+/g)) {
+    if (ascii) await allFinished([...ascii].flatMap((key) => [keyboard.down(key), keyboard.up(key)]));
+    else await keyboard.type(stretch);
+  }
+}
+
+/** `keepsOrder`: calls reach the page in the order made. That is not sure on another's page, which may be traced or slowed. */
+export function playwrightKeyboard(current: () => PlaywrightPage, keepsOrder: boolean): Keyboard {
   return {
     editingChords: LOCAL_EDITING_CHORDS,
     async hold(keys) {
@@ -92,9 +102,10 @@ export function playwrightKeyboard(current: () => PlaywrightPage): Keyboard {
       return release;
     },
     async type(pieces) {
-      const { keyboard } = current();
+      const page = current();
+      const type = (text: string): Promise<void> => (keepsOrder ? typeAhead(page, text) : page.keyboard.type(text));
       for await (const piece of pieces) {
-        for (const run of piece.split(/(\t)/)) await (run === '\t' ? keyboard.press('Tab') : keyboard.type(run));
+        for (const run of piece.split(/(\t)/)) await (run === '\t' ? page.keyboard.press('Tab') : type(run));
       }
     },
   };
