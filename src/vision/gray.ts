@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { bytesOf, type Frame } from '../base/frame.ts';
 import type { Rect, Size } from '../base/geometry.ts';
 
@@ -29,13 +30,22 @@ function convertRow(pixels: Uint32Array, start: number, width: number, row: Uint
   row.fill(row[width - 1], width);
 }
 
+/** For each image, the checksums of the rows of the frame that it was last made from. */
+const checksumsOf = new WeakMap<Gray, number[]>();
+
 /** Brings `gray` up to date with a frame of its size, and returns the rows that changed. */
 export function updateGray(gray: Gray, { pixels }: Frame): Band[] {
   const { width, height, stride } = gray;
+  const checksums = checksumsOf.get(gray) ?? [];
+  checksumsOf.set(gray, checksums);
   const data = bytesOf(gray.data);
   const row = Buffer.allocUnsafeSlow(stride);
   const changed: Band[] = [];
   for (let y = 0; y < height; y++) {
+    // A checksum takes a fraction of the time of a conversion, and none of the memory of a kept frame.
+    const checksum = crc32(pixels.subarray(y * width, (y + 1) * width));
+    if (checksum === checksums[y]) continue;
+    checksums[y] = checksum;
     convertRow(pixels, y * width, width, row);
     if (row.compare(data, y * stride, (y + 1) * stride) === 0) continue;
     row.copy(data, y * stride);

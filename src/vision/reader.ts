@@ -116,12 +116,15 @@ export class ScreenReader {
       // Lets the caller's answer be sent before the workers get busy.
       await pause(1, order.signal);
       const frame = practiceFrame(this.#readAsset('practice.gray'));
-      const lineReader = new LineReader(new Transcriber(this.#pool, undefined, this.#log), this.#packs);
+      const query = parseQuery(PRACTICE_TEXT);
       for (let round = 0; round < PRACTICE_ROUNDS; round++) {
+        // Each round has an empty cache, or only the first would recognise anything.
+        const lineReader = new LineReader(new Transcriber(this.#pool, undefined, this.#log), this.#packs);
         const page = new Page(frame.area, this.#pool, lineReader);
         page.show(frame);
         await page.read(order);
-        findMatches(page.elements, parseQuery(PRACTICE_TEXT));
+        findMatches(page.elements, query);
+        doubtfulLines(page.lines, query, true);
       }
     };
     warmUp().catch(() => undefined);

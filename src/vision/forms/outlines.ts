@@ -22,7 +22,7 @@ function rulesInRow({ data, stride, width }: Gray, words: Int32Array, y: number)
   let sign = 0;
   for (let x = 0; x <= width; x++) {
     const at = row + x;
-    if (sign === 0 && (x & 3) === 0 && words[at >> 2] === words[(at - stride) >> 2]) {
+    if (sign === 0 && (x & 3) === 0 && x < width && words[at >> 2] === words[(at - stride) >> 2]) {
       x += 3;
       continue;
     }

@@ -1,7 +1,7 @@
 // The query only chooses which runs get a careful look. It has no say in what they are found to read.
 import { textOf } from '../ocr/transcript.ts';
 import type { Line } from '../phrases.ts';
-import { fold, unitsOf } from './folding.ts';
+import { foldText } from './folding.ts';
 import type { Query } from './query.ts';
 import { unlikeness } from './search.ts';
 
@@ -12,14 +12,6 @@ const FAR = 0.55;
 const SURE = 0.9;
 const UNSURE = 0.6;
 
-const foldedLines = new WeakMap<Line, string>();
-
-function foldedOf(line: Line): string {
-  const folded = foldedLines.get(line) ?? unitsOf(fold([...textOf(line.transcript?.words ?? [])]));
-  foldedLines.set(line, folded);
-  return folded;
-}
-
 /** Lower means likelier to be the text; undefined, not worth a look. */
 function doubtOf(line: Line, query: Query, widely: boolean): number | undefined {
   const { run, transcript } = line;
@@ -27,7 +19,7 @@ function doubtOf(line: Line, query: Query, widely: boolean): number | undefined 
   if (transcript?.alternatives || run.shape === 'picture') return undefined;
   if (!transcript) return length <= 2 && run.box.height >= 8 ? 1 : undefined;
   if (!widely && transcript.confidence >= SURE) return undefined;
-  const folded = foldedOf(line);
+  const folded = foldText(textOf(transcript.words));
   // A line may hold the query, or be one part of a wrapped one.
   const difference = Math.min(
     unlikeness(folded, query),

@@ -56,13 +56,51 @@ function numericMark(characters: readonly string[], index: number): string | und
   return isDash ? '-' : mark === '.' ? '.' : undefined;
 }
 
+/** What folding needs to know of a character, whatever stands around it. */
+interface Traits {
+  readonly isLight: boolean;
+  readonly units: string;
+  readonly isAccented: boolean;
+  readonly isCurrency: boolean;
+  /** It makes one word with its neighbours. */
+  readonly isInWord: boolean;
+  readonly isCapital: boolean;
+  readonly isSmall: boolean;
+}
+
+/** More than any screen has different characters. */
+const MAX_KNOWN_CHARACTERS = 10_000;
+const knownTraits = new Map<string, Traits>();
+
+function traitsOf(character: string): Traits {
+  const known = knownTraits.get(character);
+  if (known) return known;
+  const plain = character
+    .normalize('NFKD')
+    .replace(/(?<=\p{sc=Latin})\p{M}+/gu, '')
+    .normalize('NFC')
+    .toLowerCase();
+  const traits = {
+    isLight: LIGHT_MARK.test(character),
+    units: [...plain].map((part) => LOOKALIKES[part] ?? part).join(''),
+    isAccented: /\p{sc=Latin}\p{M}/u.test(character.normalize('NFD')),
+    isCurrency: /\p{Sc}/u.test(character),
+    isInWord: WORD_CHARACTER.test(character) && !UNSPACED.test(character),
+    isCapital: /\p{Lu}/u.test(character),
+    isSmall: /\p{Ll}/u.test(character),
+  };
+  if (knownTraits.size < MAX_KNOWN_CHARACTERS) knownTraits.set(character, traits);
+  return traits;
+}
+
 export function fold(characters: readonly string[]): Glyph[] {
   const glyphs: Glyph[] = [];
   let isInToken = false;
   let lastKept = -1;
-  for (const [index, character] of characters.entries()) {
-    const isLight = LIGHT_MARK.test(character);
-    const mark = isLight ? numericMark(characters, index) : undefined;
+  for (let index = 0; index < characters.length; index++) {
+    const character = characters[index];
+    const { isLight, units: plain, isAccented, isCurrency, isInWord, isCapital } = traitsOf(character);
+    const mark = isLight && character !== ' ' ? numericMark(characters, index) : undefined;
     if (isLight && !mark) {
       // An apostrophe stays inside its word: "Don" is no part of "Don't".
       isInToken &&= /['’]/.test(character) && /\p{L}/u.test(characters[index + 1] ?? '');
@@ -73,20 +111,13 @@ export function fold(characters: readonly string[]): Glyph[] {
       const unit = { ',': '.', '.': '.', ':': ':' }[characters[lastKept + 1]] ?? ' ';
       glyphs.push({ unit, index, startsToken: true, isAccented: false, isNumberBreak: true });
     }
-    const plain = character
-      .normalize('NFKD')
-      .replace(/(?<=\p{sc=Latin})\p{M}+/gu, '')
-      .normalize('NFC')
-      .toLowerCase();
-    const isAccented = /\p{sc=Latin}\p{M}/u.test(character.normalize('NFD'));
     // A dash or a colon between numbers parts them, as in a date; a point or a sign belongs to its number.
-    const isSignedCurrency =
-      /\p{Sc}/u.test(character) && lastKept === index - 1 && /[-(]/.test(glyphs.at(-1)?.unit ?? '');
+    const isSignedCurrency = isCurrency && lastKept === index - 1 && /[-(]/.test(glyphs.at(-1)?.unit ?? '');
     const joins: boolean = mark
       ? mark === '.' || !isDigit(characters[index - 1]) || index === characters.length - 1
-      : isSignedCurrency || (WORD_CHARACTER.test(character) && !UNSPACED.test(character));
-    const units = mark ?? [...plain].map((part) => LOOKALIKES[part] ?? part).join('');
-    const startsHump = /^\p{Lu}\p{Ll}/u.test(character + (characters[index + 1] ?? ''));
+      : isSignedCurrency || isInWord;
+    const units = mark ?? plain;
+    const startsHump = isCapital && traitsOf(characters[index + 1] ?? '').isSmall;
     for (let at = 0; at < units.length; at++)
       glyphs.push({ unit: units[at], index, startsToken: at === 0 && !(joins && isInToken), startsHump, isAccented });
     isInToken = joins;
@@ -103,7 +134,9 @@ const foldedTexts = new LRUCache<string, string>({ max: MAX_CACHED_TEXTS });
 
 /** The text without case, spacing and the differences that OCR cannot see. */
 export function foldText(text: string): string {
-  const folded = foldedTexts.get(text) ?? unitsOf(fold([...text.normalize('NFC')]));
+  const known = foldedTexts.get(text);
+  if (known !== undefined) return known;
+  const folded = unitsOf(fold([...text.normalize('NFC')]));
   if (text.length <= MAX_CACHED_LENGTH) foldedTexts.set(text, folded);
   return folded;
 }

@@ -26,10 +26,15 @@ export function passageOf(readings: readonly (readonly PlacedWord[])[]): Passage
         /\d$/.test(before.text) &&
         /^\d/.test(word.text) &&
         word.box.x - right(before.box) < REAL_GAP * word.box.height;
-      const spelling = [...(characters.length === 0 || isOneNumber ? '' : ' '), ...word.text];
-      const lead = spelling.length - [...word.text].length;
-      characters.push(...spelling);
-      places.push(...spelling.map((_, offset) => ({ element, word, offset: Math.max(0, offset - lead) })));
+      if (characters.length > 0 && !isOneNumber) {
+        characters.push(' ');
+        places.push({ element, word, offset: 0 });
+      }
+      let offset = 0;
+      for (const character of word.text) {
+        characters.push(character);
+        places.push({ element, word, offset: offset++ });
+      }
     }
   }
   const glyphs = fold(characters);
