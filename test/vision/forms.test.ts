@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { scoreForm } from '../../scripts/screens/form-score.ts';
+import { contentOf } from '../../src/vision/forms/content.ts';
+import { sharedGray, updateGray } from '../../src/vision/gray.ts';
+import { decodePicture, toFrame } from '../../src/vision/picture.ts';
 import { textAt } from '../desktops/fixtures.ts';
 import { drawing, labelledPictures, startReader } from './pictures.ts';
 
@@ -55,6 +58,18 @@ test('a caret and a selection are no part of a value, and a label that touches i
     ),
   );
   expect(again.map(([likeliest]) => likeliest)).toEqual(['', '-3.50', 'Lima']);
+});
+
+test('a tall letter on the baseline is no caret, but a bar that reaches below it is', async () => {
+  const area = { x: 0, y: 0, width: 600, height: 400 };
+  // In Tk's bitmap font, the l of "Delete" is a plain bar that is taller than the capital.
+  async function hasCaret(depth) {
+    const word = textAt(20, 37, 'De') + box(42, 24, 1, 13 + depth, '#000') + textAt(45, 37, 'ete');
+    const gray = sharedGray(area);
+    updateGray(gray, toFrame(await decodePicture(await drawing(word)), area));
+    return contentOf(gray, { x: 10, y: 18, width: 80, height: 28 }, 13).hasCaret;
+  }
+  expect([await hasCaret(0), await hasCaret(3)]).toEqual([false, true]);
 });
 
 test('the open list of a drop-down holds menu items, and is no field', async () => {
