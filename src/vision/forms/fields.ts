@@ -13,6 +13,7 @@ import {
   union,
 } from '../../base/geometry.ts';
 import { type Band, type Gray, median } from '../gray.ts';
+import { toggleBeside } from '../kinds/toggles.ts';
 import type { Phrase } from '../phrases.ts';
 import { type Content, contentOf, countMasks, placeOf } from './content.ts';
 import { insideOf, isSlice, openListOf, partsOf, surfaceOf } from './frames.ts';
@@ -150,6 +151,13 @@ function isInGrid(gray: Gray, outline: Rect, all: readonly Rect[]): boolean {
   );
 }
 
+/** A toolkit may light up a checkbox with its text under the pointer, which then looks like a field that is full. */
+function isAroundToggle(gray: Gray, { outline, inside, size }: Site): boolean {
+  const last = inside.at(-1);
+  const toggle = last && right(outline) - right(last.box) < size && toggleBeside(gray, last);
+  return Boolean(toggle && contains(outline, centerOf(toggle.box)));
+}
+
 /** Leaves out a selection inside a field, a panel around one, an open list, and the page under a row of tabs. */
 function distinctFields(candidates: readonly Candidate[], phrases: readonly Phrase[]): Candidate[] {
   const holds = (outer: Candidate, inner: Candidate): boolean =>
@@ -218,6 +226,7 @@ export function findFields(
     const size = near.length >= 3 ? median(near.map((phrase) => phrase.size)) : usualSize;
     const site = { outline, inside: within(outline), size, isSlice: isSlice(gray, outline) };
     if (outline.height > MAX_LINE_FIELD_HEIGHT * size) return multilineField(gray, site) ?? [];
+    if (isAroundToggle(gray, site)) return [];
     // A button's text names no field.
     if (!site.isSlice)
       for (const phrase of site.inside)

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { DaError } from '../../../base/errors.ts';
 import type { Keyboard, Release, Windows } from '../../../desktop/engine.ts';
-import type { Key } from '../../../desktop/input/keys.ts';
+import { isModifier, type Key } from '../../../desktop/input/keys.ts';
 import { keysymsOfCharacter, keysymsOfKey } from '../../linux/keysyms.ts';
 import { onDemand } from '../device.ts';
 import { typePieces } from '../typing.ts';
@@ -91,6 +91,8 @@ export class PortalKeyboard implements Keyboard {
         await this.#set(press, true);
         undo.unshift(() => this.#set(press, false));
       }
+      // A click does not pass through the input method, and would overtake the modifiers that are held for it.
+      if (keys.every(isModifier)) await drain?.();
     } catch (error) {
       await release();
       throw error;
