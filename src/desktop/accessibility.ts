@@ -110,8 +110,11 @@ export type ControlAction = 'press' | 'focus' | 'select' | 'scrollIntoView';
 export interface Accessibility {
   /** Tries the system's accessibility service, and says what answered. */
   describe(): Promise<string>;
-  /** The controls of a window and of its open menus: none where the program or the system offers no tree. */
-  read?(window: WindowInfo): Promise<Tree>;
+  /**
+   * The controls of a window and of its open menus: none where the program or the system offers no tree. With `isWanted`,
+   * the values, states and places of the controls with other names may be those of a moment ago.
+   */
+  read?(window: WindowInfo, isWanted?: (name: string) => boolean): Promise<Tree>;
   /**
    * The controls with one of these names wherever they are, out of view too, and a sheet's cell by its address. The labels
    * of their rows and cards come with them, in the document's order, so that twins can be told apart.

@@ -164,6 +164,7 @@ export class ElementHandle {
 
   /** Tells the hooks what is about to be acted on. */
   announce(point = this.element.point): void {
+    this.wasReadBack = false;
     if (this.#isAnnounced) return;
     const { window, box } = this.element;
     const isByPart = this.match?.extent === 'words' || this.match?.isStray;

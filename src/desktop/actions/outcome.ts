@@ -23,7 +23,7 @@ export async function confirm(
   goal: string,
   test: (now: Element) => boolean,
 ): Promise<Outcome> {
-  let verdict = await handle.becomes(test);
+  let verdict = (handle.wasReadBack && test(handle.element)) || (await handle.becomes(test));
   if (verdict === true && isInPage(handle.element)) {
     await pause(TIMES.pageRevert, handle.context.signal);
     // A page that has moved on after taking the change has not undone it.

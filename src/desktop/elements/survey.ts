@@ -20,6 +20,8 @@ import { Rows } from './rows.ts';
 const MAX_WINDOWS = 8;
 const LAG_RETRY_MS = 80;
 
+type NameTest = (name: string) => boolean;
+
 interface WindowTree {
   readonly window: WindowInfo;
   readonly tree: Tree;
@@ -112,13 +114,13 @@ function windowsIn({ window: named, area, stack }: View): WindowInfo[] {
   return covers.filter(shows).slice(0, MAX_WINDOWS);
 }
 
-async function readTrees({ desktop }: DesktopContext, view: View): Promise<WindowTree[]> {
+async function readTrees({ desktop }: DesktopContext, view: View, isWanted?: NameTest): Promise<WindowTree[]> {
   const { accessibility } = await desktop.engine();
   // A window's menus may reach beyond it.
   const area = view.window ? view.layout.whole : view.area;
   return Promise.all(
     windowsIn(view).map(async (window) => {
-      const tree = (await accessibility?.read?.(window)) ?? { controls: [] };
+      const tree = (await accessibility?.read?.(window, isWanted)) ?? { controls: [] };
       return { window, tree, elements: elementsOfTree(tree, window, view.stack, area) };
     }),
   );
@@ -135,10 +137,10 @@ async function readPixels(context: DesktopContext, view: View, options: SurveyOp
   return { readings: elements, frames, note };
 }
 
-/** A look that runs no OCR. */
-export async function surveyTrees(context: DesktopContext, view: View): Promise<Survey> {
+/** A look that runs no OCR. With `isWanted`, only the elements with such a name are sure to be up to date. */
+export async function surveyTrees(context: DesktopContext, view: View, isWanted?: NameTest): Promise<Survey> {
   const time = performance.now();
-  return new Survey(view, await readTrees(context, view), NO_PIXELS, [], time);
+  return new Survey(view, await readTrees(context, view, isWanted), NO_PIXELS, [], time);
 }
 
 /** A look at the controls that have a name, in view or not, with the texts of their rows. */
@@ -146,7 +148,7 @@ export async function surveyOutOfView(
   { desktop }: DesktopContext,
   view: View,
   window: WindowInfo,
-  isWanted: (name: string) => boolean,
+  isWanted: NameTest,
   text: string,
 ): Promise<Survey> {
   const time = performance.now();

@@ -89,6 +89,9 @@ class Resolution {
   readonly #timeoutMs: number;
   #lastSearchOutOfView = -Infinity;
   #hasRaised = false;
+  /** A menu item's name has the most forms, so this misses no control of any kind. */
+  readonly #isWanted = (name: string): boolean =>
+    this.#search.wanted.name.closenessTo(name, { kind: 'menu-item', source: 'tree' }) !== undefined;
 
   constructor(context: DesktopContext, search: Search, options: NameOptions, timeoutMs: number) {
     this.#context = context;
@@ -107,7 +110,9 @@ class Resolution {
     if (!view) return undefined;
     if (await this.#raise(view)) return this.look();
     const front = view.isEverything ? viewOf(view.layout, view.stack, view.stack.front) : view;
-    const fromTree = await surveyTrees(this.#context, front);
+    // An anchor depends on the rest of the window, and an open menu may have come since the last look.
+    const isNameEnough = !this.#search.anchor && view.stack.menus.length === 0;
+    const fromTree = await surveyTrees(this.#context, front, isNameEnough ? this.#isWanted : undefined);
     const treeFindings = this.#find(fromTree);
     const sure = this.#sureOf(treeFindings.matches, fromTree);
     if (sure) return { match: sure, survey: fromTree };
@@ -189,10 +194,7 @@ class Resolution {
 
   async #lookOutOfView(view: View): Promise<Resolved | undefined> {
     if (!view.window || performance.now() - this.#lastSearchOutOfView < SEARCH_INTERVAL_MS) return undefined;
-    const { wanted, args } = this.#search;
-    const isWanted = (name: string): boolean =>
-      wanted.name.closenessTo(name, { kind: 'menu-item', source: 'tree' }) !== undefined;
-    const look = await surveyOutOfView(this.#context, view, view.window, isWanted, args.name);
+    const look = await surveyOutOfView(this.#context, view, view.window, this.#isWanted, this.#search.args.name);
     this.#lastSearchOutOfView = performance.now();
     const candidates = look.elements.filter(({ visibility }) => visibility !== 'covered');
     const matches = this.#find(look, candidates).matches.filter(({ extent }) => extent === 'name');

@@ -12,12 +12,14 @@ import { describe } from './describing.ts';
 import type { Node } from './node.ts';
 import { pathTo, remember } from './paths.ts';
 import type { Program } from './registry.ts';
+import { keepReading, reread } from './rereading.ts';
 import { cellWithAddress } from './sheets.ts';
 import { ownerOf } from './text.ts';
 import { popupsOf, type Toplevel } from './toplevels.ts';
 import { AtRole, has, roleSet } from './vocabulary.ts';
 
 const COVERS_LIMIT_MS = 400;
+const REREAD_LIMIT_MS = 100;
 const PAGE_TREE_LIMIT_MS = 1000;
 /** In a program's units. Nothing smaller has room for a word. */
 const MIN_TEXT_SIZE = { width: 24, height: 10 };
@@ -36,12 +38,14 @@ function isOpaque({ node, parent, children, description }: Branch<Node>): boolea
   return children.length === 0 || (role === AtRole.panel && name !== '');
 }
 
-function sourceFor(program: Program, options: ChildOptions = { withPlaces: true }): TreeSource<Node> {
+/** Each node that it yields is added to `found`. */
+function sourceFor(program: Program, options: ChildOptions = { withPlaces: true }, found?: Node[]): TreeSource<Node> {
   return {
     async *children(node, view) {
       for await (const batch of childrenOf(node, view, options)) {
         // No id of a document is ever handed out.
         if (options.withPlaces) remember(program, batch);
+        found?.push(...batch);
         yield batch;
       }
     },
@@ -80,9 +84,18 @@ async function walkWindow(walk: Walk<Node>, toplevel: Toplevel, withPopups: bool
   await Promise.all(popups.map((popup) => walk.add(popup, true)));
 }
 
-export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise<Tree> {
+export async function readTree(
+  toplevel: Toplevel,
+  withPopups: boolean,
+  isWanted?: (name: string) => boolean,
+): Promise<Tree> {
+  const inspect = (id: string): Promise<Control | undefined> => inspectControl(toplevel, id);
+  const again = isWanted && (await within(REREAD_LIMIT_MS, reread(toplevel, isWanted, inspect)));
+  if (again) return again;
   await untilPagesHaveTrees(toplevel);
-  const walk = new Walk(sourceFor(toplevel.program), 'view');
+  const time = performance.now();
+  const nodes: Node[] = [];
+  const walk = new Walk(sourceFor(toplevel.program, { withPlaces: true }, nodes), 'view');
   await walk.untilSilent(walkWindow(walk, toplevel, withPopups));
   const branches = walk.branches();
   const isOverlaid = overlaysAmong(branches);
@@ -91,7 +104,9 @@ export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise
   const inPages = controls.filter((branch) => branch.node.page && !covered.has(branch));
   if (inPages.length > 0 && walk.gap !== 'silent')
     for (const branch of (await within(COVERS_LIMIT_MS, coveredInPages(inPages, branches))) ?? []) covered.add(branch);
-  return walk.tree(covered);
+  const tree = walk.tree(covered);
+  keepReading(toplevel, { root: toplevel.node, tree, nodes, time });
+  return tree;
 }
 
 export async function searchTree(

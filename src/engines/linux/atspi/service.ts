@@ -24,6 +24,7 @@ const FIRST_LIST_LIMIT_MS = 2000;
 const PING_LIMIT_MS = 700;
 const ANSWER_LIMIT_MS = 2000;
 const SCROLL_LIMIT_MS = 8000;
+const SAME_STEP_MS = 10;
 const MAX_KNOWN_WINDOWS = 64;
 
 const notAnswering = ({ title }: WindowInfo): DaError =>
@@ -34,6 +35,7 @@ export class AtSpi implements AccessibilityService {
   readonly registry: Registry;
   /** By window id. */
   readonly #toplevels = new LRUCache<number, Toplevel>({ max: MAX_KNOWN_WINDOWS });
+  #lastFound: { readonly window: WindowInfo; readonly toplevel: Toplevel; readonly time: number } | undefined;
   #hasListed = false;
 
   constructor(environment: NodeJS.ProcessEnv) {
@@ -54,11 +56,11 @@ export class AtSpi implements AccessibilityService {
     }
   }
 
-  async read(window: WindowInfo): Promise<Tree> {
+  async read(window: WindowInfo, isWanted?: (name: string) => boolean): Promise<Tree> {
     const toplevel = await this.#find(window);
     if (toplevel === 'silent') return { controls: [], gap: toplevel };
     // A menu does not say which window it belongs to, but only the focused one can have one open.
-    return toplevel ? readTree(toplevel, window.isFocused) : { controls: [] };
+    return toplevel ? readTree(toplevel, window.isFocused, isWanted) : { controls: [] };
   }
 
   async search(window: WindowInfo, isWanted: (name: string) => boolean, text: string): Promise<Control[]> {
@@ -131,10 +133,14 @@ export class AtSpi implements AccessibilityService {
   async #find(window: WindowInfo): Promise<Toplevel | 'silent' | undefined> {
     if (window.isUnplaced) return undefined;
     const known = this.#toplevels.get(window.id);
+    // The same description of a window means the same step, which has just had its answer.
+    if (known && this.#lastFound?.window === window && performance.now() - this.#lastFound.time < SAME_STEP_MS)
+      return this.#lastFound.toplevel;
     if (known && isUnchanged(known, window)) {
       const refreshing = refreshed(known);
       if (!(await known.program.answers(PING_LIMIT_MS))) return 'silent';
       const now = await within(PING_LIMIT_MS, refreshing);
+      this.#lastFound = now && { window, toplevel: now, time: performance.now() };
       if (now) return now;
     }
     this.#toplevels.delete(window.id);
