@@ -21,7 +21,8 @@ const SHARED: Partial<Record<string, string>> = {
   modifiers: 'The keys to hold down meanwhile: `ctrl`, `shift`, `alt`, `meta` or `altgr`',
   name: "The element's whole name or label, in place of `ref`",
   near: 'Another text in the same row or card, which tells elements with the same name apart',
-  observe: 'Afterwards, wait until the screen has settled, and also return what changed or a screenshot',
+  observe:
+    'Afterwards, wait until the screen has settled, and [also return](snapshots.md#observing) a brief outline, what changed or a screenshot',
   overwrite: 'Replace the file if it exists',
   ref: "An element's ref from a snapshot",
   region: 'Look only at this rectangle of the screen',
@@ -37,7 +38,8 @@ const SHARED: Partial<Record<string, string>> = {
 /** By tool and argument. These win over the shared meanings. */
 const OWN: Partial<Record<string, Partial<Record<string, string>>>> = {
   da_snapshot: {
-    find: 'List only the lines that have this text or this kind',
+    brief: 'Give a [brief outline](snapshots.md#brief-outlines), with names and values but few refs and places',
+    find: 'List only the lines that have this text or this kind, and the matches on other tabs and in closed menus',
     since: 'The name of an earlier snapshot. Only what has changed since then is listed',
     image: 'Also return a picture with the refs drawn on it',
   },
@@ -45,7 +47,9 @@ const OWN: Partial<Record<string, Partial<Record<string, string>>>> = {
     action: '[What to do](snapshots.md#actions) with the element',
     value: 'For `set`, the text, number or option. For `toggle`, `true` or `false`. For `select`, the option',
   },
-  da_menu: { path: 'The names of the menu, of any submenus and of the item, in that order' },
+  da_menu: {
+    path: 'The names of the menu, of any submenus and of the item, in that order. In GTK and Qt, a unique item needs no more than its name',
+  },
   da_read: { offset: 'The character to continue from, as given at the end of the previous page' },
   da_batch: { steps: 'The calls to run in order, each as `{tool, args}`' },
   da_script: {

@@ -24,6 +24,8 @@ export class Client {
   readonly id: string;
   /** As the client introduced itself. */
   name: string | undefined;
+  /** Whether its last picture of the whole primary display still holds, as far as its own actions go. */
+  hasCurrentPicture = false;
   readonly focus = new KeyboardFocus();
   /** The name of the last snapshot that it got of each scope. `observe` reports what differs from that. */
   readonly baselines: Recent<string> = new LRUCache<string, string>({ max: MAX_BASELINES });

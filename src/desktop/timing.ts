@@ -5,6 +5,8 @@ export const TIMES = {
   target: 3000,
   /** A doubtful match, such as a word inside a sentence, is taken only if no better one appears within this time. */
   betterMatch: 700,
+  /** This soon after an action, a missing name may be in a dialog that is opening, so no other tab is selected for it. */
+  otherTab: 250,
   /** How long a control may take to show the outcome of an action. */
   outcome: 1500,
   /** A web page's script can undo a change just after the browser has made it, so its controls are read twice. */

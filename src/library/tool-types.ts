@@ -4,6 +4,7 @@ import type { Point, Rect, Size } from '../base/geometry.ts';
 import type { Launched } from '../desktop/engine.ts';
 import type { ElementState } from '../scripting/api/element.ts';
 import type { SnapshotItem, TextPage } from '../scripting/api/window.ts';
+import type { ObserveMode } from '../tools/arguments.ts';
 import type { batch } from '../tools/batch.ts';
 import type { clipboard } from '../tools/clipboard.ts';
 import type { element } from '../tools/element.ts';
@@ -25,7 +26,7 @@ import type * as windows from '../tools/windows.ts';
 
 type Look<Tool extends { schema: z.ZodObject }> = Readonly<z.input<Tool['schema']>>;
 /** With `observe`, the result is text in place of the data. */
-type Action<Tool extends { schema: z.ZodObject }> = Look<Tool> & { readonly observe?: 'changes' | 'screenshot' };
+type Action<Tool extends { schema: z.ZodObject }> = Look<Tool> & { readonly observe?: ObserveMode };
 
 export interface ToolArguments {
   da_snapshot: Look<typeof snapshot>;

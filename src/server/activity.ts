@@ -19,6 +19,7 @@ export function activityHooks({ desktop }: Services): Hook[] {
         if (!checked) return;
         const hasFailed = outcome instanceof Error;
         if (checked.effect !== 'reads' && (!hasFailed || targets.length > 0)) desktop.history.noteInput();
+        if (checked.effect !== 'reads' && !checked.args.observe) client.hasCurrentPicture = false;
         if (!hasFailed && !parent && OVERVIEWS.includes(checked.tool.name)) client.focus.follow(desktop, 'seen');
       },
     },

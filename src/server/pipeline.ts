@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { abortable, within } from '../base/async.ts';
 import { DaError, messageOf, quote } from '../base/errors.ts';
 import { Client } from '../desktop/client.ts';
+import type { ObserveMode } from '../tools/arguments.ts';
 import { beginObservation, type Observation } from '../tools/observation.ts';
 import { Pacer } from '../tools/pacer.ts';
 import {
@@ -210,8 +211,7 @@ export class Pipeline {
       call.signal.throwIfAborted();
       call.start();
       for (const hook of this.#hooks) await hook.before?.(call, call.signal);
-      if (observe === 'changes' || observe === 'screenshot')
-        observation = await beginObservation(checked.tool, observe, context);
+      if (observe) observation = await beginObservation(checked.tool, observe as ObserveMode, context);
       return checked.tool.run(args, context);
     };
     try {
@@ -219,8 +219,8 @@ export class Pipeline {
       // The wait for the screen to settle comes after the turn, so that it keeps no other action waiting.
       return observation ? await observation.addTo(result) : result;
     } catch (error) {
-      const isWorthALook = error instanceof DaError && hasActed(call, error) && !call.signal.aborted;
-      throw isWorthALook && observation ? await observation.addToError(error) : error;
+      const mayLook = error instanceof DaError && !call.signal.aborted;
+      throw mayLook && observation ? await observation.addToError(error, hasActed(call, error)) : error;
     }
   }
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import { TIMES } from '../desktop/timing.ts';
 import { Sequence } from './sequence.ts';
-import { type Context, defineTool, imagesOf, type Step, type ToolResult, textOf } from './tool.ts';
+import { type Context, defineTool, imagesOf, type Step, type ToolResult, textOf, wantsBrief } from './tool.ts';
 
 const NAME = 'da_batch';
 const MAX_STEPS = 50;
@@ -31,8 +31,20 @@ function planSteps({ steps }: z.output<typeof schema>, plan: Context['plan']): S
   });
 }
 
+/** Whether a brief report needs it: a look's answer, or an outcome that was not confirmed. A wait only has to end. */
+function isNews({ tool, effect }: Step, result: ToolResult): boolean {
+  if (!('data' in result) || result.data.note !== undefined) return true;
+  return effect === 'reads'
+    ? !tool.name.startsWith('da_wait_for_')
+    : effect !== 'acts' || result.data.confirmed === false;
+}
+
 /** One line for each result. The long ones share the room that the short ones leave. */
-function report(steps: readonly Step[], results: readonly ToolResult[]): { text: string; isCut: boolean } {
+function report(
+  steps: readonly Step[],
+  results: readonly ToolResult[],
+  isBrief: boolean,
+): { text: string; isCut: boolean } {
   const texts = results.map(textOf);
   const short = texts.filter(({ length }) => length <= SHORT_RESULT_LENGTH);
   const share = Math.floor((MAX_TEXT_LENGTH - short.join('').length) / Math.max(1, texts.length - short.length));
@@ -40,19 +52,23 @@ function report(steps: readonly Step[], results: readonly ToolResult[]): { text:
     const shown = text.length > share ? `${text.slice(0, share)}… (cut; run it alone for all of it)` : text;
     return `${index + 1}. ${steps[index].tool.name}: ${shown}`;
   });
-  return { text: lines.join('\n'), isCut: texts.some(({ length }) => length > share) };
+  const kept = isBrief
+    ? [`${results.length} steps ran.`, ...lines.filter((_, index) => isNews(steps[index], results[index]))]
+    : lines;
+  return { text: kept.join('\n'), isCut: texts.some(({ length }) => length > share) };
 }
 
-function failure(error: DaError, steps: readonly Step[], results: readonly ToolResult[]): DaError {
+function failure(error: DaError, steps: readonly Step[], results: readonly ToolResult[], isBrief: boolean): DaError {
   const done = results.length;
-  const ran = done === 0 ? 'No step before it ran.' : `These ran:\n${report(steps, results).text}`;
+  const ran =
+    done === 0 ? 'No step before it ran.' : `${isBrief ? '' : 'These ran:\n'}${report(steps, results, isBrief).text}`;
   const cause = `the batch stopped at step ${done + 1} of ${steps.length} (${steps[done].tool.name}): ${error.reason}`;
   const hasActed = error.hasActed || steps.slice(0, done).some(({ effect }) => effect !== 'reads');
   return new DaError(error.code, cause, `${error.nextStep} ${ran}`, { hasActed });
 }
 
-function outcome(steps: readonly Step[], results: readonly ToolResult[]): ToolResult {
-  const { text, isCut } = report(steps, results);
+function outcome(steps: readonly Step[], results: readonly ToolResult[], isBrief: boolean): ToolResult {
+  const { text, isCut } = report(steps, results, isBrief);
   if (!isCut && results.every((result) => 'data' in result))
     return {
       data: { steps: results.map(({ data }, index) => ({ tool: steps[index].tool.name, result: data })) },
@@ -71,6 +87,7 @@ export const batch = defineTool({
   durationMs: (args, plan) => planSteps(args, plan).reduce((sum, step) => sum + step.durationMs + TIMES.target, 0),
   async run(args, context) {
     const steps = planSteps(args, context.plan);
+    const isBrief = wantsBrief(context.call);
     const sequence = new Sequence(context);
     const results: ToolResult[] = [];
     try {
@@ -80,8 +97,8 @@ export const batch = defineTool({
       // A desktop that has gone fails a step in many ways, and the steps that ran matter in each.
       context.desktop.lifetime();
       const cause: unknown = error instanceof DaError || !context.signal.aborted ? error : context.signal.reason;
-      throw cause instanceof DaError ? failure(cause, steps, results) : cause;
+      throw cause instanceof DaError ? failure(cause, steps, results, isBrief) : cause;
     }
-    return outcome(steps, results);
+    return outcome(steps, results, isBrief);
   },
 });

@@ -93,7 +93,7 @@ async function read(handle: ElementHandle, given: string | undefined, context: C
 export const element = defineTool({
   name: 'da_element',
   description:
-    'Operate an element by ref or name, and check the outcome. It waits for the name and scrolls to it. ' +
+    'Operate an element by ref or name, and check the outcome. It waits for the name, and scrolls or changes tab to it. ' +
     '"set" replaces a text, enters a cell such as B2, moves a slider or picks an option. "exact" is for ids and sums.',
   effect: 'acts',
   schema,

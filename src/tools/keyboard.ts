@@ -114,7 +114,11 @@ export const type = defineTool({
     const confirmed =
       field !== undefined && secret === undefined && text !== '' && (await confirmTyped(field, text, mayLag));
     const what = secret === undefined ? { typed: characters.length } : { secret };
-    const into = field?.element.name ? { into: field.element.name, ...(named && anchorOf(named)) } : {};
+    // Text that starts with a tab goes into the next field.
+    const into =
+      field?.element.name && !args.text?.startsWith('\t')
+        ? { into: field.element.name, ...(named && anchorOf(named)) }
+        : {};
     return { data: { ...what, ...receiver(window), ...into, confirmed }, isSettled: !mayHaveOpened };
   },
 });

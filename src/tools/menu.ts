@@ -8,7 +8,8 @@ const MAX_DEPTH = 8;
 
 export const menu = defineTool({
   name: 'da_menu',
-  description: 'Choose a menu item by its path, such as ["File", "Save As"], from the menu bar or an open menu.',
+  description:
+    'Choose a menu item by its path, such as ["File", "Save As"], from the menu bar or an open menu. The last name alone often does.',
   effect: 'acts',
   schema: z.strictObject({
     path: z.array(shortText).min(1).max(MAX_DEPTH),

@@ -1,29 +1,42 @@
 // The `observe` argument of actions: what the action did to the screen, in the same call.
 
-import { DaError, messageOf } from '../base/errors.ts';
+import { DaError, type ErrorCode, messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
 import type { Layout } from '../desktop/layout.ts';
 import { ScreenWatch, type Settling } from '../desktop/settling.ts';
+import { briefOfChanges } from '../desktop/snapshot/brief.ts';
 import { entryChanges, outlineOf, outlineOfChanges, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
 import { SETTLE, TIMES } from '../desktop/timing.ts';
 import { type View, viewOf } from '../desktop/view.ts';
 import { waitUntil } from '../desktop/waiting.ts';
 import { Stack } from '../desktop/windows/stack.ts';
+import type { ObserveMode } from './arguments.ts';
+import { briefWithTabs } from './snapshot.ts';
 import { type Context, type Data, imagesOf, type Tool, type ToolResult, textOf } from './tool.ts';
 
 export interface Observation {
   addTo(result: ToolResult): Promise<ToolResult>;
-  addToError(error: DaError): Promise<DaError>;
+  addToError(error: DaError, hasActed: boolean): Promise<DaError>;
 }
+
+const MISSES: readonly ErrorCode[] = [
+  'NOT_FOUND',
+  'AMBIGUOUS',
+  'STALE',
+  'TIMEOUT',
+  'UNSUPPORTED',
+  'DISABLED',
+  'SCRIPT_FAILED',
+];
 
 const controlsOf = (snapshot: Snapshot): Snapshot => ({
   ...snapshot,
   entries: new Map([...snapshot.entries].filter(([, { element }]) => element.control)),
 });
 
-async function snapshotAfter(context: Context, launchedId: number | undefined): Promise<Snapshot> {
+async function snapshotAfter(context: Context, launchedId: number | undefined, isBrief = false): Promise<Snapshot> {
   const { desktop, snapshots } = context;
   const view = async (): Promise<View> => {
     const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
@@ -31,19 +44,28 @@ async function snapshotAfter(context: Context, launchedId: number | undefined): 
     const launched = stack.withId(launchedId);
     return viewOf(layout, stack, launched && launched.pid !== stack.front?.pid ? launched : stack.front);
   };
-  const first = await snapshots.take(context, await view());
+  const first = await snapshots.take(context, await view(), isBrief);
   // A dialog that lingered may have gone while it was read.
   const later = await view();
-  return later.window?.id === first.view.window?.id ? first : snapshots.take(context, later);
+  const now = later.window?.id === first.view.window?.id ? first : await snapshots.take(context, later, isBrief);
+  if (now.view.window && !context.call.parent) context.client.focus.see(now.view.window);
+  return now;
+}
+
+/** It needs no look before the action, as it gives either all of the window or what the client does not know yet. */
+async function briefText(context: Context, now: Snapshot): Promise<string> {
+  const { snapshots, client } = context;
+  const earlier = snapshots.baselineOf(now, client);
+  snapshots.report(now, client);
+  return (earlier && briefOfChanges(earlier, now)) ?? briefWithTabs(context, now);
 }
 
 function changesText(
-  { snapshots, client, call }: Context,
+  { snapshots, client }: Context,
   before: Snapshot | undefined,
   now: Snapshot,
   changed: Rect | undefined,
 ): string {
-  if (now.view.window && !call.parent) client.focus.see(now.view.window);
   const isSameWindow = before && isSameScope(before, now);
   const earlier = [snapshots.baselineOf(now, client), isSameWindow ? before : undefined].filter(
     (snapshot) => snapshot !== undefined,
@@ -107,16 +129,13 @@ async function untilNewWindow(
 }
 
 /** Looks before the action. What it returns adds the outcome to the action's result. */
-export async function beginObservation(
-  tool: Tool,
-  mode: 'changes' | 'screenshot',
-  context: Context,
-): Promise<Observation> {
+export async function beginObservation(tool: Tool, mode: ObserveMode, context: Context): Promise<Observation> {
   const { desktop, snapshots, signal } = context;
-  const looking = context.plan(mode === 'changes' ? 'da_snapshot' : 'da_screenshot', {});
+  const looking = context.plan(mode === 'screenshot' ? 'da_screenshot' : 'da_snapshot', {});
   const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
   const isLaunch = tool.effect === 'launches';
   const watch = await ScreenWatch.begin(desktop, { layout });
+  const hadPicture = context.client.hasCurrentPicture;
   const before =
     mode === 'changes' && !isLaunch ? await snapshots.take(context, viewOf(layout, stack, stack.front)) : undefined;
   await watch.restartPastMotion(signal);
@@ -128,12 +147,15 @@ export async function beginObservation(
     const settling = await watch.settle(isLaunch ? SETTLE.afterLaunch : SETTLE.afterAction, signal);
     const { changed } = settling;
     const unrest = unrestText(settling, layout);
+    context.client.hasCurrentPicture = hadPicture && !changed;
+    if (mode === 'brief')
+      return { text: `${absence}${await briefText(context, await snapshotAfter(context, id, true))}${unrest}` };
     if (mode === 'changes')
       return { text: `${absence}${changesText(context, before, await snapshotAfter(context, id), changed)}${unrest}` };
-    if (!changed) return { text: `${absence}Nothing changed.${unrest}` };
+    if (context.client.hasCurrentPicture) return { text: `${absence}Nothing changed.${unrest}` };
     const shot = await looking.run(signal);
     if (!context.call.parent) context.client.focus.follow(desktop, 'seen');
-    return { text: `${absence}${textOf(shot)}${unrest}`, images: imagesOf(shot) };
+    return { text: `${absence}${changed ? '' : 'Nothing changed. '}${textOf(shot)}${unrest}`, images: imagesOf(shot) };
   }
 
   async function addTo(result: ToolResult): Promise<ToolResult> {
@@ -143,11 +165,17 @@ export async function beginObservation(
     }));
     return { text: `${textOf(result)}\n${textOf(seen)}`, images: [...imagesOf(result), ...imagesOf(seen)] };
   }
-  return {
-    addTo,
-    addToError: async (error) =>
-      mode === 'changes'
-        ? new DaError(error.code, error.reason, textOf(await addTo({ text: error.nextStep })), error)
-        : error,
-  };
+
+  async function addToError(error: DaError, hasActed: boolean): Promise<DaError> {
+    const withText = (text: string): DaError => new DaError(error.code, error.reason, text, error);
+    if (hasActed && mode !== 'screenshot') return withText(textOf(await addTo({ text: error.nextStep })));
+    if (mode !== 'brief' || !MISSES.includes(error.code)) return error;
+    // A name that was guessed wrongly is best mended with the window's own names at hand.
+    const look = async (): Promise<string> => briefText(context, await snapshotAfter(context, undefined, true));
+    return look().then(
+      (text) => withText(`${error.nextStep}\n${text}`),
+      () => error,
+    );
+  }
+  return { addTo, addToError };
 }

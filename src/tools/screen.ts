@@ -79,6 +79,7 @@ export const screenshot = defineTool({
     const saved = savePath && file && (await saveFile(savePath, file.data, settings.fileRoots, overwrite));
 
     const name = captures.add({ area, size, layout, window }, picture);
+    if (isDefault) context.client.hasCurrentPicture = true;
     const shows = isDefault
       ? 'the primary display. Its pixels are the shared coordinates.'
       : `${window ? `${quote(window.title)}, ` : ''}${describeRect(layout.rectToShared(area))}. To point at its pixels, pass image: "${name}".`;

@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import { moved } from '../base/geometry.ts';
+import { holdsDocuments, readTucked } from '../desktop/elements/tucked.ts';
 import { withShownFrame } from '../desktop/shown-frame.ts';
+import { briefOf, tuckedLines } from '../desktop/snapshot/brief.ts';
+import type { Entry } from '../desktop/snapshot/entries.ts';
 import { entryChanges, outlineOf, outlineOfChanges, shownStates, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
 import { resolveView } from '../desktop/view.ts';
@@ -10,6 +13,8 @@ import { foldText } from '../vision/match/folding.ts';
 import { toPicture } from '../vision/picture.ts';
 import { scope, shortText } from './arguments.ts';
 import { type Context, type Data, defineTool } from './tool.ts';
+
+const MAX_TUCKED_MATCHES = 30;
 
 async function markedImage(
   context: Context,
@@ -38,12 +43,22 @@ function changesSince(earlier: Snapshot | undefined, now: Snapshot): string {
   return outlineOfChanges(now, changes.length > 0 ? changes : ['Nothing changed.']);
 }
 
+const mentions = ({ name, value = '' }: Pick<Entry, 'name' | 'value'>, find: string): boolean =>
+  [name, value].some((text) => foldText(text).includes(foldText(find) || find) || text.includes(find));
+
+async function tuckedMatches(context: Context, { view }: Snapshot, find: string): Promise<string[]> {
+  const places = await Promise.all([readTucked(context, view.window, 'tab'), readTucked(context, view.window, 'menu')]);
+  const matches = places.flat().filter((control) => mentions(control, find));
+  return tuckedLines(matches.slice(0, MAX_TUCKED_MATCHES));
+}
+
+export async function briefWithTabs(context: Context, whole: Snapshot): Promise<string> {
+  const hasTabs = !holdsDocuments([...whole.entries.values()].map(({ element }) => element));
+  return briefOf(whole, hasTabs ? await readTucked(context, whole.view.window, 'tab') : []);
+}
+
 function onlyMatching(snapshot: Snapshot, find: string): Snapshot {
-  const wanted = foldText(find) || find;
-  const entries = [...snapshot.entries].filter(
-    ([, { kind, name, value = '' }]) =>
-      kind === find || [name, value].some((text) => foldText(text).includes(wanted) || text.includes(find)),
-  );
+  const entries = [...snapshot.entries].filter(([, entry]) => entry.kind === find || mentions(entry, find));
   const note = `${entries.length} of ${snapshot.entries.size} lines match.`;
   return { ...snapshot, entries: new Map(entries), notes: [...snapshot.notes, note] };
 }
@@ -65,24 +80,30 @@ function itemsOf({ entries, view: { layout } }: Snapshot): Data[] {
 export const snapshot = defineTool({
   name: 'da_snapshot',
   description:
-    'Start here. Outlines the focused window of any program, and names the other windows. ' +
+    'Outlines the focused window of any program, and names the other windows. ' +
     'Each line is: ref, kind, "name", ="value", states, x,y. Actions take a ref, which follows its element.',
   effect: 'reads',
   schema: z.strictObject({
     ...scope,
-    find: shortText.optional().describe('List only lines with this text or kind'),
+    brief: z.boolean().optional().describe('Names and values only, in far fewer tokens'),
+    find: shortText.optional().describe('List only lines with this text or kind, also of menus and other tabs'),
     since: z.string().min(1).max(100).optional().describe("An earlier snapshot's name: list only changes"),
     image: z.boolean().optional().describe('Add a picture with the refs'),
   }),
-  async run({ since, find, image, ...where }, context) {
+  async run({ brief, since, find, image, ...where }, context) {
     const { snapshots, client, call } = context;
     // A user who turns screenshots off means every picture.
     if (image) context.plan('da_screenshot', {});
-    const all = await snapshots.take(context, await resolveView(context, where));
+    const isBrief = brief === true && !image && find === undefined && since === undefined;
+    const all = await snapshots.take(context, await resolveView(context, where), isBrief);
     const narrow = (whole: Snapshot): Snapshot => (find === undefined ? whole : onlyMatching(whole, find));
     const now = narrow(all);
     const earlier = since === undefined ? undefined : snapshots.named(since);
-    const text = since === undefined ? outlineOf(now) : changesSince(earlier && narrow(earlier), now);
+    const outline = (): string =>
+      since === undefined ? outlineOf(now) : changesSince(earlier && narrow(earlier), now);
+    const text = isBrief
+      ? await briefWithTabs(context, all)
+      : [outline(), ...(find === undefined ? [] : await tuckedMatches(context, all, find))].join('\n');
     snapshots.report(all, find === undefined ? client : undefined);
     // A model reads a step's outline only after the later steps have run.
     const window = all.view.window ?? all.view.stack.front;

@@ -6,6 +6,7 @@ import type { Purpose } from '../desktop/resolve/ranking.ts';
 import { Search } from '../desktop/resolve/search.ts';
 import { TIMES } from '../desktop/timing.ts';
 import { choosing, narrowing, ref, shortText, windowName } from './arguments.ts';
+import { TabSearch } from './tabs.ts';
 import type { Context, Data, Services } from './tool.ts';
 
 export const elementArguments = {
@@ -36,7 +37,9 @@ export async function findElement(
 ): Promise<ElementHandle | undefined> {
   const { ref: given, name } = args;
   if (given !== undefined) return ElementHandle.ofRef(context, context.refs.get(given));
-  return name === undefined ? undefined : ElementHandle.ofName(context, new Search({ ...args, name }, purpose), args);
+  if (name === undefined) return undefined;
+  const search = new Search({ ...args, name }, purpose);
+  return ElementHandle.ofName(context, search, { ...args, otherTabs: new TabSearch(context, search) });
 }
 
 /** Says which row was hit, where the element has twins. */

@@ -119,6 +119,9 @@ export function defineTool<Schema extends z.ZodObject>(tool: Tool<Schema>): Tool
     : tool;
 }
 
+/** Whether the caller has asked for a result in as few tokens as will do. */
+export const wantsBrief = ({ checked }: Call): boolean => checked?.args.observe === 'brief';
+
 export const isQueued = ({ tool, effect }: CheckedCall): boolean => tool.isQueued ?? effect === 'acts';
 
 export const textOf = (result: ToolResult): string =>

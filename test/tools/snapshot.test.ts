@@ -206,7 +206,9 @@ test('says when nothing changed, whatever the caret does, and where the screen w
   await agent.call('da_wait_for_text', { text: 'Ready now' });
   await agent.call('da_window_focus', { title: 'Blinking' });
   await agent.call('da_wait_for_idle', { quietMs: 600 });
-  for (const observe of ['changes', 'screenshot'])
+  // The first time, the client has no picture of the screen that has not changed.
+  expect((await agent.call('da_key', { key: 'Shift', observe: 'screenshot' })).image).toBeDefined();
+  for (const observe of ['changes', 'screenshot', 'screenshot'])
     expect(await agent.call('da_key', { key: 'Shift', observe })).toMatchObject({
       text: expect.stringMatching(/\nNothing changed\.$/),
       image: undefined,

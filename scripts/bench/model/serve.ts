@@ -33,7 +33,15 @@ export function serve(results: string, player: string, way: Way, tasks: [name: s
     }
     const number = tasks.length - waiting.length;
     attempt = new Attempt(name, task, way, join(folder, String(number)));
-    return `Task ${number} of ${tasks.length}: ${await attempt.start()}`;
+    try {
+      return `Task ${number} of ${tasks.length}: ${await attempt.start()}`;
+    } catch (error) {
+      // A task whose program does not open gets no score, and so is left out of the report.
+      console.error(`${name} did not start: ${messageOf(error)}`);
+      await attempt.finish(false, '');
+      attempt = undefined;
+      return next();
+    }
   }
 
   async function finish(saidDone: boolean, answer: string): Promise<string> {

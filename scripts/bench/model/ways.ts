@@ -33,7 +33,7 @@ const rules = (
 ): string => `You will do tasks on a Linux desktop, one after the other. Each task's program is open already.
 
   ${command} next                 starts the first task, and prints it
-  ${command} turn <<'EOF'         one turn: a JSON list of one or more tool calls, which run in order
+  ${command} turn <<'EOF'         one turn: a JSON list of one or more tool calls, which run in order, even after a failure
   [{"tool": "da_key", "args": {"key": "Ctrl+S"}}, {"tool": "da_screenshot"}]
   EOF
   ${command} done [ANSWER]        says that the task is solved, and starts the next
@@ -45,7 +45,8 @@ enough to believe it, and give up after 30 turns. Work through the open program'
 
 /** All that the model reads before its first task. */
 export async function briefFor(way: Way, command: string): Promise<string> {
-  const agent = await Agent.start();
+  // The server then leaves the tool out of the other tools' descriptions.
+  const agent = await Agent.start({ env: way === 'screenshots' ? { DA_MCP_DISABLED_TOOLS: 'da_snapshot' } : {} });
   const { tools } = await agent.client.listTools();
   const instructions = agent.client.getInstructions();
   await agent.stop();

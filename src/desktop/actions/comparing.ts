@@ -27,6 +27,12 @@ export function holdsExactly(held: string, wanted: string): boolean {
   );
 }
 
+/** Whether a field shows the number with a unit beside it, as a spin button writes 50 as "50.00%" or "50 px". */
+export function holdsWithUnit(held: string, wanted: string): boolean {
+  const number = /^(?:\p{Sc} ?)?([-+]?[\d.]+)(?: ?[%°\p{Sc}]| \p{L}+)?$/u.exec(held.trim())?.[1];
+  return number !== undefined && number !== held && PLAIN_NUMBER.test(wanted) && holdsExactly(number, wanted);
+}
+
 /** A sheet shows a formula's result, and numbers and dates in its own format. */
 export function judgeCell(shown: string, formula: string | undefined, wanted: string): Verdict {
   if (holdsExactly(shown, wanted) || formula === wanted || (wanted.startsWith("'") && shown === wanted.slice(1)))

@@ -1,11 +1,13 @@
 // Choosing from what opens: the items of menus, and the options of a select.
 import { DaError, quote } from '../../base/errors.ts';
 import { centerOf, contains, grown, type Point, type Rect, right, sharedColumns } from '../../base/geometry.ts';
+import type { TuckedControl } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
-import { type Element, isOperable } from '../elements/element.ts';
+import { type Element, isInTopLine, isOperable } from '../elements/element.ts';
 import { pixelAt } from '../elements/from-pixels.ts';
 import { WantedName } from '../elements/names.ts';
 import { survey } from '../elements/survey.ts';
+import { pathOf, readTucked, suggestTucked, withName } from '../elements/tucked.ts';
 import { whileHolding } from '../input/gestures.ts';
 import { parseChord } from '../input/keys.ts';
 import { Search } from '../resolve/search.ts';
@@ -89,12 +91,34 @@ export interface MenuChoice extends Outcome {
   readonly chosen: readonly string[];
 }
 
+/** The items of the closed menus, where the program tells them. */
+async function closedItems(context: DesktopContext, window: string | undefined): Promise<readonly TuckedControl[]> {
+  const view = await resolveView(context, { window }).catch((error) =>
+    isMiss(error) ? undefined : Promise.reject(error),
+  );
+  return view?.stack.menus.length === 0 ? readTucked(context, view.window, 'menu') : [];
+}
+
+/** An item's name alone stands for its path, unless it is on show or several menus have it. */
+async function fullPath(context: DesktopContext, name: string, window: string | undefined): Promise<string[]> {
+  const matches = withName(await closedItems(context, window), new WantedName(name));
+  const isTitle: Accepts = ({ kind }) => kind === 'menu' || kind === 'menu-item';
+  if (matches.length === 0 || (await findItem(context, name, window, isTitle, 0))) return [name];
+  if (matches.length === 1) return [...matches[0].path.map((opener) => opener.name), name];
+  throw new DaError(
+    'AMBIGUOUS',
+    `several menus have ${quote(name)}: ${listOf(matches.map(pathOf))}`,
+    'Give the whole path.',
+  );
+}
+
 export async function chooseFromMenu(
   context: DesktopContext,
-  path: readonly string[],
+  given: readonly string[],
   window: string | undefined,
   timeoutMs: number,
 ): Promise<MenuChoice> {
+  const path = given.length === 1 ? await fullPath(context, given[0], window) : given;
   const chosen: string[] = [];
   const passed: Rect[] = [];
   const passedControls = new Set<string | undefined>();
@@ -128,12 +152,16 @@ export async function chooseFromMenu(
     }
     if (!item) {
       const isListed: Accepts = (element) =>
-        accepts(element) && (depth > 0 || element.kind === 'menu' || element.isInPopup === true);
+        accepts(element) &&
+        (depth > 0 || element.kind.startsWith('menu') || element.isInPopup === true || isInTopLine(element));
       const names = await namesShown(context, scope, isListed);
       await closeList(context, popupCount, depth > 0 && names.length > 0);
       const where = depth === 0 ? 'the menu bar' : `the menu ${quote(chosen.join(' > '))}`;
-      throw new DaError('NOT_FOUND', `${where} has no ${quote(name)}, only ${listOf(names)}`, 'Use one of those.');
+      const elsewhere = suggestTucked(await closedItems(context, scope), path[path.length - 1]);
+      const reason = [`${where} has no ${quote(name)}, only ${listOf(names)}`, elsewhere].filter(Boolean).join('. ');
+      throw new DaError('NOT_FOUND', reason, 'Use one of those.');
     }
+    for (const { control } of item.survey?.visible ?? []) passedControls.add(control?.id);
     const element = await item.reach().catch(async (error: unknown) => {
       await closeList(context, popupCount, depth > 0);
       throw error;
@@ -141,7 +169,6 @@ export async function chooseFromMenu(
     scope = element.window ? String(element.window.id) : scope;
     const popup = element.isInPopup ? (await Stack.of(context.desktop)).popupAt(element.point) : undefined;
     if (popup) passed.push(popup.area);
-    for (const { control } of item.survey?.visible ?? []) passedControls.add(control?.id);
     await item.click();
     chosen.push(element.name);
   }

@@ -1,5 +1,5 @@
 // Brings a control into view: by asking its program, or else with the wheel.
-import { centerOf, contains, type Point, type Rect } from '../../base/geometry.ts';
+import { centerOf, clamp, contains, type Point, type Rect } from '../../base/geometry.ts';
 import type { Role } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, has } from '../elements/element.ts';
@@ -24,9 +24,12 @@ interface Scrollable {
 
 const MAX_TURNS = 80;
 const NOTCHES = 2;
+const MAX_NOTCHES = 200;
 /** Smooth scrolling has ended once a control stays in its place between two looks this far apart. */
 const REST_MS = 30;
 const TURNED_BY_THE_WHEEL: readonly Role[] = ['slider', 'select', 'input', 'tab'];
+
+const placeOf = ({ control, box }: Element): Rect => control?.area ?? box;
 
 function isInView({ control, visibility }: Element): boolean {
   if (!control) return true;
@@ -77,14 +80,19 @@ async function scrollByWheel(target: Scrollable, start: Element, lastSeenAt: Poi
   // Where its place is unknown, it is looked for above and then below.
   const guesses = [-1, 1];
   let now: Element | undefined = start;
+  let pixelsPerNotch = 0;
   for (let turn = 0; now && !isInView(now) && turn < MAX_TURNS && guesses.length > 0; turn++) {
     const point = await wheelPoint(target.context, now, lastSeenAt);
     if (!point) return false;
-    const { y, height } = now.control?.area ?? now.box;
+    const { y, height } = placeOf(now);
+    // Each turn shows how far a notch goes, so the next one can go the rest of the way.
+    const count =
+      pixelsPerNotch > 0 ? clamp(Math.round(Math.abs(y - point.y) / pixelsPerNotch), 1, MAX_NOTCHES) : NOTCHES;
     target.announce();
-    if (!(await turnWheel(target.context, point, NOTCHES * (height > 1 ? Math.sign(y - point.y) : guesses[0]))))
+    if (!(await turnWheel(target.context, point, count * (height > 1 ? Math.sign(y - point.y) : guesses[0]))))
       guesses.shift();
     now = await target.readBack();
+    pixelsPerNotch = now && height > 1 && placeOf(now).height > 1 ? Math.abs(placeOf(now).y - y) / count : 0;
   }
   return now !== undefined && isInView(now);
 }

@@ -76,7 +76,15 @@ export async function confirmTyped(field: ElementHandle, text: string, mayLag: b
   if (!element.control) return confirmByPixels(field, text);
   const before = withLineFeeds(element.value);
   const holdsText = ({ value = '' }: Element): boolean => hasInserted(before, withLineFeeds(value), text, mayLag);
-  const verdict = await field.becomes((now) => holdsText(now) || !has(now, 'focused'), TIMES.treeLag);
+  let verdict: boolean | 'gone' = false;
+  // A page that works on each key may be far behind, so the wait goes on for as long as the text keeps arriving.
+  for (
+    let length = -1;
+    verdict === false && Number(field.element.value?.length) > length && length < before.length + text.length;
+  ) {
+    length = Number(field.element.value?.length);
+    verdict = await field.becomes((now) => holdsText(now) || !has(now, 'focused'), TIMES.treeLag);
+  }
   if (verdict === 'gone') return false;
   if (holdsText(field.element)) return true;
   const after = withLineFeeds(field.element.value ?? '');

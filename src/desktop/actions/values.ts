@@ -5,7 +5,7 @@ import { type Element, has, isSheetCell, isTextField } from '../elements/element
 import { typeableCharacters, typeCharacters } from '../input/typing.ts';
 import { TIMES } from '../timing.ts';
 import { requireCaughtUp } from '../windows/responding.ts';
-import { holdsExactly, judgeCell, judgeReadings, type Verdict } from './comparing.ts';
+import { holdsExactly, holdsWithUnit, judgeCell, judgeReadings, type Verdict } from './comparing.ts';
 import { focus } from './controls.ts';
 import { editingChords, isFull, readField } from './fields.ts';
 import type { ElementHandle } from './handle.ts';
@@ -74,7 +74,11 @@ async function setByPixels(handle: ElementHandle, characters: readonly string[])
 async function setField(handle: ElementHandle, characters: readonly string[]): Promise<Outcome> {
   const text = characters.join('');
   const isReadable = handle.element.value !== undefined && text.length < MAX_VALUE_LENGTH;
-  const holds = ({ value = '' }: Element): boolean => holdsExactly(value, text);
+  // Only a field that had a unit before adds one by itself. In any other, what follows the number is left over.
+  const unitOf = (value = ''): string => value.replace(/[-+\d.]/g, '');
+  const unit = unitOf(handle.element.value);
+  const holds = ({ value = '' }: Element): boolean =>
+    holdsExactly(value, text) || (by === 'accessibility' && unitOf(value) === unit && holdsWithUnit(value, text));
   const by = (await handle.setValue(text)) ? 'accessibility' : 'input';
   if (by === 'input') await replaceByTyping(handle, characters);
   if (!isReadable)

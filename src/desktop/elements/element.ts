@@ -55,6 +55,12 @@ export const has = ({ states }: Pick<Element, 'states'>, state: State): boolean 
 /** A sheet's cell has a value, if only an empty one. A list's cell or header has just a name. */
 export const isSheetCell = ({ kind, control }: Element): boolean => kind === 'cell' && control?.value !== undefined;
 
+/** Whether it is a text that only OCR knows, in the first line of its window, where a menu bar would be. */
+export function isInTopLine({ control, window, box, isInPopup }: Element): boolean {
+  const top = window && (window.clientArea?.y ?? window.area.y + (window.titleBarHeight ?? 0));
+  return !control && !isInPopup && top !== undefined && box.y >= top && box.y - top < box.height;
+}
+
 export const isInPage = ({ control }: Element): boolean =>
   control?.ancestors?.some(({ kind }) => kind === 'page') ?? false;
 

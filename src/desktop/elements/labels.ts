@@ -13,13 +13,16 @@ const MAX_INDENT = 12;
 const canName = (label: Element | undefined): label is Element =>
   label?.kind === 'label' && foldText(label.name).length > 1;
 
-function labelToTheLeft({ box }: Element, neighbours: RowIndex<Draft>): Element | undefined {
+function labelToTheLeft({ box, kind }: Element, neighbours: RowIndex<Draft>): Element | undefined {
   const [nearest] = neighbours
     .across(box)
     .filter((other) => right(other.box) <= box.x + 2 && isSameLine(other.box, box))
     .sort((a, b) => right(b.box) - right(a.box));
   const reach = MAX_LABEL_DISTANCE * Math.min(box.height, MAX_FIELD_HEIGHT);
-  return canName(nearest) && box.x - right(nearest.box) < reach ? nearest : undefined;
+  // A box such as "Limit the history to" names the field that it switches on.
+  const isSwitch =
+    kind === 'input' && nearest?.control && nearest.name !== '' && ['checkbox', 'radio'].includes(nearest.kind);
+  return (isSwitch || canName(nearest)) && box.x - right(nearest.box) < reach ? nearest : undefined;
 }
 
 function labelAbove({ box }: Element, neighbours: RowIndex<Draft>): Element | undefined {

@@ -81,7 +81,13 @@ export function merge(fromTree: readonly Draft[], fromPixels: readonly Element[]
     const reachable = visible.filter(({ isInPopup }) => !seen.isInPopup || isInPopup);
     return !isTitle(seen) && !showsThrough && !isKnown(seen, reachable, hasTree);
   };
-  const all: Draft[] = [...fromTree, ...fromPixels.filter(isNews).map((seen) => ({ ...seen }))];
+  // A row of names below a real menu bar is content, such as the files of a folder.
+  const hasMenuBar = fromTree.some(({ kind, isInPopup }) => kind.startsWith('menu') && !isInPopup);
+  const draftOf = (seen: Element): Draft => ({
+    ...seen,
+    kind: hasMenuBar && seen.kind === 'menu' ? 'label' : seen.kind,
+  });
+  const all: Draft[] = [...fromTree, ...fromPixels.filter(isNews).map(draftOf)];
   for (const element of all) if (saysNothing(element)) element.isUnlisted = true;
   const elements = all.filter((element) => element.name !== '' || !element.isUnlisted);
   pairLabels(elements);

@@ -35,6 +35,12 @@ export const tidy = (text: string): string =>
     .replace(/\s+/g, ' ')
     .trim();
 
+export const wordsOf = (text: string): string[] =>
+  text
+    .split(/[^\p{L}\p{N}]+/u)
+    .map(foldText)
+    .filter(Boolean);
+
 /** Spaces count only between digits, where they make one number two. */
 function relax(text: string): string {
   const plain = text.normalize('NFKC').toLowerCase().replaceAll('’', "'").replaceAll('−', '-');

@@ -1,7 +1,7 @@
 // Finds the one element that an action's name stands for, and waits for it if it is not there yet.
 import { DaError, quote } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
-import { CONTAINERS, type Element, isOperable, isTextField } from '../elements/element.ts';
+import { CONTAINERS, type Element, isInTopLine, isOperable, isTextField } from '../elements/element.ts';
 import { CLOSENESS, isSlip } from '../elements/names.ts';
 import { type Survey, survey, surveyOutOfView, surveyTrees } from '../elements/survey.ts';
 import type { ScopeArguments } from '../scope.ts';
@@ -11,8 +11,16 @@ import { SETTLE, TIMES } from '../timing.ts';
 import { resolveView, type View, viewOf } from '../view.ts';
 import { focusWindow } from '../windows/focus.ts';
 import type { Match } from './matching.ts';
-import { bestOf, LAYERS, layerOf, type Ranked } from './ranking.ts';
+import { bestOf, LAYERS, layerOf, type Purpose, type Ranked } from './ranking.ts';
 import type { Findings, Search } from './search.ts';
+
+/** Looks for the name on the window's other tabs. */
+export interface OtherTabs {
+  /** Selects the tab that has the name, if only one does. Says whether it did. */
+  open(look: Survey): Promise<boolean>;
+  /** A sentence on the nearest names there, if there are any. */
+  readonly suggestion: string;
+}
 
 export interface NameOptions extends ScopeArguments {
   readonly index?: number;
@@ -22,6 +30,7 @@ export interface NameOptions extends ScopeArguments {
   readonly byDefault?: 'front' | 'everything';
   /** Narrows the matches that may be taken. */
   readonly accepts?: (match: Match) => boolean;
+  readonly otherTabs?: OtherTabs;
 }
 
 export interface Resolved {
@@ -40,13 +49,14 @@ const SEPARATORS = /\s[|·•›»>/]\s/;
 const wordCount = (text: string): number => text.trim().split(/\s+/).length;
 
 /** Words can be clicked where they are content or part of a sentence, but never where they are part of a label. */
-function isClickablePart({ element, text, shown }: Match): boolean {
+function isClickablePart({ element, text, shown }: Match, purpose: Purpose): boolean {
   if (!shown) return false;
   if (isTextField(element)) return true;
   const whole = element.name;
   if (element.control && isOperable(element)) return false;
   // The titles of a menu bar may stand so close that OCR reads them as one phrase.
-  if (element.kind === 'menu' || whole.split(SEPARATORS).some((piece) => piece.trim() === text)) return true;
+  const isMenuBar = element.kind === 'menu' || (purpose === 'menu' && element.kind === 'label' && isInTopLine(element));
+  if (isMenuBar || whole.split(SEPARATORS).some((piece) => piece.trim() === text)) return true;
   const isSentence = wordCount(whole) >= MIN_SENTENCE_WORDS && 2 * wordCount(text) <= wordCount(whole);
   return element.kind === 'label' && isSentence;
 }
@@ -63,7 +73,8 @@ function mayActOn(match: Match, { args, purpose }: Search): boolean {
   // A value that merely equals the name, such as a cell that says "Email", is not the field of that name.
   if (extent === 'value') return purpose !== 'set' || element.kind === 'select' || element.name === '';
   return (
-    extent === 'name' || (extent === 'words' && (purpose === 'press' || purpose === 'menu') && isClickablePart(match))
+    extent === 'name' ||
+    (extent === 'words' && (purpose === 'press' || purpose === 'menu') && isClickablePart(match, purpose))
   );
 }
 
@@ -130,6 +141,7 @@ class Resolution {
     if (best && !this.#isDoubtful(best, full)) return this.#choose(findings.matches, full);
     const outOfView = await this.#lookOutOfView(front);
     if (outOfView) return outOfView;
+    if (!best && (await this.#options.otherTabs?.open(full))) return this.look();
     const hasWaited = performance.now() - this.#start >= Math.min(TIMES.betterMatch, this.#timeoutMs);
     return best && hasWaited ? this.#choose(findings.matches, full) : undefined;
   }
@@ -218,5 +230,6 @@ export async function resolveName(context: DesktopContext, search: Search, optio
   const resolution = new Resolution(context, search, options, timeoutMs);
   const resolved = await waitOnScreen(context, { timeoutMs, intervalMs: POLL_MS }, () => resolution.look());
   if (resolved) return resolved;
-  throw new DaError('NOT_FOUND', resolution.miss(), 'Use one of those, scroll, or give a longer timeoutMs.');
+  const reason = [resolution.miss(), options.otherTabs?.suggestion].filter(Boolean).join('. ');
+  throw new DaError('NOT_FOUND', reason, 'Use one of those, scroll, or give a longer timeoutMs.');
 }

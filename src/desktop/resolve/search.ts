@@ -4,7 +4,7 @@ import { foldText } from '../../vision/match/folding.ts';
 import type { Query } from '../../vision/match/query.ts';
 import { unlikeness } from '../../vision/match/search.ts';
 import type { Element } from '../elements/element.ts';
-import { CLOSENESS } from '../elements/names.ts';
+import { CLOSENESS, wordsOf } from '../elements/names.ts';
 import type { Survey } from '../elements/survey.ts';
 import { isOfKind, type Match, matchesIn, type Wanted, wantedOf } from './matching.ts';
 import { near } from './near.ts';
@@ -27,12 +27,6 @@ export interface Findings {
 
 const MAX_NEAREST = 5;
 const MAX_COMPARED_LENGTH = 200;
-
-const wordsOf = (text: string): string[] =>
-  text
-    .split(/[^\p{L}\p{N}]+/u)
-    .map(foldText)
-    .filter(Boolean);
 
 /** The elements most like a name: those that share the most words with it, and among those the least different. */
 function nearestTo({ name, query }: Wanted, elements: readonly Element[]): Element[] {

@@ -13,7 +13,7 @@ const MAX_WINDOWS = 12;
 const MAX_MINOR_CHANGES = 8;
 /** A thing that has shifted by no more pixels than this has not moved. */
 const JITTER = 4;
-const OCR_HEADING = 'Seen only by ocr:';
+export const OCR_HEADING = 'Seen only by ocr:';
 
 export const shownStates = ({ states }: Pick<Entry, 'states'>): Entry['states'] =>
   states.filter((state) => state !== 'multiline');
@@ -31,7 +31,7 @@ function content(entry: Entry): string {
 }
 
 /** The cells of a sheet are reached by their addresses, so its rows need no place. */
-function place(layout: Layout, { kind, element }: Entry): string {
+export function placeOf(layout: Layout, { kind, element }: Entry): string {
   const { x, y } = layout.toShared(element.point);
   const { width, height } = layout.rectToShared(element.box);
   return kind === 'row' ? '' : `${x},${y}${kind === 'canvas' || kind === 'slider' ? ` ${width}x${height}` : ''}`;
@@ -40,7 +40,7 @@ function place(layout: Layout, { kind, element }: Entry): string {
 /** A line outside the section for OCR carries that mark itself. */
 function lineOf(layout: Layout, ref: string, entry: Entry, isUnderOcrHeading = false): string {
   const isMarked = entry.element.source === 'ocr' && !isUnderOcrHeading;
-  return [ref, content(entry), isMarked && 'ocr', place(layout, entry)].filter(Boolean).join(' ');
+  return [ref, content(entry), isMarked && 'ocr', placeOf(layout, entry)].filter(Boolean).join(' ');
 }
 
 function windowLine({ layout, stack }: Snapshot['view'], window: WindowInfo, withPlace: boolean): string {
@@ -62,11 +62,11 @@ function heading({ name, view }: Snapshot): string {
   return `Snapshot ${name} of ${scope}`;
 }
 
-function bounded(lines: readonly string[]): string {
+export function bounded(lines: readonly string[], maxBytes = MAX_BYTES): string {
   let bytes = 0;
   const kept = lines.filter((line) => {
     bytes += Buffer.byteLength(line) + 1;
-    return bytes <= MAX_BYTES;
+    return bytes <= maxBytes;
   });
   const cut =
     kept.length < lines.length ? [`Cut: ${lines.length - kept.length} more lines. Narrow with find or region.`] : [];
@@ -121,27 +121,44 @@ export function windowChanges(earlier: Snapshot, now: Snapshot): string[] {
   ];
 }
 
-/** Lines on what differs from any of the earlier snapshots, which have the same scope. */
-export function entryChanges(earlier: readonly Snapshot[], { view: { layout }, entries }: Snapshot): string[] {
-  const changed: string[] = [];
-  const shifted: string[] = [];
+type Listed = [ref: string, entry: Entry][];
+
+/** What differs from any of the earlier snapshots, which have the same scope. `changed` includes what is new. */
+export function differences(
+  earlier: readonly Snapshot[],
+  { entries }: Snapshot,
+): Record<'gone' | 'changed' | 'shifted', Listed> {
+  const changed: Listed = [];
+  const shifted: Listed = [];
   // How OCR spells or classes one and the same text depends on a caret or a hover.
   const gist = (entry: Entry): string => (entry.element.control ? content(entry) : `${entry.value} ${entry.states}`);
   for (const [ref, entry] of entries) {
     const olds = earlier.map((snapshot) => snapshot.entries.get(ref));
     const { x, y } = entry.element.point;
     const hasMoved = ({ element: { point } }: Entry): boolean => Math.hypot(point.x - x, point.y - y) > JITTER;
-    if (olds.includes(undefined)) changed.push(`+ ${lineOf(layout, ref, entry)}`);
-    else if (olds.some((old) => old && gist(old) !== gist(entry))) changed.push(`~ ${lineOf(layout, ref, entry)}`);
-    else if (olds.some((old) => old && hasMoved(old))) shifted.push(`~ ${lineOf(layout, ref, entry)}`);
+    if (olds.some((old) => !old || gist(old) !== gist(entry))) changed.push([ref, entry]);
+    else if (olds.some((old) => old && hasMoved(old))) shifted.push([ref, entry]);
   }
   const gone = [...new Map(earlier.flatMap((snapshot) => [...snapshot.entries]))].filter(([ref]) => !entries.has(ref));
+  return { gone, changed, shifted };
+}
+
+/** A line on each of the differences. */
+export function entryChanges(earlier: readonly Snapshot[], now: Snapshot): string[] {
+  const { gone, changed, shifted } = differences(earlier, now);
+  const lines = (listed: Listed): string[] =>
+    listed.map(([ref, entry]) => {
+      const mark = earlier.every(({ entries }) => entries.has(ref)) ? '~' : '+';
+      return `${mark} ${lineOf(now.view.layout, ref, entry)}`;
+    });
   return [
     ...(gone.length > MAX_MINOR_CHANGES
       ? [`- ${gone.length} gone: ${asRanges(gone.map(([ref]) => ref))}`]
       : gone.map(([ref, { kind, name }]) => `- ${ref} ${kind}${name && ` ${quote(name, 40)}`}`)),
-    ...changed,
-    ...(shifted.length > MAX_MINOR_CHANGES ? [`~ ${shifted.length} others moved; their refs still hold`] : shifted),
+    ...lines(changed),
+    ...(shifted.length > MAX_MINOR_CHANGES
+      ? [`~ ${shifted.length} others moved; their refs still hold`]
+      : lines(shifted)),
   ];
 }
 

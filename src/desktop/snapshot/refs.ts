@@ -28,7 +28,7 @@ export class Refs {
   #count = 0;
 
   find(ref: string): Reference | undefined {
-    return this.#references.get(ref.trim().toLowerCase());
+    return this.#references.get(ref.trim().toLowerCase().replace(/^#/, ''));
   }
 
   get(ref: string): Reference {

@@ -3,7 +3,7 @@ import { describeRect } from '../../base/geometry.ts';
 import type { Client } from '../client.ts';
 import type { DesktopContext } from '../context.ts';
 import type { Element } from '../elements/element.ts';
-import { type Survey, survey } from '../elements/survey.ts';
+import { type Survey, survey, surveyTrees } from '../elements/survey.ts';
 import type { View } from '../view.ts';
 import { type Entry, entriesOf } from './entries.ts';
 import { notesOn } from './notes.ts';
@@ -40,8 +40,10 @@ export class Snapshots {
     this.#refs = refs;
   }
 
-  async take(context: DesktopContext, view: View): Promise<Snapshot> {
-    const look = await survey(context, view);
+  /** OCR also checks a tree's places. A brief outline gives none, and so needs no OCR where the tree tells all. */
+  async take(context: DesktopContext, view: View, isBrief = false): Promise<Snapshot> {
+    const fromTree = isBrief && view.stack.menus.length === 0 ? await surveyTrees(context, view) : undefined;
+    const look = fromTree?.isTreeComplete ? fromTree : await survey(context, view);
     const listed = entriesOf(look);
     const elements = listed.map(({ element }) => element);
     const refs = this.#refs.assign(

@@ -55,7 +55,7 @@ export function maskParts<T extends Part>(parts: readonly T[], window: WindowInf
 }
 
 function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
-  const { read, search, inspect, options, readAll } = guarded(inner, {});
+  const { read, search, inspect, options, readAll, tucked } = guarded(inner, {});
 
   /** Whether one box holds a part of a secret shows only beside the others, so the window is read if it may. */
   async function maskApart<T extends Part>(parts: readonly T[], window: WindowInfo): Promise<T[]> {
@@ -98,6 +98,7 @@ function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
           const control = await inspect(window, ...rest);
           return control && (await maskApart([control], window))[0];
         }),
+      tucked: tucked && (async (window, ...rest) => maskParts(await tucked(window, ...rest), window, secrets)),
       options: options && (async (...args) => secrets.mask(await options(...args))),
     },
   );

@@ -2,7 +2,7 @@ import { DaError } from '../../base/errors.ts';
 import type { Launched } from '../../desktop/engine.ts';
 import { type Arguments, type Connection, type Text, type Timeout, textArguments } from './connection.ts';
 import { ElementLocator, type ElementOptions } from './element.ts';
-import { type KeyOptions, WindowLocator } from './window.ts';
+import { type KeyOptions, type Snapshot, type SnapshotOptions, WindowLocator } from './window.ts';
 
 export type Locator = ElementLocator | WindowLocator;
 
@@ -29,7 +29,22 @@ export class ScriptDesktop {
 
   /** An element of whichever window is in front at the time of each action. */
   get(name: string, options?: ElementOptions): ElementLocator {
-    return new ElementLocator(this.#connection, undefined, name, options);
+    return new ElementLocator(this.#connection, { name, ...options });
+  }
+
+  /** An element by its ref in an outline, for one that has no name of its own. */
+  ref(ref: string): ElementLocator {
+    return new ElementLocator(this.#connection, { ref });
+  }
+
+  /** Chooses a menu item of the window in front. */
+  async menu(...path: string[]): Promise<void> {
+    await this.#connection.call('da_menu', { path: path.flat(), timeoutMs: this.#connection.timeoutMs });
+  }
+
+  /** The outline of the window in front. */
+  async snapshot(options?: SnapshotOptions): Promise<string> {
+    return (await this.#connection.call<Snapshot>('da_snapshot', { ...options })).text;
   }
 
   /** Starts a program, or opens a file or a URL. No shell reads the arguments. */

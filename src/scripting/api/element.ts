@@ -20,6 +20,12 @@ export interface ElementOptions {
   readonly exact?: boolean;
 }
 
+interface Selector extends ElementOptions {
+  readonly name?: string;
+  readonly window?: string;
+  readonly ref?: string;
+}
+
 export interface ClickOptions extends Timeout {
   readonly button?: 'left' | 'middle' | 'right';
   readonly count?: number;
@@ -42,12 +48,13 @@ export interface ElementState {
  */
 export class ElementLocator {
   readonly #connection: Connection;
-  readonly #selector: ElementOptions & { readonly name: string; readonly window?: string };
+  readonly #selector: Selector;
 
-  constructor(connection: Connection, window: string | undefined, name: string, options: ElementOptions = {}) {
-    requireName(name, "get('Save')");
+  constructor(connection: Connection, selector: Selector) {
+    const { name, ref } = selector;
+    requireName(name ?? ref, "get('Save')");
     this.#connection = connection;
-    this.#selector = { name: String(name), window, ...options };
+    this.#selector = name === undefined ? selector : { ...selector, name: String(name) };
   }
 
   /** Presses it. With a button, a count or modifiers, it always uses the real pointer. */
@@ -118,7 +125,7 @@ export class ElementLocator {
   }
 
   toString(): string {
-    const { name, window, near } = this.#selector;
+    const { ref = '', name = ref, window, near } = this.#selector;
     return `${quote(name)}${near ? ` near ${quote(near)}` : ''}${window ? ` in ${quote(window)}` : ''}`;
   }
 

@@ -31,6 +31,11 @@ export interface Snapshot {
   readonly items: readonly SnapshotItem[];
 }
 
+export interface SnapshotOptions {
+  readonly brief?: boolean;
+  readonly find?: string;
+}
+
 export interface TextPage {
   readonly content: string;
   readonly nextOffset?: number;
@@ -53,7 +58,7 @@ export class WindowLocator {
   }
 
   get(name: string, options?: ElementOptions): ElementLocator {
-    return new ElementLocator(this.#connection, this.#name, name, options);
+    return new ElementLocator(this.#connection, { name, window: this.#name, ...options });
   }
 
   /** Chooses a menu item, as in `menu('File', 'Save As')`. */
@@ -73,8 +78,8 @@ export class WindowLocator {
   }
 
   /** The outline that `da_snapshot` gives. */
-  async snapshot(): Promise<string> {
-    return (await this.#call<Snapshot>('da_snapshot')).text;
+  async snapshot(options?: SnapshotOptions): Promise<string> {
+    return (await this.#call<Snapshot>('da_snapshot', { ...options })).text;
   }
 
   /** The lines of its outline, as data. */

@@ -12,11 +12,12 @@ const MAX_RECORDING_BYTES = 30_000;
 export const script = defineTool({
   name: 'da_script',
   description:
-    'Run JavaScript, the body of an async function, for loops, branches and checks in one call. Await each step; it waits up to 10 s for its target. ' +
+    'Run JavaScript, the body of an async function, to do a whole task in one call. Await each step; it waits up to 10 s for its target. ' +
     'Gives the return value and console.log lines. No files or network.\n' +
-    'desktop: window(title), get(…), launch(argv), key(key), type(text), waitForAny({name: locator}) → name, call(tool, args) → data\n' +
-    'window: get(name, {kind, near, index, exact}), menu(...path), read(), snapshot(), key(key), type(text), waitFor({gone}), close()\n' +
-    'element: click(), set(value), toggle(on), select(), type(text or {secret}), value(), isVisible(), waitFor({gone})\n' +
+    'desktop (the front window): get(name, {kind, near, index, exact}), ref(ref), menu(...path), key(key), type(text), snapshot({brief, find}), ' +
+    'window(title), launch(argv), waitForAny({name: locator}) → name, call(tool, args) → data, setDefaultTimeout(ms)\n' +
+    'window: get, menu, key, type, snapshot, read(), waitFor({gone}), close()\n' +
+    'element: click({button, count, modifiers}), set(value), toggle(on), select(), type(text or {secret}), value(), isVisible(), waitFor({gone})\n' +
     "const w = desktop.window('Orders');\n" +
     "for (const id of ['7', '8']) await w.get('Delete', {near: id}).click();\n" +
     "return desktop.waitForAny({ok: w.get('Saved'), bad: desktop.window('Error')});",

@@ -1,7 +1,7 @@
 // What `da_script` tells of a script: its value and log, or where it failed, what it had done and what is on screen.
-import { DaError } from '../../base/errors.ts';
+import { DaError, quote } from '../../base/errors.ts';
 import type { EncodedImage } from '../../vision/encoding.ts';
-import { type Context, imagesOf, type Step, type ToolResult, textOf } from '../tool.ts';
+import { type Context, type Data, imagesOf, type Step, type ToolResult, textOf, wantsBrief } from '../tool.ts';
 import { describeStep } from './describe-step.ts';
 import type { Failure } from './protocol.ts';
 import { runScript } from './run-script.ts';
@@ -12,6 +12,8 @@ const MAX_REASON_BYTES = 3000;
 const MAX_SCREEN_BYTES = 5000;
 const MAX_SOURCE_LINE_LENGTH = 160;
 const MAX_ACTIONS_LISTED = 15;
+const MAX_ACTIONS_IN_BRIEF = 2;
+const MAX_REMARKS = 5;
 const MAX_IMAGES = 3;
 const MAX_LOG_LINES = 1000;
 
@@ -28,6 +30,9 @@ class ScriptReport {
   #droppedLines = 0;
   #latestActions: string[] = [];
   #actionCount = 0;
+  /** By line: why an action's outcome was not confirmed, or else what the caller should know of it. */
+  readonly #remarks = new Map<string, string>();
+  readonly #unconfirmedLines = new Set<number | undefined>();
   #images: EncodedImage[] = [];
 
   constructor(code: string, context: Context) {
@@ -50,23 +55,35 @@ class ScriptReport {
     if (!isPartial) this.#images = [...this.#images, ...imagesOf(outcome)].slice(-MAX_IMAGES);
     if (effect === 'reads') return;
     this.#actionCount++;
+    const { confirmed, note, value } = !isPartial && 'data' in outcome ? outcome.data : ({} as Data);
+    if (confirmed === false) this.#unconfirmedLines.add(line);
+    const holding = confirmed === false && value !== undefined ? ` It holds ${quote(String(value))}.` : '';
+    if (note !== undefined) this.#remarks.set(`Line ${line ?? '?'}`, `${note}${holding}`);
     const defaults = tool.schema.shape;
     const given = Object.entries(args).filter(([name, value]) => defaults[name].safeParse(undefined).data !== value);
     const action = `line ${line ?? '?'}: ${describeStep(tool.name, Object.fromEntries(given))}`;
     this.#latestActions = [...this.#latestActions, isPartial ? `${action} (failed part way)` : action].slice(
-      -MAX_ACTIONS_LISTED,
+      -(wantsBrief(this.#context.call) ? MAX_ACTIONS_IN_BRIEF : MAX_ACTIONS_LISTED),
     );
   }
 
   success(value: unknown): ToolResult {
     const shown = typeof value === 'string' ? value : JSON.stringify(value);
     const ending =
-      shown === undefined ? `Done, with ${this.#actionCount} actions.` : `Returned: ${cut(shown, MAX_VALUE_BYTES)}`;
-    const text = [...this.#logLines(), ending].join('\n');
+      shown === undefined
+        ? `Done, with ${this.#actionCount} action${this.#actionCount === 1 ? '' : 's'}.`
+        : `Returned: ${cut(shown, MAX_VALUE_BYTES)}`;
+    const note = this.#remarkLines().join(' ');
+    const text = [...this.#logLines(), ...this.#remarkLines(), ending].join('\n');
     if (this.#images.length > 0 || Buffer.byteLength(shown ?? '') > MAX_VALUE_BYTES)
       return { text, images: this.#images };
     return {
-      data: { ...(value !== undefined && { value }), logs: this.#logLines(), actions: this.#actionCount },
+      data: {
+        ...(value !== undefined && { value }),
+        logs: this.#logLines(),
+        actions: this.#actionCount,
+        ...(note && { note }),
+      },
       text,
     };
   }
@@ -77,8 +94,9 @@ class ScriptReport {
     const isUnparsed = isFaultOfScript && reason.startsWith('SyntaxError');
     const report = [
       cut(nextStep ?? (isFaultOfScript ? 'Correct the script.' : 'Do not repeat what was done.'), MAX_REASON_BYTES),
-      ...(source ? [`Line ${line}: ${source}`] : []),
+      ...(source && (isFaultOfScript || !wantsBrief(this.#context.call)) ? [`Line ${line}: ${source}`] : []),
       ...this.#actionLines(),
+      ...this.#remarkLines(),
       ...(log.length > 0 ? ['Logged:', ...log] : []),
       ...(isUnparsed ? [] : await this.#screenLines()),
     ];
@@ -94,15 +112,21 @@ class ScriptReport {
     return this.#droppedLines > 0 ? [`(${this.#droppedLines} earlier lines are cut)`, ...this.#log] : this.#log;
   }
 
+  #remarkLines(): string[] {
+    const lines = [...this.#unconfirmedLines].slice(0, MAX_ACTIONS_LISTED).map((line) => line ?? '?');
+    const remarks = [...this.#remarks].slice(0, MAX_REMARKS).map(([line, remark]) => `${line}: ${remark}`);
+    return [...(lines.length > 0 ? [`Sent but not confirmed: line ${lines.join(', ')}.`] : []), ...remarks];
+  }
+
   #actionLines(): string[] {
     if (this.#actionCount === 0) return ['No action was done.'];
-    const isCut = this.#actionCount > MAX_ACTIONS_LISTED;
+    const isCut = this.#actionCount > this.#latestActions.length;
     return [isCut ? `${this.#actionCount} actions were done, lastly:` : 'Done before that:', ...this.#latestActions];
   }
 
   async #screenLines(): Promise<string[]> {
     const { call, plan, signal } = this.#context;
-    const isObserved = call.checked?.args.observe !== undefined && this.#actionCount > 0;
+    const isObserved = wantsBrief(call) || (call.checked?.args.observe === 'changes' && this.#actionCount > 0);
     if (signal.aborted || isObserved) return [];
     try {
       return ['On screen:', cut(textOf(await plan('da_snapshot', {}).run(signal)), MAX_SCREEN_BYTES)];

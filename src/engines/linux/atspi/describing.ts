@@ -127,7 +127,9 @@ async function contentOf(
 async function wordingOf(node: Node, role: Role, maxLength: number): Promise<Wording> {
   // In a document, the spaces at the ends of a run of text keep it apart from the next.
   const keepsSpaces = role === 'label' && maxLength > MAX_VALUE_LENGTH;
-  const given = withoutChildren(node.name);
+  // Qt gives a field without a label the title of the group box around it.
+  const isGroupTitle = role === 'input' && node.object.route.toolkit === 'qt' && node.name === node.parent?.name;
+  const given = isGroupTitle ? '' : withoutChildren(node.name);
   const name = keepsSpaces ? given : given.trim().slice(0, Math.max(maxLength, MAX_PREVIEW_LENGTH));
   if (role === 'select') return selectWording(node, name, maxLength);
   const [found, value] = await Promise.all([

@@ -59,5 +59,8 @@ export async function reread(
   if (!last || !then || twin || then.role === 'label') return undefined;
   const [now, isSame] = await Promise.all([inspect(then.id), hasSameNodes(last)]);
   if (!isSame || !now?.shown || now.name !== then.name || !sameRect(now.area, then.area)) return undefined;
-  return { ...last.tree, controls: last.tree.controls.map((control) => (control === then ? { ...then, ...now } : control)) };
+  return {
+    ...last.tree,
+    controls: last.tree.controls.map((control) => (control === then ? { ...then, ...now } : control)),
+  };
 }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { within } from '../../../base/async.ts';
 import { DaError, messageOf, quote } from '../../../base/errors.ts';
 import type { Point } from '../../../base/geometry.ts';
-import type { Control, ControlAction, DocumentTree, Tree } from '../../../desktop/accessibility.ts';
+import type { Control, ControlAction, DocumentTree, Tree, TuckedControl } from '../../../desktop/accessibility.ts';
 import type { WindowInfo } from '../../../desktop/engine.ts';
 import { waitUntil } from '../../../desktop/waiting.ts';
 import type { AccessibilityService } from '../../accessibility-on-demand.ts';
@@ -19,11 +19,14 @@ import { JOINING_MS } from './switch.ts';
 import { ownerOf } from './text.ts';
 import { findToplevel, isUnchanged, refreshed, type Toplevel } from './toplevels.ts';
 
+import { tuckedControls } from './tucked.ts';
+
 const START_LIMIT_MS = 5000;
 const FIRST_LIST_LIMIT_MS = 2000;
 const PING_LIMIT_MS = 700;
 const ANSWER_LIMIT_MS = 2000;
 const SCROLL_LIMIT_MS = 8000;
+/** A window that has answered this recently, for the very same description of it, is not asked again. */
 const SAME_STEP_MS = 10;
 const MAX_KNOWN_WINDOWS = 64;
 
@@ -71,6 +74,11 @@ export class AtSpi implements AccessibilityService {
   async readAll(window: WindowInfo, id: string | undefined, signal: AbortSignal): Promise<DocumentTree | undefined> {
     const toplevel = await this.#find(window);
     return toplevel === 'silent' ? { parts: [], gap: toplevel } : toplevel && readDocument(toplevel, id, signal);
+  }
+
+  async tucked(window: WindowInfo, behind: TuckedControl['behind']): Promise<TuckedControl[]> {
+    const toplevel = await this.#find(window);
+    return toplevel && toplevel !== 'silent' ? tuckedControls(toplevel, behind) : [];
   }
 
   options(window: WindowInfo, id: string): Promise<string[] | undefined> {
@@ -133,7 +141,6 @@ export class AtSpi implements AccessibilityService {
   async #find(window: WindowInfo): Promise<Toplevel | 'silent' | undefined> {
     if (window.isUnplaced) return undefined;
     const known = this.#toplevels.get(window.id);
-    // The same description of a window means the same step, which has just had its answer.
     if (known && this.#lastFound?.window === window && performance.now() - this.#lastFound.time < SAME_STEP_MS)
       return this.#lastFound.toplevel;
     if (known && isUnchanged(known, window)) {
