@@ -1,6 +1,6 @@
 import { pause } from '../base/async.ts';
 import { copyOf, type Frame } from '../base/frame.ts';
-import { areaOf, contains, intersection, type Point, type Rect } from '../base/geometry.ts';
+import { areaOf, intersection, type Point, type Rect } from '../base/geometry.ts';
 import { type Change, changeBetween } from '../vision/change.ts';
 import type { Desktop } from './desktop.ts';
 import type { StopWatching } from './engine.ts';
@@ -50,10 +50,10 @@ export class ScreenWatch {
     );
   }
 
-  /** Ends at the first change outside `ignored`, and says whether one came in time. */
-  async changes(timeoutMs: number, signal: AbortSignal, ignored?: Rect): Promise<boolean> {
+  /** Ends at the first change that is not ignored, and says whether one came in time. */
+  async changes(timeoutMs: number, signal: AbortSignal, isIgnored?: (point: Point) => boolean): Promise<boolean> {
     const [screen, sight] = await Promise.all([this.#desktop.need('screen'), this.#sight()]);
-    const counts = (point: Point): boolean => sight.includes(point) && !(ignored && contains(ignored, point));
+    const counts = (point: Point): boolean => sight.includes(point) && !isIgnored?.(point);
     const wait = { timeoutMs, intervalMs: MAX_LOOK_GAP_MS, signal, watch: screen.watch?.bind(screen) };
     const change = await waitUntil(wait, () =>
       this.#desktop.withFrame(this.layout, this.#first.area, (frame) => changeBetween(this.#first, frame, counts)),

@@ -23,6 +23,8 @@ export const TIMES = {
   freshCheck: 10,
   /** A target that has moved must then stay in its place for this long. */
   targetRest: 100,
+  /** A text that goes while it is watched must stay away for this long. */
+  redraw: 100,
   /** How long a target may go on moving before a click on it is refused. */
   movingTarget: 1500,
   /** A program that takes longer than this to answer was busy, and may be about to show something else. */

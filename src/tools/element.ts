@@ -76,8 +76,9 @@ function describe(element: Element, maxLength: number): Data {
 }
 
 async function read(handle: ElementHandle, given: string | undefined, context: Context): Promise<Data> {
+  // After a slow look it is found anew, and perhaps without a survey that could give it a ref.
+  const ref = given ?? (handle.survey && context.snapshots.refOf(context, handle.element, handle.survey));
   const found = await handle.current();
-  const ref = given ?? (handle.survey && context.snapshots.refOf(context, found, handle.survey));
   // A whole tree gives only the start of a long value, and OCR reads a field better when it looks at nothing else.
   const inspected = found.control && handle.survey && found.value !== undefined ? await handle.readBack() : undefined;
   const [closerReading] = found.ocr?.field && found.value ? await readField(handle) : [];

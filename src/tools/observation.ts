@@ -143,7 +143,8 @@ export async function beginObservation(tool: Tool, mode: ObserveMode, context: C
   async function outcome(result: ToolResult): Promise<ToolResult> {
     const { pid, exitCode } = 'data' in result ? result.data : ({} as Data);
     const { id, absence = '' } = isLaunch && !exitCode ? await untilNewWindow(context, stack, pid) : {};
-    await (await desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram);
+    if ((await (await desktop.engine()).windows?.caughtUp?.(TIMES.busyProgram)) === false)
+      context.call.notes.push('The program does not respond, and may still act on this input. Do not repeat it.');
     const settling = await watch.settle(isLaunch ? SETTLE.afterLaunch : SETTLE.afterAction, signal);
     const { changed } = settling;
     const unrest = unrestText(settling, layout);

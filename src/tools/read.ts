@@ -9,6 +9,7 @@ import { movePointer } from '../desktop/input/interruption.ts';
 import { offLimits } from '../desktop/off-limits.ts';
 import { locate } from '../desktop/resolve/by-ref.ts';
 import { resolveView, type View, viewOf } from '../desktop/view.ts';
+import { responseOf } from '../desktop/windows/responding.ts';
 import { ref, windowName } from './arguments.ts';
 import { pageLength } from './paging.ts';
 import { type Context, defineTool, type ToolResult } from './tool.ts';
@@ -71,12 +72,14 @@ async function readSubject({ view, id, key }: Subject, isElement: boolean, conte
   if (fromTree?.text !== undefined && !fromTree.missing)
     return { key, text: fromTree.text, isOcr: false, notes: fromTree.notes };
   const pointerBefore = pointer && !pointer.isHidden ? await pointer.position() : undefined;
-  const wheel = pointer && wheelOf(context, view);
+  const isFrozen = (await responseOf(context, window)) === 'none';
+  const wheel = pointer && !isFrozen ? wheelOf(context, view) : undefined;
   const { text, notes } = await readFromScreen(context, { ...view, area: fromTree?.missing ?? area }, wheel);
   // The next click without a point goes to wherever the pointer is.
-  if (wheel && pointerBefore) await movePointer(pointer, pointerBefore);
+  if (pointer && wheel && pointerBefore) await movePointer(pointer, pointerBefore);
+  const frozen = isFrozen ? ['The program does not respond, so this may be out of date.'] : [];
   const partly = fromTree?.missing ? ['Only its main area was read.'] : [];
-  return { key, text, isOcr: true, notes: [...partly, ...notes] };
+  return { key, text, isOcr: true, notes: [...partly, ...frozen, ...notes] };
 }
 
 /** A page ends at the end of a line, unless one line fills it. */

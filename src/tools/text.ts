@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { pause } from '../base/async.ts';
 import { DaError, hasCode } from '../base/errors.ts';
 import { centerOf } from '../base/geometry.ts';
 import { ElementHandle } from '../desktop/actions/handle.ts';
@@ -192,9 +193,13 @@ async function waitUntilGone(
   args: SearchArguments & { timeoutMs: number; intervalMs?: number },
 ): Promise<{ data?: Data; miss: string }> {
   const wanted = searchOf(args, 'look');
+  const look = async (): Promise<string> => (await whyNotGone(context, wanted, { ...args, isWaiting: true })) ?? '';
   let miss = '';
   const data = await waitOnScreen(context, args, async () => {
-    miss = (await whyNotGone(context, wanted, { ...args, isWaiting: true })) ?? '';
+    const wasThere = miss !== '';
+    miss = await look();
+    // A program that draws a text anew may first clear its place.
+    if (miss === '' && wasThere) miss = await pause(TIMES.redraw, context.signal).then(look);
     return miss === '' ? { gone: true } : undefined;
   });
   return { data, miss };

@@ -131,3 +131,67 @@ test('a frozen program is not said to be at the end of its scrolling', async () 
   screen.isFrozen = true;
   expect((await call('da_scroll', { x: 300, y: 300, dy: 3 })).code).toBe('TIMEOUT');
 });
+
+test('a frozen program is not idle, and observing or reading it says that it is frozen', async () => {
+  const { screen, call } = list('none');
+  screen.isFrozen = true;
+  expect((await call('da_wait_for_idle', { quietMs: 1 })).text).toMatch(/^TIMEOUT: .*does not respond/);
+  expect((await call('da_click', { x: 5, y: 5, observe: 'changes' })).text).toMatch(/may still act/);
+  expect((await call('da_read')).text).toMatch(/Cedar.*does not respond/s);
+});
+
+test('a text that is only being drawn anew is not gone', async () => {
+  const { screen, call } = startInMemory();
+  const status = widget('label', 'Uploading', 20, 20);
+  const window = screen.open('Sync', [status], { tree: 'none' });
+  screen.afterReading = () => (window.widgets = screen.readings % 2 === 1 ? [] : [status]);
+  expect((await call('da_wait_for_text', { text: 'Uploading', gone: true, timeoutMs: 300 })).code).toBe('TIMEOUT');
+});
+
+describe('without a tree', () => {
+  function form(...widgets) {
+    const server = startInMemory();
+    const window = server.screen.open('Form', widgets, { tree: 'none' });
+    const press = async (name) => (await server.call('da_element', { action: 'press', name })).data;
+    return { ...server, window, press };
+  }
+
+  test('a press is not confirmed by the button that the pointer has left', async () => {
+    const { screen, press } = form(
+      widget('button', 'Back', 20, 20, { hasHover: true }),
+      widget('button', 'Next', 300, 20),
+    );
+    screen.pointer = { x: 50, y: 33 };
+    expect((await press('Next')).confirmed).toBe(false);
+  });
+
+  test('a press is not confirmed by what was changing before it', async () => {
+    const clock = widget('label', '10:00', 600, 500);
+    const { screen, press } = form(clock, widget('button', 'Next', 20, 20, { onPress: () => (clock.name = '10:02') }));
+    screen.afterReading = () => (clock.name = '10:01');
+    expect((await press('Next')).confirmed).toBe(false);
+  });
+
+  test('a press on a greyed button says so, whatever else changes', async () => {
+    const hint = widget('label', 'Ready', 600, 500);
+    const onPress = () => (hint.name += '!');
+    const { press } = form(
+      hint,
+      widget('button', 'Back', 20, 20, { onPress }),
+      widget('button', 'Next', 300, 20, { isGreyed: true, onPress }),
+    );
+    expect([await press('Back'), await press('Next')]).toMatchObject([
+      { confirmed: true },
+      { confirmed: false, note: expect.stringContaining('greyed') },
+    ]);
+  });
+
+  test('a disabled field does not get another one replaced, and an error says where typed text went', async () => {
+    const customer = field('Customer', 100, 20, { value: 'Ada' });
+    const { screen, call, window } = form(customer, field('Total', 100, 80, { value: '100', states: ['disabled'] }));
+    screen.focus(window, customer);
+    const { code } = await call('da_element', { action: 'set', name: 'Total', value: '5' });
+    expect([code, customer.value]).toEqual(['DISABLED', 'Ada']);
+    expect((await call('da_type', { name: 'Total', text: '7' })).text).toMatch(/"Customer" now holds "Ada7"/);
+  });
+});

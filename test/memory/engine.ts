@@ -76,8 +76,9 @@ export function engineOf(screen) {
         const chord = keys.map((key) => key.name ?? key.character).join('+');
         const window = windowWith(screen.focusedId);
         if (chord === 'Shift+Home') window.isAllSelected = true;
+        else if (chord === 'End') window.isAllSelected = false;
         else if (chord === 'Delete' && window.isAllSelected) screen.setValue(window.focused, '');
-        else if (chord !== 'End' && chord !== 'Delete') screen.keys.push([window.title, `<${chord}>`]);
+        else if (chord !== 'Delete') screen.keys.push([window.title, `<${chord}>`]);
         window.onKey?.(chord);
         return async () => undefined;
       },
@@ -91,7 +92,7 @@ export function engineOf(screen) {
           ...{ id, pid, app, title, area, ownerId, isModal, isClickThrough },
           ...{ isVisible: !isHidden, isFocused: id === screen.focusedId, isShell: false },
         })),
-      popups: async () => screen.popups,
+      popups: async () => [],
       responds: () => screen.catchUp(),
       caughtUp: () => screen.catchUp(),
       focused: async () => screen.focusedId,

@@ -26,7 +26,6 @@ export class MemoryScreen {
   /** Each press, as the widget's `tag` or else its name. */
   pressed = [];
   keys = [];
-  popups = [];
   /** A frozen program answers nothing. A busy one first does this, and answers late. */
   isFrozen = false;
   pendingWork = undefined;
@@ -133,15 +132,19 @@ export class MemoryScreen {
   /** Each widget is a pattern that depends on all that it shows, so that any change is a change of pixels. */
   paint({ area, pixels }) {
     pixels.fill(0xffffff);
-    for (const { widget: one, box } of this.shown()) {
+    for (const { window, widget: one, box } of this.shown()) {
       const part = intersection(box, area);
-      const seed = [...`${one.name} ${one.value} ${one.states}`].reduce(
+      const isSelected = window.isAllSelected === true && window.focused === one;
+      const look = `${isSelected} ${one.hasHover && contains(box, this.pointer)}`;
+      const seed = [...`${one.name} ${one.value} ${one.states} ${look}`].reduce(
         (hash, letter) => Math.imul(hash, 31) + letter.codePointAt(0),
         7,
       );
       for (let y = part?.y; part && y < part.y + part.height; y++) {
         const start = (y - area.y) * area.width + part.x - area.x;
-        pixels.fill(Math.imul(seed, 2654435761 + 2 * (y - box.y)) & 0x7f7f7f, start, start + part.width);
+        const ink = Math.imul(seed, 2654435761 + 2 * (y - box.y)) & 0x7f7f7f;
+        const isGround = y - box.y === Math.floor(box.height / 2);
+        pixels.fill(isGround ? 0xffffff : one.isGreyed ? ink | 0xc0c0c0 : ink, start, start + part.width);
       }
     }
   }

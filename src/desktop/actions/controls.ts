@@ -1,5 +1,5 @@
 // Pressing, toggling, selecting and focusing. Each uses accessibility where that works, and real input where it does not.
-import { centerOf, grown, intersection } from '../../base/geometry.ts';
+import { centerOf, contains, intersection, type Point } from '../../base/geometry.ts';
 import type { Role } from '../accessibility.ts';
 import { type Element, has, isTextField } from '../elements/element.ts';
 import { pixelAt } from '../elements/from-pixels.ts';
@@ -7,6 +7,7 @@ import { ScreenWatch } from '../settling.ts';
 import { TIMES } from '../timing.ts';
 import { aimKeyboard } from '../windows/focus.ts';
 import { Stack } from '../windows/stack.ts';
+import { faceOf, GREYED_NOTE, isGreyedOut, restlessPlaces } from './appearance.ts';
 import type { ElementHandle, Means } from './handle.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 
@@ -15,15 +16,15 @@ const PRESSED_BY_POINTER: readonly Role[] = ['menu', 'menu-item', 'select', 'ite
 const TOGGLES: readonly Role[] = ['checkbox', 'radio', 'toggle', 'menu-item', 'cell', 'item'];
 const SELECTABLE: readonly Role[] = ['item', 'cell', 'tab', 'radio', 'menu-item', 'label', 'icon'];
 const CHANGED_BY_A_CLICK: readonly Role[] = ['button', 'toggle', 'checkbox', 'radio', 'link', 'menu-item', 'slider'];
-/** A button that only OCR knows has the box of its text, and its face is about this much larger. */
-const FACE_MARGIN = 12;
 
 const isOn = (element: Element): boolean => has(element, 'checked') || has(element, 'selected');
 const isFocused = (element: Element): boolean => has(element, 'focused');
 
+const isPressedByTree = ({ element, match }: ElementHandle): boolean =>
+  element.control !== undefined && !PRESSED_BY_POINTER.includes(element.kind) && match?.extent !== 'words';
+
 async function activate(handle: ElementHandle): Promise<Means> {
-  const isByTree = !PRESSED_BY_POINTER.includes(handle.element.kind) && handle.match?.extent !== 'words';
-  if (isByTree && (await handle.perform('press'))) return 'accessibility';
+  if (isPressedByTree(handle) && (await handle.perform('press'))) return 'accessibility';
   await handle.click();
   return 'input';
 }
@@ -37,15 +38,21 @@ export async function press(handle: ElementHandle): Promise<Outcome> {
   const before = await handle.reach();
   const layout = await desktop.layout();
   const area = before.window && !before.isInPopup ? intersection(before.window.area, layout.whole) : undefined;
-  const [watch, stack] = await Promise.all([
+  const { pointer } = await desktop.engine();
+  const [watch, stack, isRestless] = await Promise.all([
     ScreenWatch.begin(desktop, { layout, area }),
     handle.survey?.view.stack ?? Stack.of(desktop),
+    restlessPlaces(handle, isPressedByTree(handle) || pointer?.isHidden ? undefined : await pointer?.position()),
   ]);
   const by = await activate(handle);
   // The pointer's arrival alone repaints a button.
-  const ownFace = by === 'input' ? grown(before.box, before.control ? 2 : FACE_MARGIN) : undefined;
-  if (await watch.changes(TIMES.reaction, signal, ownFace)) return { by, confirmed: true };
+  const ownFace = faceOf(handle.element, handle.survey);
+  const isIgnored = (point: Point): boolean => isRestless(point) || (by === 'input' && contains(ownFace, point));
+  const hasChanged = await watch.changes(TIMES.reaction, signal, isIgnored);
+  const isGreyed = isGreyedOut(handle);
+  if (hasChanged && !isGreyed) return { by, confirmed: true };
   if (windowsOf(await Stack.of(desktop)) !== windowsOf(stack)) return { by, confirmed: true };
+  if (isGreyed) return unconfirmed(by, GREYED_NOTE);
   const now = before.control && (await handle.readBack().catch(() => undefined));
   const gist = ({ name, value, states }: Element): string => `${name} ${value} ${states}`;
   return now && gist(now) !== gist(before)

@@ -1,7 +1,10 @@
 // What setting and typing need to know about text fields.
+import { DaError } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
-import type { Element } from '../elements/element.ts';
+import { describeElement, type Element, isTextField } from '../elements/element.ts';
 import type { EditingChords } from '../engine.ts';
+import { requireCaughtUp } from '../windows/responding.ts';
+import { selectedInstead } from './appearance.ts';
 import type { ElementHandle } from './handle.ts';
 
 /** The default editing chords do not use Ctrl+A, because in Tk that goes to the start of the line. */
@@ -28,4 +31,20 @@ export async function readField({ element, survey, context }: ElementHandle, typ
   const closer =
     survey && element.ocr?.field && (await context.text.readField(survey.view, element.ocr, context.signal, typed));
   return [...(closer ?? []), element.value ?? ''];
+}
+
+/** A click on a disabled field leaves the focus where it was, and without a tree only the selection shows that. */
+export async function requireSelected(handle: ElementHandle): Promise<void> {
+  const { element, survey, context } = handle;
+  if (!survey?.visible.some((other) => other.box !== element.box && isTextField(other) && other.value !== '')) return;
+  await requireCaughtUp(context.desktop);
+  const other = await selectedInstead(handle);
+  if (!other) return;
+  // The next key would replace what is selected there.
+  await handle.tap(...(await editingChords(context)).toLineEnd);
+  throw new DaError(
+    'DISABLED',
+    `${handle.what} did not take the focus from ${describeElement(other)}, so nothing was typed`,
+    'It may be disabled. Do first what it waits for.',
+  );
 }

@@ -22,7 +22,7 @@ import { viewOf } from '../view.ts';
 import { waitUntil } from '../waiting.ts';
 import { inputPending, responseOf } from '../windows/responding.ts';
 import { Stack } from '../windows/stack.ts';
-import { isAsFound, requireUsable, uncoveredPoint, watchInPage } from './checks.ts';
+import { changedField, isAsFound, requireUsable, uncoveredPoint, watchInPage } from './checks.ts';
 import { scrollIntoView } from './scrolling.ts';
 
 export type Means = 'accessibility' | 'input' | 'nothing';
@@ -59,6 +59,8 @@ export class ElementHandle {
   #isChecked = false;
   #isReached = false;
   #isAnnounced = false;
+  /** The last look before it was acted on. */
+  #firstSurvey: Survey | undefined;
 
   private constructor(
     context: DesktopContext,
@@ -166,6 +168,7 @@ export class ElementHandle {
   announce(point = this.element.point): void {
     this.wasReadBack = false;
     if (this.#isAnnounced) return;
+    this.#firstSurvey = this.survey;
     const { window, box } = this.element;
     const isByPart = this.match?.extent === 'words' || this.match?.isStray;
     this.context.noteTarget({ window, point, box, locator: isByPart ? undefined : this.#reference.locator });
@@ -226,9 +229,11 @@ export class ElementHandle {
   didNot(outcome: string): DaError {
     const { value, kind } = this.element;
     const holding = value === undefined || kind === 'password' ? '' : `; it holds ${quote(value, 200)}`;
+    const other = this.survey && this.#firstSurvey && changedField(this.#firstSurvey, this.survey, this.element);
+    const astray = other ? `, and ${describeElement(other)} now holds ${quote(other.value ?? '', 200)}` : '';
     return new DaError(
       'TIMEOUT',
-      `${this.what} did not ${outcome}${holding}`,
+      `${this.what} did not ${outcome}${holding}${astray}`,
       'Look with da_snapshot before you try again.',
     );
   }

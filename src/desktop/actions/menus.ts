@@ -15,6 +15,7 @@ import { TIMES } from '../timing.ts';
 import { resolveView } from '../view.ts';
 import { waitUntil } from '../waiting.ts';
 import { Stack } from '../windows/stack.ts';
+import { GREYED_NOTE, isGreyedOut } from './appearance.ts';
 import { ElementHandle } from './handle.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 import { turnWheel } from './scrolling.ts';
@@ -124,6 +125,7 @@ export async function chooseFromMenu(
   const passedControls = new Set<string | undefined>();
   let popupCount = (await Stack.of(context.desktop)).menus.length;
   let scope = window;
+  let isGreyed = false;
   // Without a tree, a menu bar's titles are not always told from labels.
   const isEntrance: Accepts = ({ kind, control, isInPopup }) =>
     isInPopup ||
@@ -171,8 +173,11 @@ export async function chooseFromMenu(
     if (popup) passed.push(popup.area);
     await item.click();
     chosen.push(element.name);
+    isGreyed = isGreyedOut(item);
   }
   const hasClosed = passed.length > 0 && (await popupsFall(context, 0, TIMES.reaction));
+  // Tk closes a menu on a click on a disabled item too.
+  if (isGreyed) return { chosen, ...unconfirmed('input', GREYED_NOTE) };
   return hasClosed
     ? { chosen, by: 'input', confirmed: true }
     : { chosen, ...unconfirmed('input', 'It was clicked, but no menu was seen to close. It may have opened one.') };

@@ -7,7 +7,7 @@ import { TIMES } from '../timing.ts';
 import { requireCaughtUp } from '../windows/responding.ts';
 import { holdsExactly, holdsWithUnit, judgeCell, judgeReadings, type Verdict } from './comparing.ts';
 import { focus } from './controls.ts';
-import { editingChords, isFull, readField } from './fields.ts';
+import { editingChords, isFull, readField, requireSelected } from './fields.ts';
 import type { ElementHandle } from './handle.ts';
 import { chooseOption } from './menus.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
@@ -32,6 +32,7 @@ async function replaceByTyping(handle: ElementHandle, characters: readonly strin
   await focus(handle);
   const chords = await editingChords(context);
   if (element.kind !== 'cell') await handle.tap(...(isMultiline ? chords.selectText : chords.selectLine));
+  if (!element.control) await requireSelected(handle);
   handle.announce();
   await typeCharacters(context.desktop, characters, { signal: context.signal, target: element.window });
   // Delete empties the field if nothing was typed, and otherwise drops what the program offers as a completion.

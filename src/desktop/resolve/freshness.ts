@@ -1,6 +1,6 @@
 // A look takes time, so what it found is checked once more just before input is sent there.
 import { copyArea, type Frame } from '../../base/frame.ts';
-import { centerOf, contains, grown, intersection, sameRect, union } from '../../base/geometry.ts';
+import { centerOf, contains, grown, intersection, type Rect, sameRect, union } from '../../base/geometry.ts';
 import { changeBetween } from '../../vision/change.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, identityOf } from '../elements/element.ts';
@@ -55,23 +55,28 @@ export async function sameInRow(
   return isInRow ? now : undefined;
 }
 
+/** The pixels that OCR read in a box, as far as it lies on the display that has the point. */
+export function pixelsAsRead({ frames }: Survey, box: Rect, point = centerOf(box)): Frame | undefined {
+  const frame = frames.find(({ area }) => contains(area, point));
+  const { x, y, width, height } = box;
+  const whole = { x: Math.floor(x), y: Math.floor(y), width: Math.ceil(width), height: Math.ceil(height) };
+  const area = frame && intersection(whole, frame.area);
+  if (!frame || !area) return undefined;
+  const part = { area, pixels: new Uint32Array(area.width * area.height) };
+  copyArea(frame, part, area);
+  return part;
+}
+
 /** Whether an element, with its row, still shows the very pixels that were read. */
 export async function hasSamePixels({ desktop }: DesktopContext, element: Element, look: Survey): Promise<boolean> {
-  const frame = look.frames.find(({ area }) => contains(area, centerOf(element.box)));
-  if (!frame) return false;
   const { own, around } = look.rows.shareOf(element);
   const row = look.rows.contextOf(element).texts.length > 0 ? [...own, ...around] : look.rows.surroundingsOf(element);
   const boxes = [element, ...row].map(({ box }) => box);
   const tight = union(element.labelBox ? [...boxes, element.labelBox] : boxes);
   const margin = SIDE_MARGIN * element.box.height;
   const wide = { ...tight, x: tight.x - margin, width: tight.width + 2 * margin };
-  const { x, y, width, height } = grown(wide, 1);
-  const area = intersection(
-    { x: Math.floor(x), y: Math.floor(y), width: Math.ceil(width), height: Math.ceil(height) },
-    frame.area,
+  const then = pixelsAsRead(look, grown(wide, 1), centerOf(element.box));
+  return (
+    then !== undefined && desktop.withFrame(look.view.layout, then.area, (now) => !changeBetween(then, now, () => true))
   );
-  if (!area) return false;
-  const then: Frame = { area, pixels: new Uint32Array(area.width * area.height) };
-  copyArea(frame, then, area);
-  return desktop.withFrame(look.view.layout, area, (now) => !changeBetween(then, now, () => true));
 }
