@@ -92,7 +92,8 @@ export class ScreenStream {
         const isSent = await this.#update(area);
         const rest = pause(this.#page.hasControl ? MIN_REST_MS : pacing.restAfter(began, performance.now()), signal);
         await Promise.all([rest, isSent && abortable(this.#page.shown(), signal)]);
-        await within(Math.max(0, nextFullCapture - performance.now()), changed.promise);
+        // A page that has closed must give up its place at once, or one that is reloaded a few times is refused.
+        await abortable(within(Math.max(0, nextFullCapture - performance.now()), changed.promise), signal);
       }
     } finally {
       stopWatching?.();
