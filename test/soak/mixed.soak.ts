@@ -6,10 +6,10 @@ import { refIn } from '../desktops/outline.ts';
 import { footprintOf } from '../desktops/processes.ts';
 import { openTerminal } from '../desktops/terminal.ts';
 import { openGtkWitness, PAD, TITLE } from '../desktops/witness.ts';
+import { expectFlat } from './footprints.ts';
 
 const CALLS = 20_000;
 const ROUNDS = 10;
-const MAX_GROWTH = 1.1;
 
 // The SDK's HTTP client adds a listener for each call, and Node warns of every one.
 process.removeAllListeners('warning');
@@ -92,9 +92,6 @@ test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000
     footprints.push([footprintOf(local.pid), footprintOf(pid)]);
   }
   console.log(`${CALLS} calls in ${((performance.now() - began) / 1000).toFixed(0)} s`);
-  for (const [index, server] of ['stdio', 'HTTP'].entries())
-    for (const measure of Object.keys(footprints[0][0]))
-      console.log(`${server} ${measure}: ${footprints.map((round) => round[index][measure]).join(' ')}`);
 
   const [lines, downs] = [terminal.received().split('\n'), witness.events('down')];
   for (const { letter, typed, clicked, row } of clients) {
@@ -103,11 +100,9 @@ test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000
   }
   expect(witness.events('pressed')).toHaveLength(clients.reduce((sum, { presses }) => sum + presses, 0));
   expect(desktop.heldInput()).toEqual([]);
-  for (const server of [0, 1]) {
-    const most = (rounds, measure) => Math.max(...rounds.map((round) => round[server][measure]));
-    for (const measure of Object.keys(footprints[0][0]))
-      expect(most(footprints.slice(-3), measure), measure).toBeLessThanOrEqual(
-        MAX_GROWTH * most(footprints.slice(0, ROUNDS / 2), measure),
-      );
-  }
+  for (const [index, server] of ['stdio', 'HTTP'].entries())
+    expectFlat(
+      server,
+      footprints.map((round) => round[index]),
+    );
 });
