@@ -2,6 +2,7 @@
 
 import { cpus } from 'node:os';
 import { benchTools } from './interfaces.ts';
+import { benchLarge } from './large.ts';
 import { benchReading, unseenScreens } from './reading.ts';
 import { benchScripts } from './scripts.ts';
 import { benchSteps } from './steps.ts';
@@ -18,6 +19,7 @@ const parts = {
   snapshot: benchSnapshot,
   tasks: benchTasks,
   scripts: () => benchScripts(),
+  large: () => benchLarge(),
   tools: () => benchTools(wanted),
 };
 
