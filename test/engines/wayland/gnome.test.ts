@@ -121,7 +121,7 @@ describe('through the portals', () => {
 
     test('types exactly under a German layout with Caps Lock on, which stays on', async () => {
       await agent.call('da_key', { key: 'CapsLock' });
-      await typed(first, 'Zy @{ä} ^`~ ß|€ Жук');
+      await typed(first, 'Zy @{ä} ^`~ ß|€ ABC@|D Жук');
       await agent.call('da_key', { key: 'q' });
       await agent.call('da_key', { key: 'CapsLock' });
       await agent.call('da_key', { key: 'Numpad7' });

@@ -61,6 +61,26 @@ function pressFor(groups: Groups, key: Key): Press {
   throw new DaError('UNSUPPORTED', 'the keyboard layout lacks that key', 'For a character, use da_type.');
 }
 
+/** Keys that are typed with the same modifier. */
+interface Stretch {
+  readonly presses: Press[];
+  /** Undefined for none. Where the layouts disagree only the compositor knows it, and holds it while the one key is down. */
+  readonly modifier: number | 'unknown' | undefined;
+}
+
+function stretchesOf(groups: Groups, characters: readonly string[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  for (const character of characters) {
+    const levels = levelsOf(groups, character);
+    const modifier = levels.length === 1 ? LEVEL_KEYSYMS[levels[0]] : 'unknown';
+    const press = pressFor(groups, { character });
+    const last = stretches.at(-1);
+    if (last && last.modifier === modifier && modifier !== 'unknown') last.presses.push(press);
+    else stretches.push({ presses: [press], modifier });
+  }
+  return stretches;
+}
+
 /** The user's own keyboard, with their layout and their lock keys. */
 export class PortalKeyboard implements Keyboard {
   readonly #session: Session;
@@ -113,7 +133,7 @@ export class PortalKeyboard implements Keyboard {
       burst: BURST,
       hasKey: (character: string) => sureKeysym(groups, character) !== undefined,
       press: async (characters: readonly string[]) => {
-        for (const character of characters) await this.#typeCharacter(groups, character, drain);
+        for (const stretch of stretchesOf(groups, characters)) await this.#typeStretch(stretch, drain);
         await this.#session.compositor.wayland.sync();
       },
     };
@@ -156,17 +176,16 @@ export class PortalKeyboard implements Keyboard {
     return () => drain().catch(() => undefined);
   }
 
-  async #typeCharacter(groups: Groups, character: string, drain: Drain | undefined): Promise<void> {
-    const press = pressFor(groups, { character });
-    const levels = levelsOf(groups, character);
-    if (!drain || levels.every((level) => level === 0)) return this.#tap(press);
-    const modifier = levels.length === 1 ? LEVEL_KEYSYMS[levels[0]] : undefined;
-    // Where the layouts disagree, only the compositor knows the modifier, and it holds that while the key is down.
-    const held: Press = modifier ? ['Keysym', modifier] : press;
+  async #typeStretch({ presses, modifier }: Stretch, drain: Drain | undefined): Promise<void> {
+    const tapAll = async (): Promise<void> => {
+      for (const press of presses) await this.#tap(press);
+    };
+    if (!drain || modifier === undefined) return tapAll();
+    const held: Press = modifier === 'unknown' ? presses[0] : ['Keysym', modifier];
     await drain();
     await this.#set(held, true);
     try {
-      if (modifier) await this.#tap(press);
+      if (modifier !== 'unknown') await tapAll();
       await drain();
     } finally {
       await this.#set(held, false);
