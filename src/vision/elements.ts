@@ -53,6 +53,17 @@ export interface Findings {
   readonly fields: readonly ReadField[];
 }
 
+/** A phrase that has not changed keeps its readings, and with them what searches have worked out from those. */
+const readingsByPhrase = new WeakMap<Phrase, Element['readings']>();
+
+function placedReadings(phrase: Phrase, { x, y }: Point): Element['readings'] {
+  const readings =
+    readingsByPhrase.get(phrase) ??
+    phrase.readings.map((words) => words.map(({ text, box }) => ({ text, box: moved(box, x, y) })));
+  readingsByPhrase.set(phrase, readings);
+  return readings;
+}
+
 export function elementsOf(
   gray: Gray,
   { phrases: all, pictures, outlines, fields }: Findings,
@@ -71,7 +82,7 @@ export function elementsOf(
       text: textOf(phrase.readings[0]),
       confidence: phrase.confidence,
       box: place(phrase.box),
-      readings: phrase.readings.map((words) => words.map(({ text, box }) => ({ text, box: place(box) }))),
+      readings: placedReadings(phrase, origin),
       toggle: toggle && { ...toggle, box: place(toggle.box) },
       tab,
       cell: cell && { ...cell, table: place(cell.table) },

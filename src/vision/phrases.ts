@@ -167,6 +167,15 @@ function withoutFragments(lines: readonly Line[]): Line[] {
   );
 }
 
+/** A line outlasts every frame that leaves its pixels alone. Null stands for a picture. */
+const phraseByLine = new WeakMap<Line, Phrase | null>();
+
+function phraseIn(line: Line): Phrase | null {
+  if (!phraseByLine.has(line))
+    phraseByLine.set(line, line.transcript && isText(line) ? phraseOf(line.run, line.transcript) : null);
+  return phraseByLine.get(line) ?? null;
+}
+
 export function findPhrases(gray: Gray, lines: readonly Line[]): { phrases: Phrase[]; pictures: Run[] } {
   const pictures: Run[] = [];
   const done: Phrase[] = [];
@@ -174,11 +183,11 @@ export function findPhrases(gray: Gray, lines: readonly Line[]): { phrases: Phra
   for (const line of withoutFragments(lines).toSorted(
     (a, b) => a.run.box.x - b.run.box.x || a.run.box.y - b.run.box.y,
   )) {
-    if (!line.transcript || !isText(line)) {
+    const phrase = phraseIn(line);
+    if (!phrase) {
       pictures.push(line.run);
       continue;
     }
-    const phrase = phraseOf(line.run, line.transcript);
     const isPast = (other: Phrase): boolean => line.run.box.x - right(other.box) > 2 * other.size;
     done.push(...open.filter(isPast));
     open = open.filter((other) => !isPast(other));

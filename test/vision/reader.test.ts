@@ -3,9 +3,11 @@ import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import sharp from 'sharp';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { passagesOf } from '../../src/vision/match/passages.ts';
 import { decodePicture, toFrame } from '../../src/vision/picture.ts';
 import { ScreenReader } from '../../src/vision/reader.ts';
 import { textAt } from '../desktops/fixtures.ts';
+import { drawing, startReader as startPictureReader } from './pictures.ts';
 
 const AREA = { x: 0, y: 0, width: 800, height: 900 };
 const LINES = ['First quarter results', 'Second thoughts', 'Third time lucky', 'Fourth of July'];
@@ -48,6 +50,14 @@ test('reads only what changed, and takes moved text from the cache', async () =>
   });
   expect(await read(listing(edited, 137))).toMatchObject({ texts: edited, recognised: 0 });
   expect((await read(listing(edited.slice(0, 1), 137))).texts).toEqual([LINES[0]]);
+});
+
+test('a line that has not changed keeps its readings, so that no search folds it again', async () => {
+  const { read } = startPictureReader();
+  const lookAt = async (last) => read(await drawing(textAt(40, 40, LINES[0]) + textAt(40, 340, last)));
+  const [before, after] = [await lookAt('Sending'), await lookAt('Delivered')];
+  expect(after.map(({ text }) => text)).toEqual([LINES[0], 'Delivered']);
+  expect(passagesOf(after[0])).toBe(passagesOf(before[0]));
 });
 
 test('a cancelled read loses no change', async () => {

@@ -41,12 +41,12 @@ export function passageOf(readings: readonly (readonly PlacedWord[])[]): Passage
   return { characters, places, glyphs, folded: unitsOf(glyphs) };
 }
 
-const ownPassages = new WeakMap<Element, Passage[]>();
+const ownPassages = new WeakMap<Element['readings'], Passage[]>();
 
 /** One for each reading of the element. */
-export function passagesOf(element: Element): Passage[] {
-  const passages = ownPassages.get(element) ?? element.readings.map((words) => passageOf([words]));
-  ownPassages.set(element, passages);
+export function passagesOf({ readings }: Element): Passage[] {
+  const passages = ownPassages.get(readings) ?? readings.map((words) => passageOf([words]));
+  ownPassages.set(readings, passages);
   return passages;
 }
 
