@@ -55,6 +55,8 @@ function loosen(relaxed: string): string {
 
 /** The name, and what is left of it as each kind of decoration is taken off. */
 function undecorated(name: string, kind: Role): string[] {
+  // Most names are plain words, and a screen has hundreds.
+  if (kind !== 'menu-item' && /^[A-Za-z\d](?:[A-Za-z\d ]*[A-Za-z\d])?$/.test(name)) return [name];
   const steps = [
     (text: string) => text.replace(/\p{Co}/gu, ''),
     (text: string) => text.replace(SHORTCUT, ''),
