@@ -22,7 +22,7 @@ const SHARED: Partial<Record<string, string>> = {
   name: "The element's whole name or label, in place of `ref`",
   near: 'Another text in the same row or card, which tells elements with the same name apart',
   observe:
-    'Afterwards, wait until the screen has settled, and [also return](snapshots.md#observing) a brief outline, what changed or a screenshot',
+    'Afterwards, wait until the screen has settled, and [also return](snapshots.md#observing) a brief outline, what changed, or a picture',
   overwrite: 'Replace the file if it exists',
   ref: "An element's ref from a snapshot",
   region: 'Look only at this rectangle of the screen',

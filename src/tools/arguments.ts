@@ -30,7 +30,7 @@ export const button = z.enum(BUTTONS).default('left');
 export const clickCount = z.int().min(1).max(10).default(1);
 export const modifiers = z.array(z.string().max(50)).max(8).optional();
 export const ref = z.string().min(1).max(100).optional();
-export const observe = z.enum(['brief', 'changes', 'screenshot']).optional();
+export const observe = z.enum(['brief', 'changes', 'screenshot', 'thumbnail']).optional();
 export type ObserveMode = NonNullable<z.output<typeof observe>>;
 
 /** What narrows a search by name. */

@@ -131,7 +131,11 @@ async function untilNewWindow(
 /** Looks before the action. What it returns adds the outcome to the action's result. */
 export async function beginObservation(tool: Tool, mode: ObserveMode, context: Context): Promise<Observation> {
   const { desktop, snapshots, signal } = context;
-  const looking = context.plan(mode === 'screenshot' ? 'da_screenshot' : 'da_snapshot', {});
+  const isPicture = mode === 'screenshot' || mode === 'thumbnail';
+  const looking = context.plan(
+    isPicture ? 'da_screenshot' : 'da_snapshot',
+    mode === 'thumbnail' ? { thumbnail: true } : {},
+  );
   const [layout, stack] = await Promise.all([desktop.layout(), Stack.of(desktop)]);
   const isLaunch = tool.effect === 'launches';
   const watch = await ScreenWatch.begin(desktop, { layout });
@@ -169,7 +173,7 @@ export async function beginObservation(tool: Tool, mode: ObserveMode, context: C
 
   async function addToError(error: DaError, hasActed: boolean): Promise<DaError> {
     const withText = (text: string): DaError => new DaError(error.code, error.reason, text, error);
-    if (hasActed && mode !== 'screenshot') return withText(textOf(await addTo({ text: error.nextStep })));
+    if (hasActed && !isPicture) return withText(textOf(await addTo({ text: error.nextStep })));
     if (mode !== 'brief' || !MISSES.includes(error.code)) return error;
     // A name that was guessed wrongly is best mended with the window's own names at hand.
     const look = async (): Promise<string> => briefText(context, await snapshotAfter(context, undefined, true));

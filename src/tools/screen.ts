@@ -49,12 +49,13 @@ export const screenshot = defineTool({
   writingArguments: ['savePath', 'overwrite'],
   schema: z.strictObject({
     ...scope,
+    thumbnail: z.boolean().optional().describe('Half the size, for a quarter of the tokens'),
     format: z.enum(IMAGE_FORMATS).optional(),
     quality: z.int().min(1).max(100).optional().describe('For JPEG'),
     savePath: path.optional().describe('Also save it at full resolution (.png, .jpg)'),
     overwrite: z.boolean().optional(),
   }),
-  async run({ format, quality, savePath, overwrite = false, ...where }, context) {
+  async run({ thumbnail, format, quality, savePath, overwrite = false, ...where }, context) {
     const { desktop, captures, settings } = context;
     const fileFormat = savePath === undefined ? undefined : formatOfFile(savePath, context);
     const { layout, window, area = layout.primary.area } = await resolveScope(desktop, where);
@@ -64,7 +65,8 @@ export const screenshot = defineTool({
     });
     const isDefault = sameRect(area, layout.primary.area);
     const natural = layout.pictureSize(area, !isDefault && where.displayId === undefined);
-    const size = where.region && !isDefault ? enlarged(natural) : natural;
+    const full = where.region && !isDefault ? enlarged(natural) : natural;
+    const size = thumbnail ? { width: Math.ceil(full.width / 2), height: Math.ceil(full.height / 2) } : full;
 
     const chosen = format ?? (quality === undefined ? undefined : 'jpeg');
     const image = await (chosen ? encode(picture, size, chosen, quality) : encodeWithinBudget(picture, size));
@@ -79,8 +81,9 @@ export const screenshot = defineTool({
     const saved = savePath && file && (await saveFile(savePath, file.data, settings.fileRoots, overwrite));
 
     const name = captures.add({ area, size, layout, window }, picture);
-    if (isDefault) context.client.hasCurrentPicture = true;
-    const shows = isDefault
+    const isInSharedPixels = isDefault && !thumbnail;
+    if (isInSharedPixels) context.client.hasCurrentPicture = true;
+    const shows = isInSharedPixels
       ? 'the primary display. Its pixels are the shared coordinates.'
       : `${window ? `${quote(window.title)}, ` : ''}${describeRect(layout.rectToShared(area))}. To point at its pixels, pass image: "${name}".`;
     const cover = window && (await Stack.of(desktop)).coverNote(window);

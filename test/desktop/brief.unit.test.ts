@@ -114,3 +114,27 @@ test('a field that adds its unit holds the number, and one that keeps other text
   expect((await set('Scale')).data).toMatchObject({ value: '50.00%', confirmed: true });
   expect((await set('Count')).code).toBe('TIMEOUT');
 });
+
+test("in a form that is a table, a row's first cell names its field, and no other cell does", async () => {
+  const { screen, call } = startInMemory();
+  const rows = ['Town', 'Street'].map((name, at) => {
+    const ancestors = [{ id: name, kind: 'row' }];
+    const cells = [name, `Hint ${at}`].map((text, column) =>
+      widget('cell', text, 10 + 100 * column, 40 * at + 6, { ancestors }),
+    );
+    return [...cells, field('', 300, 40 * at, { ancestors })];
+  });
+  screen.open('Form', rows.flat());
+  expect((await call('da_element', { action: 'set', name: 'Hint 0', value: 'x' })).code).toBe('UNSUPPORTED');
+  await call('da_element', { action: 'set', name: 'Street', value: 'High Street' });
+  expect(rows.map((row) => row[2].value)).toEqual(['', 'High Street']);
+});
+
+test('a thumbnail has half the size, and a click in it reaches the same place', async () => {
+  const { screen, call } = startInMemory();
+  screen.open('Form', [widget('button', 'Send', 400, 300), widget('button', 'Drop', 200, 150)]);
+  const { text } = await call('da_key', { key: 'Shift', observe: 'thumbnail' });
+  expect(text).toContain('(400x300)');
+  await call('da_click', { x: 210, y: 156, image: /img[\w-]+/.exec(text)[0] });
+  expect(screen.pressed).toEqual(['Send']);
+});

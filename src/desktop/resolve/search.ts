@@ -3,7 +3,7 @@ import { quote } from '../../base/errors.ts';
 import { foldText } from '../../vision/match/folding.ts';
 import type { Query } from '../../vision/match/query.ts';
 import { unlikeness } from '../../vision/match/search.ts';
-import type { Element } from '../elements/element.ts';
+import { type Element, isSheetCell, isTextField } from '../elements/element.ts';
 import { CLOSENESS, wordsOf } from '../elements/names.ts';
 import type { Survey } from '../elements/survey.ts';
 import { isOfKind, type Match, matchesIn, type Wanted, wantedOf } from './matching.ts';
@@ -45,6 +45,19 @@ function nearestTo({ name, query }: Wanted, elements: readonly Element[]): Eleme
     .map(({ element }) => element);
 }
 
+const rowOf = ({ control }: Element): string | undefined =>
+  control?.ancestors?.findLast(({ kind }) => kind === 'row')?.id;
+
+/** In a form that is laid out as a table, a row's first cell is the label of the fields in that row which have no name. */
+function fieldsHeadedBy(match: Match, elements: readonly Element[]): Match[] | undefined {
+  const { element, extent } = match;
+  const row = element.kind === 'cell' && extent === 'name' && !isSheetCell(element) ? rowOf(element) : undefined;
+  const [first, ...rest] = row === undefined ? [] : elements.filter((other) => rowOf(other) === row);
+  const fields = rest.filter((other) => other.name === '' && (isTextField(other) || other.kind === 'select'));
+  if (first !== element || fields.length === 0) return undefined;
+  return fields.map((field) => ({ ...match, element: field, shown: undefined }));
+}
+
 export class Search {
   readonly args: NameArguments;
   readonly wanted: Wanted;
@@ -70,7 +83,9 @@ export class Search {
   /** `isAllowed` says which matches count. `elements` are by default those that show. */
   in(survey: Survey, isAllowed: (match: Match) => boolean, elements = survey.visible): Findings {
     const hasOcr = survey.readings.length > 0;
-    const all = matchesIn(survey, elements, this.wanted);
+    const named = matchesIn(survey, elements, this.wanted);
+    const isForField = this.purpose === 'set' || this.purpose === 'focus' || this.args.kind === 'input';
+    const all = isForField ? named.flatMap((match) => fieldsHeadedBy(match, elements) ?? match) : named;
     const usable = all.filter((match) => isOfKind(match, this.args.kind, hasOcr) && isAllowed(match));
     const found = ranked(usable, survey, this.purpose);
     const miss = (cause: string, wanted: Wanted) => (): string => {

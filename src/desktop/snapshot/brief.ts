@@ -33,6 +33,11 @@ const MIN_TOOLBAR_BUTTONS = 12;
 /** Punctuation between links, and what OCR makes of a scrap of an icon. */
 const SAYS_NOTHING = /^[^\p{L}\p{N}]*$/u;
 
+/** GTK names a picture after its file in the icon theme. */
+const THEME_ICON = /^[a-z]+(-[a-z]+)+$/;
+/** A smaller one is a ruler or a swatch. */
+const MIN_CANVAS_SIDE = 40;
+
 /** A name needs no quotes unless it could be taken for the outline's own marks. */
 const nameOf = (name: string): string =>
   /^[^|="[\]\n]*$/.test(name) && name.length < MAX_SHOWN_LENGTH
@@ -59,11 +64,11 @@ function inLines(parts: readonly Part[]): string[] {
   return lines;
 }
 
-const isIconButton = ({ kind, control, box, isInPopup }: Element): boolean =>
-  (kind === 'button' || kind === 'toggle') &&
-  !!control &&
-  !isInPopup &&
-  box.width <= MAX_ICON_BUTTON_WIDTH * box.height;
+function isIconButton({ kind, name, control, box, isInPopup }: Element): boolean {
+  // A toolbox's tools are radio buttons.
+  const isButton = kind === 'button' || kind === 'toggle' || (kind === 'radio' && name !== '');
+  return isButton && !!control && !isInPopup && box.width <= MAX_ICON_BUTTON_WIDTH * box.height;
+}
 
 /** Tells the icons of toolbars, and a browser's own buttons, from what a task is about. */
 function toolbarTest({ entries }: Snapshot): (element: Element) => boolean {
@@ -76,8 +81,14 @@ function toolbarTest({ entries }: Snapshot): (element: Element) => boolean {
 }
 
 /** It has no words to show or to be named by. */
-const isMute = ({ element, name, value }: Entry): boolean =>
-  !value && (PASSIVE.has(element.kind) ? SAYS_NOTHING.test(name) : name === '' && isIconButton(element));
+function isMute({ element, name, value }: Entry): boolean {
+  const { kind, box, control } = element;
+  if (value) return false;
+  if (kind === 'icon' && !isInPage(element)) return SAYS_NOTHING.test(name) || THEME_ICON.test(name);
+  if (PASSIVE.has(kind) || (!control && kind === 'button')) return SAYS_NOTHING.test(name);
+  const isStrip = kind === 'canvas' && Math.min(box.width, box.height) < MIN_CANVAS_SIDE;
+  return name === '' && (isIconButton(element) || isStrip || has(element, 'disabled'));
+}
 
 /** A document's paragraphs and a table's rows go on and on, and da_read is the tool for all of them. */
 function shortened(parts: readonly Part[]): Part[] {

@@ -32,7 +32,7 @@ class ScriptReport {
   #actionCount = 0;
   /** By line: why an action's outcome was not confirmed, or else what the caller should know of it. */
   readonly #remarks = new Map<string, string>();
-  readonly #unconfirmedLines = new Set<number | undefined>();
+  readonly #unconfirmed = new Set<string>();
   #images: EncodedImage[] = [];
 
   constructor(code: string, context: Context) {
@@ -56,12 +56,12 @@ class ScriptReport {
     if (effect === 'reads') return;
     this.#actionCount++;
     const { confirmed, note, value } = !isPartial && 'data' in outcome ? outcome.data : ({} as Data);
-    if (confirmed === false) this.#unconfirmedLines.add(line);
     const holding = confirmed === false && value !== undefined ? ` It holds ${quote(String(value))}.` : '';
     if (note !== undefined) this.#remarks.set(`Line ${line ?? '?'}`, `${note}${holding}`);
     const defaults = tool.schema.shape;
     const given = Object.entries(args).filter(([name, value]) => defaults[name].safeParse(undefined).data !== value);
     const action = `line ${line ?? '?'}: ${describeStep(tool.name, Object.fromEntries(given))}`;
+    if (confirmed === false) this.#unconfirmed.add(`${tool.name} in line ${line ?? '?'}`);
     this.#latestActions = [...this.#latestActions, isPartial ? `${action} (failed part way)` : action].slice(
       -(wantsBrief(this.#context.call) ? MAX_ACTIONS_IN_BRIEF : MAX_ACTIONS_LISTED),
     );
@@ -113,9 +113,9 @@ class ScriptReport {
   }
 
   #remarkLines(): string[] {
-    const lines = [...this.#unconfirmedLines].slice(0, MAX_ACTIONS_LISTED).map((line) => line ?? '?');
+    const lines = [...this.#unconfirmed].slice(0, MAX_ACTIONS_LISTED);
     const remarks = [...this.#remarks].slice(0, MAX_REMARKS).map(([line, remark]) => `${line}: ${remark}`);
-    return [...(lines.length > 0 ? [`Sent but not confirmed: line ${lines.join(', ')}.`] : []), ...remarks];
+    return [...(lines.length > 0 ? [`Sent, but not read back: ${lines.join(', ')}.`] : []), ...remarks];
   }
 
   #actionLines(): string[] {
@@ -129,7 +129,7 @@ class ScriptReport {
     const isObserved = wantsBrief(call) || (call.checked?.args.observe === 'changes' && this.#actionCount > 0);
     if (signal.aborted || isObserved) return [];
     try {
-      return ['On screen:', cut(textOf(await plan('da_snapshot', {}).run(signal)), MAX_SCREEN_BYTES)];
+      return ['On screen:', cut(textOf(await plan('da_snapshot', { brief: true }).run(signal)), MAX_SCREEN_BYTES)];
     } catch {
       // Snapshots are turned off, or there is no desktop. The script's own error matters more.
       return [];
