@@ -38,7 +38,7 @@ test('a failure gives its line, what was done and the screen, and releases the b
     console.log('pressed');
     await desktop.window('Nowhere').get('Save').waitFor({ timeoutMs: 20 });`;
   expect(await script(code)).toMatch(
-    /^TIMEOUT: the script stopped at line 3: .*"Save" in "Nowhere".*\nLine 3: await .*\nDone before that:\nline 1: da_mouse_button press x=5 y=6\nLogged:\npressed\nOn screen:\nSnapshot/,
+    /^TIMEOUT: the script stopped at line 3: .*"Save" in "Nowhere".*\nLine 3: await .*\nDone before that:\nline 1: da_mouse_button press x=5 y=6\nLogged:\npressed\nOn screen:\nThe screen/,
   );
   expect(desktop.heldInput()).toEqual([]);
   expect(await script("try { await desktop.key('Bogus') } catch ({ code }) { return code }")).toBe(
