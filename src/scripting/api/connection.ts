@@ -10,7 +10,7 @@ export type CallTool = (tool: string, args: Arguments) => Promise<unknown>;
 export type ExplainTimeout = (error: DaError) => Promise<DaError>;
 
 export interface Timeout {
-  /** How long to wait for the target. By default, what `desktop.setDefaultTimeout` set, or 10 s. */
+  /** How long to wait for the target. By default, what `desktop.setDefaultTimeout` set, or 10 s. An action that names no window waits 3 s. */
   readonly timeoutMs?: number;
 }
 
@@ -38,6 +38,8 @@ export function requireName(name: unknown, example: string): void {
 /** What all the locators of one desktop share. */
 export class Connection {
   timeoutMs: number = DEFAULT_TIMEOUT_MS;
+  /** For an action in the front window, which is open already. Unless it is set, the tool's own shorter time holds. */
+  frontTimeoutMs: number | undefined;
   readonly #callTool: CallTool;
   readonly #explain: ExplainTimeout | undefined;
 

@@ -39,7 +39,7 @@ export class ScriptDesktop {
 
   /** Chooses a menu item of the window in front. */
   async menu(...path: string[]): Promise<void> {
-    await this.#connection.call('da_menu', { path: path.flat(), timeoutMs: this.#connection.timeoutMs });
+    await this.#connection.call('da_menu', { path: path.flat(), timeoutMs: this.#connection.frontTimeoutMs });
   }
 
   /** The outline of the window in front. */
@@ -90,5 +90,6 @@ export class ScriptDesktop {
   /** Sets how long every later step waits for its target. */
   setDefaultTimeout(timeoutMs: number): void {
     this.#connection.timeoutMs = timeoutMs;
+    this.#connection.frontTimeoutMs = timeoutMs;
   }
 }

@@ -91,7 +91,7 @@ export class ElementLocator {
   }
 
   /** Adds text to a field with real keys. */
-  async type(text: Text, { timeoutMs = this.#connection.timeoutMs }: Timeout = {}): Promise<void> {
+  async type(text: Text, { timeoutMs = this.#actionTimeoutMs }: Timeout = {}): Promise<void> {
     await this.#connection.call('da_type', { ...this.#selector, ...textArguments(text), timeoutMs });
   }
 
@@ -129,6 +129,10 @@ export class ElementLocator {
     return `${quote(name)}${near ? ` near ${quote(near)}` : ''}${window ? ` in ${quote(window)}` : ''}`;
   }
 
+  get #actionTimeoutMs(): number | undefined {
+    return this.#selector.window === undefined ? this.#connection.frontTimeoutMs : this.#connection.timeoutMs;
+  }
+
   /** Undefined if it shows. */
   async #whyHidden(): Promise<string | undefined> {
     try {
@@ -141,7 +145,7 @@ export class ElementLocator {
   }
 
   #act<Result>(action: string, { timeoutMs, ...rest }: Timeout & { value?: unknown }): Promise<Result> {
-    const args = { action, ...this.#selector, ...rest, timeoutMs: timeoutMs ?? this.#connection.timeoutMs };
+    const args = { action, ...this.#selector, ...rest, timeoutMs: timeoutMs ?? this.#actionTimeoutMs };
     return this.#connection.call('da_element', args);
   }
 }

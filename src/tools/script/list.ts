@@ -12,7 +12,7 @@ const MAX_RECORDING_BYTES = 30_000;
 export const script = defineTool({
   name: 'da_script',
   description:
-    'Run JavaScript, the body of an async function, to do a whole task in one call. Await each step; it waits up to 10 s for its target. ' +
+    'Run JavaScript, the body of an async function, to do a whole task in one call. Await each step; it waits for its target. ' +
     'Gives the return value and console.log lines. No files or network.\n' +
     'desktop (the front window): get(name, {kind, near, index, exact}), ref(ref), menu(...path), key(key), type(text), snapshot({brief, find}), ' +
     'window(title), launch(argv), waitForAny({name: locator}) → name, call(tool, args) → data, setDefaultTimeout(ms)\n' +
