@@ -135,3 +135,11 @@ test('typed text is recognised wherever the caret was, and only when nothing els
     }),
   );
 });
+
+test('a narrow field of which OCR reads only the start is unconfirmed, and not called wrong', async () => {
+  const { screen, call } = startInMemory();
+  const narrow = field('', 100, 20, { value: '8', hasNoFrame: true, readLength: 1 });
+  screen.open('Form', [widget('label', 'Width', 40, 26), narrow], { tree: 'none' });
+  const { data } = await call('da_element', { action: 'set', name: 'Width', value: '100' });
+  expect([data?.confirmed, narrow.value]).toEqual([false, '100']);
+});

@@ -105,7 +105,7 @@ export function engineOf(screen) {
 
 function readingOf({ widget: one, box: frame }) {
   const isField = one.role === 'input';
-  const text = isField ? one.value : (one.readAs ?? one.name);
+  const text = isField ? one.value.slice(0, one.readLength) : (one.readAs ?? one.name);
   const { x, y } = centerOf(frame);
   const box = isField ? frame : { x: x - textWidth(text) / 2, y: y - 7, width: textWidth(text), height: 14 };
   const words = [...text.matchAll(/\S+/g)].map(({ 0: word, index }) => ({
@@ -119,7 +119,10 @@ function readingOf({ widget: one, box: frame }) {
     box,
     readings: words.length > 0 ? [words] : [],
     toggle: one.role === 'checkbox' ? { isChecked: one.states.includes('checked'), box } : undefined,
-    field: isField ? { type: 'text', frame, well: frame, label: { text: one.name, box: frame } } : undefined,
+    field:
+      isField && !one.hasNoFrame
+        ? { type: 'text', frame, well: frame, label: { text: one.name, box: frame } }
+        : undefined,
   };
 }
 

@@ -56,7 +56,6 @@ async function setCell(handle: ElementHandle, characters: readonly string[]): Pr
 
 async function setByPixels(handle: ElementHandle, characters: readonly string[]): Promise<Outcome> {
   const text = characters.join('');
-  const hadFrame = handle.element.ocr?.field !== undefined;
   await replaceByTyping(handle, characters);
   await requireCaughtUp(handle.context.desktop);
   if (handle.element.kind === 'password') return unconfirmed('input', 'A password cannot be read back.');
@@ -64,13 +63,14 @@ async function setByPixels(handle: ElementHandle, characters: readonly string[])
     judgeReadings([text === '' && now.ocr?.field?.isFaint ? '' : (now.value ?? '')], text, isFull(now));
   const hasShown = await handle.becomes((now) => verdictOn(now) !== 'different', TIMES.reaction);
   if (hasShown === true && verdictOn(handle.element) === 'same') return { by: 'input', confirmed: true };
-  // Text that touches the frame of a narrow field hides that frame, and is then read only in part.
-  if (hasShown === 'gone' || (hadFrame && !handle.element.ocr?.field))
-    return unconfirmed('input', 'OCR no longer finds the field, so it was not read back.');
+  if (hasShown === 'gone') return unconfirmed('input', 'OCR no longer finds the field, so it was not read back.');
   const verdict = judgeReadings(await readField(handle, text), text, isFull(handle.element));
   if (verdict === 'same') handle.element = { ...handle.element, value: text };
   if (verdict === 'same') return { by: 'input', confirmed: true };
-  if (verdict === 'different' && hasShown === false)
+  // Where the frame of a narrow field is not found, the text that touches it is lost with it.
+  const { ocr, value = '' } = handle.element;
+  const mayBeCut = !ocr?.field && value !== '' && text.startsWith(value);
+  if (verdict === 'different' && hasShown === false && !mayBeCut)
     return confirm(handle, 'input', 'take the value', (now) => verdictOn(now) === 'same');
   return unconfirmed('input', 'OCR reads nearly that, or only part of it shows.');
 }
