@@ -16,7 +16,8 @@ import { Transcriber } from './ocr/transcriber.ts';
 import { Page } from './page.ts';
 import { PRACTICE_TEXT, practiceFrame } from './practice.ts';
 
-const PRACTICE_ROUNDS = 4;
+/** The rounds of practice that share each empty cache. The first of them recognises text, and the rest only detect it. */
+const PRACTICE_ROUNDS = [4, 1, 1];
 const IDLE_MS = 120_000;
 /** In pixels: three 4K screens. */
 const MAX_PAGE_AREA = 25_000_000;
@@ -117,14 +118,15 @@ export class ScreenReader {
       await pause(1, order.signal);
       const frame = practiceFrame(this.#readAsset('practice.gray'));
       const query = parseQuery(PRACTICE_TEXT);
-      for (let round = 0; round < PRACTICE_ROUNDS; round++) {
-        // Each round has an empty cache, or only the first would recognise anything.
+      for (const rounds of PRACTICE_ROUNDS) {
         const lineReader = new LineReader(new Transcriber(this.#pool, undefined, this.#log), this.#packs);
-        const page = new Page(frame.area, this.#pool, lineReader);
-        page.show(frame);
-        await page.read(order);
-        findMatches(page.elements, query);
-        doubtfulLines(page.lines, query, true);
+        for (let round = 0; round < rounds; round++) {
+          const page = new Page(frame.area, this.#pool, lineReader);
+          page.show(frame);
+          await page.read(order);
+          findMatches(page.elements, query);
+          doubtfulLines(page.lines, query, true);
+        }
       }
     };
     warmUp().catch(() => undefined);
