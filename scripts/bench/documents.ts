@@ -1,4 +1,4 @@
-// `node scripts/bench/documents.ts` times da_read on 1,000 and 10,000 rows. It needs a build.
+// Times da_read on 1,000 and 10,000 rows.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lineText } from '../../src/desktop/document/lines.ts';
@@ -6,7 +6,6 @@ import { readByScrolling } from '../../src/desktop/document/scrolling.ts';
 import { scrollingList } from '../../test/desktop/document/list.ts';
 import { openChromium, pageWith } from '../../test/desktops/browsers.ts';
 import { Agent } from '../../test/desktops/client.ts';
-
 import { X11Desktop } from '../../test/desktops/x11.ts';
 
 const SIZES = [1000, 10_000];
@@ -74,5 +73,3 @@ export async function benchDocuments(): Promise<void> {
     await benchJoining(rows);
   }
 }
-
-if (import.meta.main) await benchDocuments();

@@ -40,13 +40,18 @@ async function sceneOf(caller: Caller, rig: Rig, files: string): Promise<Scene> 
 
 async function timeCall(caller: Caller, tool: string, args: Record<string, unknown> | undefined): Promise<string> {
   try {
-    await caller.call(tool, args);
+    const once = async (): Promise<number> => {
+      // The text replaces the last one, since a field that keeps growing would slow its program.
+      if (tool === 'da_type') await caller.call('da_key', { key: 'Ctrl+A' });
+      return (await caller.call(tool, args)).ms;
+    };
+    await once();
     const times: number[] = [];
     for (const end = performance.now() + TIME_MS; times.length < MAX_RUNS && performance.now() < end; )
-      times.push((await caller.call(tool, args)).ms);
+      times.push(await once());
     return median(times).toFixed(median(times) < 10 ? 1 : 0);
   } catch (error) {
-    if (/UNSUPPORTED|does not outlive|no ref ""/.test(messageOf(error))) return '–';
+    if (/UNSUPPORTED|does not outlive|no ref "|cannot run a script/.test(messageOf(error))) return '–';
     console.error(`${tool}: ${messageOf(error).slice(0, 300)}`);
     return 'failed';
   }
@@ -62,7 +67,7 @@ async function timeWay(start: () => Promise<Rig>, way: Way): Promise<Map<string,
     for (const [label, tool, args] of toolCalls(await sceneOf(caller, rig, files))) {
       times.set(label, await timeCall(caller, tool, args));
       // What one call has left for the program to do must not count for the next.
-      if (way !== 'call' && /^da_(type|draw|batch|click)/.test(tool))
+      if (way !== 'call' && way !== 'run' && /^da_(type|draw|batch|click)/.test(tool))
         await caller.call('da_wait_for_idle', { quietMs: 100 });
     }
     return times;

@@ -13,7 +13,7 @@ import { X11Desktop } from '../../test/desktops/x11.ts';
 import { playwrightEnv } from '../../test/engines/playwright/browser.ts';
 import { BROWSER_CAPABILITIES, startWebKitDriver } from '../../test/engines/webdriver/drivers.ts';
 
-export type Way = 'stdio' | 'HTTP' | 'library' | 'call';
+export type Way = 'stdio' | 'HTTP' | 'library' | 'run' | 'session' | 'call';
 type Environment = Record<string, string>;
 
 export interface Rig {
@@ -49,7 +49,7 @@ async function onX11(): Promise<Rig & { desktop: X11Desktop }> {
 }
 
 export const RIGS: Record<string, RigPlan> = {
-  X11: { ways: ALL_WAYS, start: onX11 },
+  X11: { ways: [...LASTING_WAYS, 'run', 'session', 'call'], start: onX11 },
   sway: {
     ways: ALL_WAYS,
     async start() {

@@ -1,12 +1,13 @@
 // `npm run bench -- [PART…]` runs the named parts, or all; `tools` also takes engines' names. Keep the machine otherwise idle.
 
 import { cpus } from 'node:os';
+import { benchDocuments } from './documents.ts';
 import { benchTools } from './interfaces.ts';
 import { benchLarge } from './large.ts';
 import { benchReading, unseenScreens } from './reading.ts';
 import { benchScripts } from './scripts.ts';
+import { benchSnapshot } from './snapshot.ts';
 import { benchSteps } from './steps.ts';
-import { benchSnapshot, benchTasks } from './tasks.ts';
 import { benchWayland } from './wayland.ts';
 
 const wanted = process.argv.slice(2);
@@ -17,7 +18,7 @@ const parts = {
   wayland: async () => benchWayland(await programScreens()),
   reading: benchReading,
   snapshot: benchSnapshot,
-  tasks: benchTasks,
+  documents: benchDocuments,
   scripts: () => benchScripts(),
   large: () => benchLarge(),
   tools: () => benchTools(wanted),

@@ -25,6 +25,8 @@ export function toolCalls({ pad, button, field, files, quickProgram }: Scene): T
   const hold = ['press', 'release'].map((action) => ({ tool: 'da_mouse_button', args: { action, ...at } }));
   return [
     ['snapshot', 'da_snapshot'],
+    ['brief snapshot', 'da_snapshot', { brief: true }],
+    ['read', 'da_read'],
     ['snapshot with image', 'da_snapshot', { image: true }],
     ['screenshot of a region', 'da_screenshot', { region: pad }],
     ['screenshot', 'da_screenshot'],
@@ -49,7 +51,15 @@ export function toolCalls({ pad, button, field, files, quickProgram }: Scene): T
     ['drag of 0 ms', 'da_drag', { x1: at.x, y1: at.y, x2: at.x + 99, y2: at.y, durationMs: 0 }],
     ['draw_path, 100 points', 'da_draw_path', { points: stroke(100), durationMs: 0 }],
     ['batch of 50 moves', 'da_batch', { steps: moves(50) }],
+    [
+      'script of 50 moves',
+      'da_script',
+      { code: `for (const { tool, args } of ${JSON.stringify(moves(50))}) await desktop.call(tool, args);` },
+    ],
+    ['recording of 50 steps', 'da_recording', { last: 50 }],
     ['element read', 'da_element', { action: 'read', ref: button }],
+    ['element toggle by name', 'da_element', { action: 'toggle', name: 'Remember me' }],
+    ['the same, with observe', 'da_element', { action: 'toggle', name: 'Remember me', observe: 'brief' }],
     ['element press', 'da_element', { action: 'press', ref: button }],
     ['element set', 'da_element', { action: 'set', ref: field, value: prose(20) }],
     ['key', 'da_key', { key: 'End' }],

@@ -1,6 +1,7 @@
-// The four ways to a tool, behind one function.
+// The ways to a tool, behind one function.
 import { execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Agent } from '../../test/desktops/client.ts';
@@ -13,6 +14,9 @@ export interface Caller {
   call(tool: string, args?: Record<string, unknown>): Promise<{ text: string; ms: number }>;
   stop(): Promise<unknown>;
 }
+
+const SCRIPT_MS = 100;
+const execute = promisify(execFile);
 
 function throughAgent(agent: Agent, stopServer?: () => Promise<unknown>): Caller {
   return {
@@ -41,20 +45,38 @@ function throughLibrary(env: Rig['env']): Caller {
   };
 }
 
-function throughCommand([program, ...first]: Rig['argv'], env: Rig['env']): Caller {
+/** The script times its own step, so that the start of the command is left out. */
+function throughRun([program, ...first]: Rig['argv'], env: Rig['env'], file: string): Caller {
+  return {
+    async call(tool, args = {}) {
+      const script = `const step = () => desktop.call(...${JSON.stringify([tool, args])});
+const result = await step();
+const began = Date.now();
+let count = 0;
+for (; Date.now() - began < ${SCRIPT_MS}; count++) await step();
+return { ms: (Date.now() - began) / count, text: ${tool === 'da_snapshot' ? 'result.text' : 'JSON.stringify(result).slice(0, 5000)'} };`;
+      writeFileSync(file, script);
+      return JSON.parse((await execute(program, [...first, 'run', file], { env })).stdout);
+    },
+    stop: async () => undefined,
+  };
+}
+
+function throughCommand([program, ...first]: Rig['argv'], env: Rig['env'], session?: string): Caller {
+  const command = [...first, 'call', ...(session ? ['--session', session] : [])];
   return {
     async call(tool, args = {}) {
       const words = Object.entries(args).map(
         ([name, value]) => `--${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
       );
       const began = performance.now();
-      const { stdout } = await promisify(execFile)(program, [...first, 'call', tool, ...words], {
+      const { stdout } = await execute(program, [...command, tool, ...words], {
         env,
         maxBuffer: 2 ** 26,
       });
       return { text: tool === 'da_snapshot' ? (JSON.parse(stdout).text ?? '') : stdout, ms: performance.now() - began };
     },
-    stop: async () => undefined,
+    stop: async () => session && execute(program, [...first, 'session', 'close', session], { env }),
   };
 }
 
@@ -62,7 +84,9 @@ export async function connect(way: Way, rig: Rig, settings: Rig['env']): Promise
   const env = { ...rig.env, ...settings, TMPDIR: rig.desktop.home };
   if (way === 'stdio') return throughAgent(await (rig.startAgent?.(settings) ?? Agent.start({ argv: rig.argv, env })));
   if (way === 'library') return throughLibrary(env);
-  if (way === 'call') return throughCommand(rig.argv, env);
+  if (way === 'run') return throughRun(rig.argv, env, join(rig.desktop.home, 'step.js'));
+  if (way === 'call' || way === 'session')
+    return throughCommand(rig.argv, env, way === 'session' ? 'bench' : undefined);
   let ended: Promise<unknown> | undefined;
   const { origin, token, pid } = await startHttpServer({
     home: rig.desktop.home,

@@ -7,6 +7,7 @@ import { Agent } from '../desktops/client.ts';
 import { scratchFolder } from '../desktops/fixtures.ts';
 import { until } from '../desktops/processes.ts';
 import { X11Desktop } from '../desktops/x11.ts';
+import { runTask } from '../tasks/runner.ts';
 import { TASKS, untilDone } from '../tasks/tasks.ts';
 import { command } from './helpers.ts';
 
@@ -29,11 +30,8 @@ async function withTask(name, home, size, work) {
 
 async function record(task, env) {
   const agent = await Agent.start({ env });
-  const batch = async (...steps) =>
-    (await agent.call('da_batch', { steps: steps.map(([tool, args]) => ({ tool, args })), observe: 'changes' })).text;
   try {
-    await task.withRefs(await batch(['da_launch', { argv: task.argv, detached: false }], task.ready), batch);
-    await untilDone(task);
+    await runTask(task, agent);
     return { script: (await agent.call('da_recording')).text, argv: task.argv };
   } finally {
     await agent.stop();

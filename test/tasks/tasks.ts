@@ -1,4 +1,4 @@
-// Six tasks in real programs. Each is scripted twice: with snapshots and batches, and as single actions.
+// Six tasks in real programs. Each is scripted with snapshots and batches.
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -10,20 +10,12 @@ import { serveSite } from './site.ts';
 type Args = Record<string, unknown>;
 export type Step = readonly [tool: string, args: Args];
 
-/** An action for an agent that works from screenshots. It clicks the middle of `at`, and then sees `until`. */
-export interface Move {
-  readonly step: Step;
-  readonly at?: string;
-  readonly until?: Step;
-}
-
 export interface Task {
   readonly argv: readonly string[];
   /** Ends once the program is ready. */
   readonly ready: Step;
   /** `outline` is the program's first. `batch` runs steps, and gives what they changed. */
-  withRefs(outline: string, batch: (...steps: Step[]) => Promise<string>): Promise<unknown>;
-  readonly moves: readonly Move[];
+  perform(outline: string, batch: (...steps: Step[]) => Promise<string>): Promise<unknown>;
   /** Throws unless the task has had its effect. */
   check(): unknown;
 }
@@ -35,7 +27,6 @@ const key = (chord: string): Step => ['da_key', { key: chord }];
 const type = (words: string): Step => ['da_type', { text: words }];
 const clickText = (words: string): Step => ['da_click_text', { text: words }];
 const set = (target: Args, value: string): Step => ['da_element', { ...target, action: 'set', value }];
-const click = (at: string, seen?: Step): Move => ({ step: ['da_click', {}], at, until: seen });
 
 function write(file: string, content: string): string {
   mkdirSync(dirname(file), { recursive: true });
@@ -49,7 +40,7 @@ function editor(home: string): Task {
   return {
     argv: ['mousepad', draft],
     ready: text('Dear Ada'),
-    withRefs: (outline, batch) =>
+    perform: (outline, batch) =>
       batch(
         ['da_click', { ref: refIn(outline, 'input') }],
         type(addition),
@@ -59,13 +50,6 @@ function editor(home: string): Task {
         ['da_element', { name: 'Save', action: 'press' }],
         window('letter.txt'),
       ),
-    moves: [
-      { step: key('Ctrl+End') },
-      { step: type(addition) },
-      { step: key('Ctrl+Shift+S'), until: window('Save As') },
-      { step: key('Ctrl+A') },
-      { step: type(`${copy}\n`), until: window('letter.txt') },
-    ],
     check: () => assert.equal(readFileSync(copy, 'utf8'), `Dear Ada,\n${addition}`),
   };
 }
@@ -75,7 +59,7 @@ async function form(home: string): Promise<Task> {
   return {
     argv,
     ready: text('Create an account'),
-    withRefs: (outline, batch) =>
+    perform: (outline, batch) =>
       batch(
         set({ ref: refIn(outline, 'input "Full name"') }, 'Ada Löwe'),
         set({ ref: refIn(outline, 'input "Email"') }, 'ada@example.org'),
@@ -84,12 +68,6 @@ async function form(home: string): Promise<Task> {
         ['da_click', { ref: refIn(outline, 'Register') }],
         window('Welcome'),
       ),
-    moves: [
-      { step: ['da_click', { count: 3 }], at: 'Nobody' },
-      { step: type('Ada Löwe\tada@example.org\t\tPeru') },
-      click('Accept the terms'),
-      click('Register', window('Welcome')),
-    ],
     check: () =>
       assert.deepEqual(posted, [
         'name=Ada+L%C3%B6we&email=ada%40example.org&password=&country=Peru&notes=&volume=5&terms=on',
@@ -114,16 +92,10 @@ function spreadsheet(home: string): Task {
   return {
     argv: ['soffice', '--nologo', '--norestore', file],
     ready: text('3456'),
-    async withRefs(_, batch) {
+    async perform(_, batch) {
       const changes = await batch(set({ name: 'A3' }, '=SUM(A1:A2)'), set({ name: 'B3' }, '=A3/2'), key('Ctrl+S'));
       assert.match(changes, /row A3 "4656 \| 2328"/);
     },
-    moves: [
-      click('3456'),
-      { step: key('ArrowDown') },
-      { step: type('=SUM(A1:A2)\t=A3/2\n'), until: text('2328') },
-      { step: key('Ctrl+S') },
-    ],
     check: () =>
       assert.match(
         readFileSync(file, 'utf8'),
@@ -137,7 +109,7 @@ function setting(home: string): Task {
   return {
     argv: ['featherpad', '--standalone'],
     ready: text('Options'),
-    withRefs: (outline, batch) =>
+    perform: (outline, batch) =>
       batch(
         ['da_click', { ref: refIn(outline, '"Options"') }],
         clickText('Preferences'),
@@ -148,14 +120,6 @@ function setting(home: string): Task {
         window('Preferences', true),
         key('Ctrl+Q'),
       ),
-    moves: [
-      click('Options', text('Preferences')),
-      click('Preferences', text('Shortcuts')),
-      click('Text', text(option)),
-      click(option),
-      click('Close', window('Preferences', true)),
-      { step: key('Ctrl+Q') },
-    ],
     check: () => assert.match(readFileSync(join(home, '.config/featherpad/fp.conf'), 'utf8'), /^lineNumbers=true/m),
   };
 }
@@ -182,9 +146,8 @@ async function drawing(home: string): Promise<Task> {
   return {
     argv: ['mtpaint', file],
     ready: window('Settings Toolbar'),
-    withRefs: (_, batch) =>
+    perform: (_, batch) =>
       batch(close, ['da_window_focus', { title: 'mtPaint' }], key('F4'), draw, drawn, key('Ctrl+S')),
-    moves: [{ step: close }, { step: key('F4') }, { step: draw, until: drawn }, { step: key('Ctrl+S') }],
     async check() {
       const { info } = await sharp(readFileSync(file)).trim({ lineArt: true }).toBuffer({ resolveWithObject: true });
       assert.deepEqual([info.width, info.height], [151, 101]);
@@ -197,15 +160,10 @@ async function canvas(home: string): Promise<Task> {
   return {
     argv,
     ready: text('Pick a drink'),
-    async withRefs(outline, batch) {
+    async perform(outline, batch) {
       const sizes = await batch(['da_click', { ref: refIn(outline, 'Espresso') }], text('Pick a size'));
       await batch(['da_click', { ref: refIn(sizes, 'Large') }], clickText('Confirm'), text('Order placed'));
     },
-    moves: [
-      click('Espresso', text('Pick a size')),
-      click('Large', text('Confirm')),
-      click('Confirm', text('Order placed')),
-    ],
     check: () => assert.deepEqual(posted, ['Espresso,Large,Confirm']),
   };
 }
