@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Rect } from '../base/geometry.ts';
+import type { Element } from './elements/element.ts';
 import { KeyboardFocus } from './windows/keyboard-focus.ts';
 
 const MAX_BASELINES = 16;
@@ -26,6 +27,8 @@ export class Client {
   name: string | undefined;
   /** Whether its last picture of the whole primary display still holds, as far as its own actions go. */
   hasCurrentPicture = false;
+  /** The controls of pages that it has set or toggled since any other input, as they were read back. */
+  edits: readonly Element[] = [];
   readonly focus = new KeyboardFocus();
   /** The name of the last snapshot that it got of each scope. `observe` reports what differs from that. */
   readonly baselines: Recent<string> = new LRUCache<string, string>({ max: MAX_BASELINES });

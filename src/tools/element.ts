@@ -6,12 +6,14 @@ import { readField } from '../desktop/actions/fields.ts';
 import type { ElementHandle } from '../desktop/actions/handle.ts';
 import { chooseOption } from '../desktop/actions/menus.ts';
 import type { Outcome } from '../desktop/actions/outcome.ts';
+import { rememberEdit, undoneEdits } from '../desktop/actions/undone.ts';
 import { set } from '../desktop/actions/values.ts';
 import { type Element, has, MAX_SHOWN_LENGTH } from '../desktop/elements/element.ts';
 import { shownStates } from '../desktop/snapshot/outline.ts';
 import { TIMES } from '../desktop/timing.ts';
 import { anchorOf, checkElement, elementArguments, findElement, searchTimeOf } from './targets.ts';
 import { type Context, type Data, defineTool } from './tool.ts';
+import { findByWheel } from './wheel-search.ts';
 
 const ACTIONS = ['press', 'focus', 'toggle', 'select', 'scroll_into_view', 'read', 'set'] as const;
 const ALLOWANCE_PER_CHARACTER_MS = 10;
@@ -109,14 +111,22 @@ export const element = defineTool({
   async run(args, context) {
     const { action } = args;
     if (action !== 'read') context.heldButtons.requireFree('left');
-    const handle = await findElement(context, args, action === 'select' && args.value ? 'set' : action);
+    let wasScrolledTo = false;
+    const handle = await findElement(context, args, action === 'select' && args.value ? 'set' : action).catch(
+      (miss) => {
+        wasScrolledTo = action === 'scroll_into_view';
+        return wasScrolledTo ? findByWheel(context, args, miss) : Promise.reject(miss);
+      },
+    );
     if (!handle) throw new DaError('INVALID_ARGUMENT', 'no element is named', 'Give ref or name.');
     if (action === 'read') return { data: await read(handle, args.ref, context) };
 
     const { kind, name, window } = handle.element;
-    const outcome = await operate(handle, args);
+    if (handle.survey) context.call.notes.push(...(await undoneEdits(context, handle.survey)));
+    const outcome: Outcome = wasScrolledTo ? { by: 'input', confirmed: true } : await operate(handle, args);
     const now = handle.element;
-    const hasFocus = outcome.by === 'input' || has(now, 'focused');
+    if (action === 'set' || action === 'toggle') rememberEdit(context, now, outcome.confirmed && now.kind !== 'radio');
+    const hasFocus = (outcome.by === 'input' && !wasScrolledTo) || has(now, 'focused');
     const isEdit = action === 'set' || action === 'focus';
     const controlId = isEdit && has(now, 'focused') ? now.control?.id : undefined;
     if (window)

@@ -54,7 +54,7 @@ async function subjectOf(args: { window?: string; ref?: string }, context: Conte
  * Scrolling is input, so each turn is a step of da_scroll. Undefined where the user's settings forbid that, and outside a
  * window, where the wheel may switch workspaces.
  */
-function wheelOf({ settings, plan }: Context, { layout, window }: View): Wheel | undefined {
+export function wheelOf({ settings, plan }: Context, { layout, window }: View): Wheel | undefined {
   if (!window || window.isShell || settings.readOnly || settings.disabledTools.includes('da_scroll')) return undefined;
   return async (at, notches, signal) => {
     for (let left = Math.abs(notches); left > 0; left -= MAX_NOTCHES)

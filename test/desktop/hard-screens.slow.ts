@@ -1,6 +1,8 @@
 // Real programs that move, block and freeze. What they report having received is compared with what the call said.
 import { describe, expect, test } from 'vitest';
+import { startBoth } from '../desktops/fixtures.ts';
 import { startHard } from '../desktops/hard.ts';
+import { openLedger } from '../desktops/ledger.ts';
 import { until } from '../desktops/processes.ts';
 
 const DELETE_CEDAR = { text: 'Delete', near: 'Cedar' };
@@ -97,4 +99,23 @@ test('what Tk has disabled is not worded as done, and costs no other field its t
   expect((await agent.try('da_element', { action: 'set', name: 'Total', value: '5' })).text).toMatch(/^DISABLED/);
   expect(did()).toEqual(['export', 'refresh']);
   expect((await agent.try('da_type', { name: 'Total', text: '7' })).text).toMatch(/"Customer" now holds "Ada7"/);
+});
+
+test('the step after an edit says that the page has undone it', async () => {
+  const { agent } = await startHard('chromium by tree', { revertMs: 3000 });
+  const element = async (action, name, value) => (await agent.call('da_element', { action, name, value })).data;
+  await element('set', 'Limit', '5');
+  await until('the page to undo it', async () => (await element('read', 'Limit')).value === '10');
+  expect((await element('set', 'Note', 'Soon')).note).toMatch(/"Limit" was left "5", but it is now "10"/);
+});
+
+test('a row far down a list without a tree is scrolled into view by its name', async () => {
+  const { desktop, agent } = await startBoth();
+  await openLedger(
+    desktop,
+    Array.from({ length: 90 }, (_, at) => [`Order ${4100 + at}`, 'Lima', '12.50']),
+  );
+  await agent.outlineWith('Order 4100');
+  await agent.call('da_element', { action: 'scroll_into_view', name: 'Order 4172' });
+  expect((await agent.call('da_snapshot')).text).toContain('Order 4172');
 });

@@ -195,3 +195,35 @@ describe('without a tree', () => {
     expect((await call('da_type', { name: 'Total', text: '7' })).text).toMatch(/"Customer" now holds "Ada7"/);
   });
 });
+
+test('the next step says that a page has undone an edit, unless other input came between', async () => {
+  const { screen, call } = startInMemory();
+  const ancestors = [{ id: 'page', kind: 'page' }];
+  const limit = field('Limit', 100, 20, { ancestors });
+  const reset = widget('button', 'Reset', 100, 140, { ancestors, onPress: () => (limit.value = '') });
+  screen.open('Form', [limit, field('Note', 100, 80, { ancestors }), reset]);
+  const set = async (name, value) => (await call('da_element', { action: 'set', name, value })).data.note;
+  await set('Limit', '5');
+  limit.value = '10';
+  expect([await set('Note', 'a'), await set('Note', 'b')]).toEqual([
+    expect.stringMatching(/"Limit" was left "5", but it is now "10"/),
+    undefined,
+  ]);
+  await set('Limit', '5');
+  await call('da_click_text', { text: 'Reset' });
+  expect(await set('Note', 'c')).toBeUndefined();
+});
+
+test('without a tree, scroll_into_view finds a name below or above the view, and nothing else scrolls for one', async () => {
+  const { screen, call } = startInMemory();
+  const entries = Array.from({ length: 24 }, (_, at) => widget('button', `Entry ${at}`, 300, 34 * at));
+  const window = screen.open('Log', entries, { tree: 'none' });
+  const element = (action, name) => call('da_element', { action, name });
+  expect([(await element('press', 'Entry 22')).code, window.scrollTop]).toEqual(['NOT_FOUND', 0]);
+  for (const name of ['Entry 22', 'Entry 1']) {
+    expect((await element('scroll_into_view', name)).data).toMatchObject({ name, by: 'input', confirmed: true });
+    await call('da_click_text', { text: name });
+  }
+  expect(screen.pressed).toEqual(['Entry 22', 'Entry 1']);
+  expect(await element('scroll_into_view', 'Entry 99')).toMatchObject({ code: 'NOT_FOUND', hasActed: true });
+});

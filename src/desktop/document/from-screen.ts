@@ -28,6 +28,8 @@ const SETTLE_AFTER_SCROLL = {
   timeoutMs: 1500,
   animationMs: 400,
 };
+/** Few enough that no line of a small pane scrolls past unseen. */
+const SEARCH_NOTCHES = 2;
 const FIELD_MARGIN = 4;
 /** Where to try the wheel, as shares of the width. */
 const COLUMNS = [0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.9, 0.02];
@@ -133,4 +135,25 @@ export async function readFromScreen(context: DesktopContext, view: View, wheel?
     ? await readByScrolling(scroller, SCROLL_LIMITS)
     : { lines: linesOf(await scroller.look()), notes: ['Only what is in view was read, as it may not be scrolled.'] };
   return { text: lines.map(lineText).join('\n'), notes: [...notes, ...(cover ? [cover] : [])] };
+}
+
+/** Turns the wheel to the end and then to the start, and calls `find` after each turn until it gives something. */
+export async function findByScrolling<Found>(
+  context: DesktopContext,
+  view: View,
+  wheel: Wheel,
+  find: () => Promise<Found | undefined>,
+): Promise<{ found?: Found; isComplete?: boolean }> {
+  const scroller = new ScreenScroller(context, view, wheel);
+  const end = performance.now() + SCROLL_LIMITS.ms;
+  await scroller.look();
+  for (const notches of [SEARCH_NOTCHES, -SEARCH_NOTCHES]) {
+    while (await scroller.turn(notches, undefined)) {
+      const found = await find();
+      if (found || performance.now() > end) return { found };
+      // The next turn must avoid the fields that have come into view.
+      await scroller.look();
+    }
+  }
+  return { isComplete: true };
 }
