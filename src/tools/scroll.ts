@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import { copyOf } from '../base/frame.ts';
 import { contains, intersection } from '../base/geometry.ts';
-import { hasScrolled } from '../desktop/actions/scrolled.ts';
+import { scrolledStretch } from '../desktop/actions/scrolled.ts';
 import { movePointer } from '../desktop/input/interruption.ts';
 import { waitOnScreen } from '../desktop/screen-wait.ts';
 import { TIMES } from '../desktop/timing.ts';
@@ -12,6 +12,8 @@ import { defineTool } from './tool.ts';
 
 const MAX_NOTCHES = 1000;
 const POLL_MS = 50;
+/** What scrolls under the pointer may be blank for this many pixels around it. */
+const MAX_BLANK = 150;
 
 const notches = z.number().min(-MAX_NOTCHES).max(MAX_NOTCHES).default(0);
 /** A fraction of a notch still scrolls. */
@@ -40,10 +42,20 @@ export const scroll = defineTool({
     const before = await desktop.withFrame(layout, area, copyOf);
     await pointer.scroll(whole(args.dx), whole(args.dy));
     await requireCaughtUp(desktop);
-    const moved = await waitOnScreen(context, { timeoutMs: TIMES.scrollReaction, intervalMs: POLL_MS }, () =>
-      desktop.withFrame(layout, area, (now) => hasScrolled(before, now, args.dy !== 0) || undefined),
-    );
-    const outcome = moved ? { moved } : { moved: false, note: 'It is at the end, or nothing there scrolls.' };
+    const isVertical = args.dy !== 0;
+    const at = isVertical ? point?.y : point?.x;
+    let moved = false;
+    const wait = { timeoutMs: TIMES.scrollReaction, intervalMs: POLL_MS };
+    const hasMovedHere = await waitOnScreen(context, wait, async () => {
+      const stretch = await desktop.withFrame(layout, area, (now) => scrolledStretch(before, now, isVertical));
+      if (!stretch) return undefined;
+      moved = true;
+      return at === undefined || (at > stretch.from - MAX_BLANK && at < stretch.to + MAX_BLANK) || undefined;
+    });
+    const note = moved
+      ? 'What moved is far from the pointer, so it may have moved by itself.'
+      : 'It is at the end, or nothing there scrolls.';
+    const outcome = hasMovedHere ? { moved } : { moved, note };
     return { data: { ...(point && layout.toShared(point)), ...hitBy(target), ...outcome } };
   },
 });

@@ -1,5 +1,8 @@
 // Programs that are busy, frozen or restless get no input that was meant for what they showed earlier.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { moved } from '../../src/base/geometry.ts';
+import { TIMES } from '../../src/desktop/timing.ts';
 import { field, widget } from '../memory/screen.ts';
 import { startInMemory } from '../memory/server.ts';
 
@@ -226,4 +229,21 @@ test('without a tree, scroll_into_view finds a name below or above the view, and
   }
   expect(screen.pressed).toEqual(['Entry 22', 'Entry 1']);
   expect(await element('scroll_into_view', 'Entry 99')).toMatchObject({ code: 'NOT_FOUND', hasActed: true });
+});
+
+test('scrolling says so when only something far from the pointer has moved', async () => {
+  const { screen, call, window } = list('none');
+  screen.pendingWork = () => (window.widgets = window.widgets.map((one) => ({ ...one, box: moved(one.box, 0, 17) })));
+  expect((await call('da_scroll', { x: 300, y: 500, dy: 3 })).data.note).toMatch(/may have moved by itself/);
+});
+
+test('a drag starts on its row, although the list is sorted while its end is looked for', async () => {
+  const { screen, call, sort } = list('none');
+  const { items } = await call('da_snapshot');
+  const [ref1, ref2] = ['Cedar', 'Birch'].map((text) => items.find(({ name }) => name === text).ref);
+  const secondLook = screen.readings + 2;
+  screen.beforeReading = async () => {
+    if (screen.readings + 1 === secondLook) await sleep(2 * TIMES.freshCheck).then(sort);
+  };
+  expect((await call('da_drag', { ref1, ref2 })).data).toMatchObject({ from: { y: 33 }, to: { y: 101 } });
 });

@@ -3,6 +3,11 @@ import type { Frame } from '../../base/frame.ts';
 import type { Rect } from '../../base/geometry.ts';
 import { changeBetween } from '../../vision/change.ts';
 
+interface Stretch {
+  readonly from: number;
+  readonly to: number;
+}
+
 /** If this many lines of pixels have shifted by the same distance, the content has scrolled. */
 const MIN_MOVED_LINES = 4;
 /** Where nothing is recognised at a new place, a change of this share of the lines is a jump of a page or more. */
@@ -25,20 +30,29 @@ function lineHashes({ area: whole, pixels }: Frame, area: Rect, isVertical: bool
   });
 }
 
-export function hasScrolled(before: Frame, after: Frame, isVertical: boolean): boolean {
+/** The stretch of the screen along the axis in which content has scrolled, if any has. */
+export function scrolledStretch(before: Frame, after: Frame, isVertical: boolean): Stretch | undefined {
   const area = changeBetween(before, after, () => true)?.area;
   if (!area || Math.min(area.width, area.height) < MIN_SIDE / 3 || Math.max(area.width, area.height) < MIN_SIDE)
-    return false;
+    return undefined;
   const [old, fresh] = [before, after].map((frame) => lineHashes(frame, area, isVertical));
   const places = Map.groupBy(old.keys(), (line) => old[line]);
-  const shifts = new Map<number, number>();
+  const shifts = new Map<number, Stretch & { count: number }>();
   for (const [line, hash] of fresh.entries()) {
     const [place, another] = places.get(hash) ?? [];
-    if (place !== undefined && another === undefined && place !== line)
-      shifts.set(line - place, (shifts.get(line - place) ?? 0) + 1);
+    if (place === undefined || another !== undefined || place === line) continue;
+    const { from = Math.min(line, place), count = 0 } = shifts.get(line - place) ?? {};
+    shifts.set(line - place, { from, to: Math.max(line, place), count: count + 1 });
   }
-  if (Math.max(0, ...shifts.values()) >= MIN_MOVED_LINES) return true;
+  const start = isVertical ? area.y : area.x;
+  const moved = [...shifts.values()].filter(({ count }) => count >= MIN_MOVED_LINES);
+  if (moved.length > 0)
+    return {
+      from: start + Math.min(...moved.map(({ from }) => from)),
+      to: start + Math.max(...moved.map(({ to }) => to)),
+    };
   const replaced = fresh.filter((hash, line) => hash !== old[line]).length;
   const [length, breadth] = isVertical ? [after.area.height, area.width] : [after.area.width, area.height];
-  return replaced >= MIN_REPLACED_SHARE * length && breadth >= MIN_SIDE;
+  const isReplaced = replaced >= MIN_REPLACED_SHARE * length && breadth >= MIN_SIDE;
+  return isReplaced ? { from: start, to: start + fresh.length } : undefined;
 }
