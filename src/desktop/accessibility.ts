@@ -110,7 +110,7 @@ export interface Opener extends Pick<Control, 'id' | 'name'> {
 }
 
 /** A control on a tab that is not selected, or an item of a menu that is not open. */
-export interface TuckedControl extends DocumentPart {
+export interface UnopenedControl extends DocumentPart {
   readonly behind: 'tab' | 'menu';
   /** What leads to it, outermost first. */
   readonly path: readonly Opener[];
@@ -135,7 +135,7 @@ export interface Accessibility {
   /** All that a window or one of its controls holds, in view or not. Undefined where there is no tree. */
   readAll?(window: WindowInfo, id: string | undefined, signal: AbortSignal): Promise<DocumentTree | undefined>;
   /** All that lies on the window's other tabs or in its closed menus, or else nothing. It opens none of them. */
-  tucked?(window: WindowInfo, behind: TuckedControl['behind']): Promise<readonly TuckedControl[]>;
+  unopened?(window: WindowInfo, behind: UnopenedControl['behind']): Promise<readonly UnopenedControl[]>;
   /** The names of a select's options, without opening it. Undefined if the program does not tell. */
   options?(window: WindowInfo, id: string): Promise<readonly string[] | undefined>;
   /** A control as it is now, whether or not it shows. Undefined once it is gone; `TIMEOUT` if the program hangs. */

@@ -1,6 +1,6 @@
 import type { Accessibility } from '../desktop/accessibility.ts';
 
-type Extra = 'search' | 'options' | 'readAll' | 'tucked';
+type Extra = 'search' | 'options' | 'readAll' | 'unopened';
 /** What every system's service offers. The rest it may leave out. */
 export type AccessibilityService = Required<Omit<Accessibility, Extra>> & Pick<Accessibility, Extra>;
 
@@ -27,7 +27,7 @@ export function accessibilityOnDemand<Service extends AccessibilityService & { c
     read: async (...args) => (await service()).read(...args),
     search: async (...args) => (await service()).search?.(...args) ?? [],
     readAll: async (...args) => (await service()).readAll?.(...args),
-    tucked: async (...args) => (await service()).tucked?.(...args) ?? [],
+    unopened: async (...args) => (await service()).unopened?.(...args) ?? [],
     options: async (...args) => (await service()).options?.(...args),
     inspect: async (...args) => (await service()).inspect(...args),
     isCovered: async (...args) => (await service()).isCovered(...args),

@@ -2,6 +2,7 @@
 
 import { DaError, type ErrorCode, messageOf } from '../base/errors.ts';
 import { describeRect, type Rect } from '../base/geometry.ts';
+import { isRunning } from '../base/processes.ts';
 import type { WindowInfo } from '../desktop/engine.ts';
 import type { Layout } from '../desktop/layout.ts';
 import { ScreenWatch, type Settling } from '../desktop/settling.ts';
@@ -93,14 +94,6 @@ function unrestText({ restless, moving }: Settling, layout: Layout): string {
   return moving ? `\nStill moving, as before the action: ${describeRect(layout.rectToShared(moving))}.` : '';
 }
 
-function isRunning(pid: unknown): boolean {
-  try {
-    return typeof pid === 'number' && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 /** A program takes far longer to show its first window than a window takes to answer. Gives it, or why none came. */
 async function untilNewWindow(
   { desktop, signal }: Context,
@@ -120,7 +113,7 @@ async function untilNewWindow(
   const ending = await waitUntil(wait, async () => {
     const opened = (await windows.list()).find(isNew);
     if (opened) return { id: opened.id };
-    if (isRunning(pid)) lastRan = performance.now();
+    if (typeof pid === 'number' && isRunning(pid)) lastRan = performance.now();
     return performance.now() - lastRan < TIMES.handover
       ? undefined
       : { absence: 'It has ended without a window. To see its output, launch it with timeoutMs.\n' };
@@ -175,7 +168,7 @@ export async function beginObservation(tool: Tool, mode: ObserveMode, context: C
     const withText = (text: string): DaError => new DaError(error.code, error.reason, text, error);
     if (hasActed && !isPicture) return withText(textOf(await addTo({ text: error.nextStep })));
     if (mode !== 'brief' || !MISSES.includes(error.code)) return error;
-    // A name that was guessed wrongly is best mended with the window's own names at hand.
+    // After a wrong name, the outline gives the caller the window's real names to choose from.
     const look = async (): Promise<string> => briefText(context, await snapshotAfter(context, undefined, true));
     return look().then(
       (text) => withText(`${error.nextStep}\n${text}`),

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { moved } from '../base/geometry.ts';
-import { holdsDocuments, readTucked } from '../desktop/elements/tucked.ts';
+import { holdsDocuments, readUnopened } from '../desktop/elements/unopened.ts';
 import { withShownFrame } from '../desktop/shown-frame.ts';
-import { briefOf, tuckedLines } from '../desktop/snapshot/brief.ts';
+import { briefOf, unopenedLines } from '../desktop/snapshot/brief.ts';
 import type { Entry } from '../desktop/snapshot/entries.ts';
 import { entryChanges, outlineOf, outlineOfChanges, shownStates, windowChanges } from '../desktop/snapshot/outline.ts';
 import { isSameScope, type Snapshot } from '../desktop/snapshot/snapshots.ts';
@@ -14,7 +14,7 @@ import { toPicture } from '../vision/picture.ts';
 import { scope, shortText } from './arguments.ts';
 import { type Context, type Data, defineTool } from './tool.ts';
 
-const MAX_TUCKED_MATCHES = 30;
+const MAX_UNOPENED_MATCHES = 30;
 
 async function markedImage(
   context: Context,
@@ -46,15 +46,18 @@ function changesSince(earlier: Snapshot | undefined, now: Snapshot): string {
 const mentions = ({ name, value = '' }: Pick<Entry, 'name' | 'value'>, find: string): boolean =>
   [name, value].some((text) => foldText(text).includes(foldText(find) || find) || text.includes(find));
 
-async function tuckedMatches(context: Context, { view }: Snapshot, find: string): Promise<string[]> {
-  const places = await Promise.all([readTucked(context, view.window, 'tab'), readTucked(context, view.window, 'menu')]);
+async function unopenedMatches(context: Context, { view }: Snapshot, find: string): Promise<string[]> {
+  const places = await Promise.all([
+    readUnopened(context, view.window, 'tab'),
+    readUnopened(context, view.window, 'menu'),
+  ]);
   const matches = places.flat().filter((control) => mentions(control, find));
-  return tuckedLines(matches.slice(0, MAX_TUCKED_MATCHES));
+  return unopenedLines(matches.slice(0, MAX_UNOPENED_MATCHES));
 }
 
 export async function briefWithTabs(context: Context, whole: Snapshot): Promise<string> {
   const hasTabs = !holdsDocuments([...whole.entries.values()].map(({ element }) => element));
-  return briefOf(whole, hasTabs ? await readTucked(context, whole.view.window, 'tab') : []);
+  return briefOf(whole, hasTabs ? await readUnopened(context, whole.view.window, 'tab') : []);
 }
 
 function onlyMatching(snapshot: Snapshot, find: string): Snapshot {
@@ -103,7 +106,7 @@ export const snapshot = defineTool({
       since === undefined ? outlineOf(now) : changesSince(earlier && narrow(earlier), now);
     const text = isBrief
       ? await briefWithTabs(context, all)
-      : [outline(), ...(find === undefined ? [] : await tuckedMatches(context, all, find))].join('\n');
+      : [outline(), ...(find === undefined ? [] : await unopenedMatches(context, all, find))].join('\n');
     snapshots.report(all, find === undefined ? client : undefined);
     // A model reads a step's outline only after the later steps have run.
     const window = all.view.window ?? all.view.stack.front;

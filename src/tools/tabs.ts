@@ -1,9 +1,9 @@
 // Finds a field on another tab of a settings window, and selects that tab.
 import { quote } from '../base/errors.ts';
-import type { TuckedControl } from '../desktop/accessibility.ts';
+import type { UnopenedControl } from '../desktop/accessibility.ts';
 import type { Element } from '../desktop/elements/element.ts';
 import { type Survey, surveyTrees } from '../desktop/elements/survey.ts';
-import { holdsDocuments, pathOf, readTucked, suggestTucked, withName } from '../desktop/elements/tucked.ts';
+import { holdsDocuments, pathOf, readUnopened, suggestUnopened, withName } from '../desktop/elements/unopened.ts';
 import type { OtherTabs } from '../desktop/resolve/by-name.ts';
 import type { Purpose } from '../desktop/resolve/ranking.ts';
 import type { Search } from '../desktop/resolve/search.ts';
@@ -17,7 +17,7 @@ export class TabSearch implements OtherTabs {
   readonly #context: Context;
   readonly #search: Search;
   #windowId: number | undefined;
-  #controls: readonly TuckedControl[] = [];
+  #controls: readonly UnopenedControl[] = [];
 
   constructor(context: Context, search: Search) {
     this.#context = context;
@@ -25,7 +25,7 @@ export class TabSearch implements OtherTabs {
   }
 
   get suggestion(): string {
-    return suggestTucked(this.#controls, this.#search.args.name);
+    return suggestUnopened(this.#controls, this.#search.args.name);
   }
 
   async open(look: Survey): Promise<boolean> {
@@ -35,7 +35,7 @@ export class TabSearch implements OtherTabs {
     if (!view.window || view.window.id === this.#windowId || mayStillOpen || holdsDocuments(look.elements))
       return false;
     this.#windowId = view.window.id;
-    this.#controls = await readTucked(context, view.window, 'tab');
+    this.#controls = await readUnopened(context, view.window, 'tab');
     const { wanted, anchor, purpose, args } = this.#search;
     const matches = withName(this.#controls, wanted.name).filter(
       ({ role }) => role === (args.kind ?? role) || role === 'label',

@@ -14,7 +14,7 @@ function openSettings(screen, pages) {
   const show = (shown) => {
     for (const tab of tabs) tab.states = tab === shown ? ['selected'] : [];
     window.widgets = [...tabs, ...pages[shown.name]];
-    window.tucked = tabs.flatMap((tab) => (tab === shown ? [] : pages[tab.name].map((one) => onTab(tab, one))));
+    window.unopened = tabs.flatMap((tab) => (tab === shown ? [] : pages[tab.name].map((one) => onTab(tab, one))));
   };
   for (const tab of tabs) tab.onPress = () => show(tab);
   show(tabs[0]);

@@ -31,7 +31,7 @@ function accessibilityOf(screen) {
       return tree;
     },
     search: async (info, isWanted) => (controls(info).some(({ name }) => isWanted(name)) ? controls(info) : []),
-    tucked: async (info, behind) => windowOf(info)?.tucked?.filter((one) => one.behind === behind) ?? [],
+    unopened: async (info, behind) => windowOf(info)?.unopened?.filter((one) => one.behind === behind) ?? [],
     inspect: async (info, id) => controls(info).find((control) => control.id === id),
     options: async (info, id) => find(info, id).options,
     // Like the real ones, it reaches past a modal dialog.

@@ -1,13 +1,13 @@
 // Choosing from what opens: the items of menus, and the options of a select.
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import { centerOf, contains, grown, type Point, type Rect, right, sharedColumns } from '../../base/geometry.ts';
-import type { TuckedControl } from '../accessibility.ts';
+import type { UnopenedControl } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, isInTopLine, isOperable } from '../elements/element.ts';
 import { pixelAt } from '../elements/from-pixels.ts';
 import { WantedName } from '../elements/names.ts';
 import { survey } from '../elements/survey.ts';
-import { pathOf, readTucked, suggestTucked, withName } from '../elements/tucked.ts';
+import { pathOf, readUnopened, suggestUnopened, withName } from '../elements/unopened.ts';
 import { whileHolding } from '../input/gestures.ts';
 import { parseChord } from '../input/keys.ts';
 import { Search } from '../resolve/search.ts';
@@ -31,7 +31,7 @@ const CLOSING_MS = 200;
 
 type Accepts = (element: Element) => boolean;
 
-const isMiss = (error: unknown): boolean => error instanceof DaError && error.code === 'NOT_FOUND';
+const isMiss = (error: unknown): boolean => hasCode(error, 'NOT_FOUND');
 
 function listOf(names: readonly string[]): string {
   const distinct = [...new Set(names)].filter((name) => name !== '');
@@ -93,11 +93,11 @@ export interface MenuChoice extends Outcome {
 }
 
 /** The items of the closed menus, where the program tells them. */
-async function closedItems(context: DesktopContext, window: string | undefined): Promise<readonly TuckedControl[]> {
+async function closedItems(context: DesktopContext, window: string | undefined): Promise<readonly UnopenedControl[]> {
   const view = await resolveView(context, { window }).catch((error) =>
     isMiss(error) ? undefined : Promise.reject(error),
   );
-  return view?.stack.menus.length === 0 ? readTucked(context, view.window, 'menu') : [];
+  return view?.stack.menus.length === 0 ? readUnopened(context, view.window, 'menu') : [];
 }
 
 /** An item's name alone stands for its path, unless it is on show or several menus have it. */
@@ -159,7 +159,7 @@ export async function chooseFromMenu(
       const names = await namesShown(context, scope, isListed);
       await closeList(context, popupCount, depth > 0 && names.length > 0);
       const where = depth === 0 ? 'the menu bar' : `the menu ${quote(chosen.join(' > '))}`;
-      const elsewhere = suggestTucked(await closedItems(context, scope), path[path.length - 1]);
+      const elsewhere = suggestUnopened(await closedItems(context, scope), path[path.length - 1]);
       const reason = [`${where} has no ${quote(name)}, only ${listOf(names)}`, elsewhere].filter(Boolean).join('. ');
       throw new DaError('NOT_FOUND', reason, 'Use one of those.');
     }

@@ -1,4 +1,4 @@
-// The one rule for whether an element goes by a name. It never matches across a sign, a digit or a joined word.
+// The one rule for whether a name matches an element. It never matches across a sign, a digit or a joined word.
 import { LRUCache } from 'lru-cache';
 import { foldText } from '../../vision/match/folding.ts';
 import type { Role } from '../accessibility.ts';

@@ -1,5 +1,5 @@
 // Finds the one element that an action's name stands for, and waits for it if it is not there yet.
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError, hasCode, quote } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
 import { CONTAINERS, type Element, isInTopLine, isOperable, isTextField } from '../elements/element.ts';
 import { CLOSENESS, isSlip } from '../elements/names.ts';
@@ -114,7 +114,7 @@ class Resolution {
   async look(): Promise<Resolved | undefined> {
     const { displayId, region, window, byDefault } = this.#options;
     const view = await resolveView(this.#context, { displayId, region, window }, byDefault).catch((error: unknown) => {
-      if (!(error instanceof DaError && error.code === 'NOT_FOUND')) throw error;
+      if (!hasCode(error, 'NOT_FOUND')) throw error;
       this.miss = () => error.reason;
       return undefined;
     });

@@ -1,8 +1,8 @@
 // A snapshot in about a third of the tokens, for an agent that acts by name: no places, no toolbars, and few refs.
 import { quote } from '../../base/errors.ts';
-import type { TuckedControl } from '../accessibility.ts';
+import type { UnopenedControl } from '../accessibility.ts';
 import { type Element, has, isInPage, MAX_SHOWN_LENGTH, PASSIVE } from '../elements/element.ts';
-import { pathOf } from '../elements/tucked.ts';
+import { pathOf } from '../elements/unopened.ts';
 import type { Entry } from './entries.ts';
 import { bounded, differences, OCR_HEADING, placeOf, shownStates } from './outline.ts';
 import type { Snapshot } from './snapshots.ts';
@@ -121,10 +121,10 @@ function linesOf(snapshot: Snapshot, listed: readonly Line[]): string[] {
   return [...linesWhere(true), ...(fromOcr.length > 0 ? [OCR_HEADING, ...fromOcr] : [])];
 }
 
-export function tuckedLines(controls: readonly TuckedControl[]): string[] {
+export function unopenedLines(controls: readonly UnopenedControl[]): string[] {
   return [...Map.groupBy(controls, pathOf)].flatMap(([path, inside]) => {
     const isField = (name: string): boolean => inside.some((other) => other.role !== 'label' && other.name === name);
-    const isWorthListing = ({ role, name }: TuckedControl): boolean =>
+    const isWorthListing = ({ role, name }: UnopenedControl): boolean =>
       role === 'label'
         ? name.length <= MAX_LABEL_LENGTH && !isField(name)
         : name !== '' && role !== 'tab' && role !== 'icon';
@@ -138,8 +138,8 @@ export function tuckedLines(controls: readonly TuckedControl[]): string[] {
   });
 }
 
-function otherTabLines(controls: readonly TuckedControl[]): string[] {
-  const lines = tuckedLines(controls);
+function otherTabLines(controls: readonly UnopenedControl[]): string[] {
+  const lines = unopenedLines(controls);
   if (Buffer.byteLength(lines.join('\n')) <= MAX_TAB_BYTES) return lines;
   return [`Other tabs, which find searches: ${[...new Set(controls.map(pathOf))].join(' | ')}`];
 }
@@ -150,13 +150,13 @@ function headingOf({ view: { window, stack } }: Snapshot, suffix = ''): string {
   return `${window ? `Window ${quote(window.title)}` : 'The screen'}${beside}${suffix}`;
 }
 
-/** `tucked` are the controls on the window's other tabs. */
-export function briefOf(snapshot: Snapshot, tucked: readonly TuckedControl[]): string {
+/** `unopened` are the controls on the window's other tabs. */
+export function briefOf(snapshot: Snapshot, unopened: readonly UnopenedControl[]): string {
   const isTool = toolbarTest(snapshot);
   const listed = [...snapshot.entries].filter(([, entry]) => !isTool(entry.element) && !isMute(entry));
   const leftOut = snapshot.entries.size - listed.length;
   const notes = [...snapshot.notes, ...(leftOut >= MIN_TOOLBAR_BUTTONS ? [`${leftOut} icons are left out.`] : [])];
-  return bounded([headingOf(snapshot), ...notes, ...linesOf(snapshot, listed), ...otherTabLines(tucked)], MAX_BYTES);
+  return bounded([headingOf(snapshot), ...notes, ...linesOf(snapshot, listed), ...otherTabLines(unopened)], MAX_BYTES);
 }
 
 /** What differs from an earlier snapshot of the same window. Undefined where most of it is new. */

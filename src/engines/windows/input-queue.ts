@@ -19,7 +19,7 @@ export function focusIn(api: Win32, window: Handle): { control: number; isInMenu
 
 export class InputQueue {
   readonly #api: Win32;
-  /** A window that was still unpainted at the end of a wait. Some never paint, and must not cost each wait its limit. */
+  /** A window that was still unpainted at the end of a wait. Some never paint, so it is not waited for again. */
   #unpainted: number | undefined;
 
   constructor(api: Win32) {

@@ -38,7 +38,7 @@ function splitSecrets(parts: readonly Part[], window: WindowInfo, secrets: Secre
   return found;
 }
 
-export function maskParts<T extends Part>(parts: readonly T[], window: WindowInfo, secrets: Secrets): T[] {
+function maskParts<T extends Part>(parts: readonly T[], window: WindowInfo, secrets: Secrets): T[] {
   const split = splitSecrets(parts, window, secrets);
   // Running text may be cut into several labels or cells. Single characters are more likely keys or links to pages.
   const texts = parts.filter(({ role, name }) => (role === 'label' || role === 'cell') && name.length > 1);
@@ -55,7 +55,7 @@ export function maskParts<T extends Part>(parts: readonly T[], window: WindowInf
 }
 
 function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
-  const { read, search, inspect, options, readAll, tucked } = guarded(inner, {});
+  const { read, search, inspect, options, readAll, unopened } = guarded(inner, {});
 
   /** Whether one box holds a part of a secret shows only beside the others, so the window is read if it may. */
   async function maskApart<T extends Part>(parts: readonly T[], window: WindowInfo): Promise<T[]> {
@@ -98,7 +98,7 @@ function maskingTrees(inner: Accessibility, secrets: Secrets): Accessibility {
           const control = await inspect(window, ...rest);
           return control && (await maskApart([control], window))[0];
         }),
-      tucked: tucked && (async (window, ...rest) => maskParts(await tucked(window, ...rest), window, secrets)),
+      unopened: unopened && (async (window, ...rest) => maskParts(await unopened(window, ...rest), window, secrets)),
       options: options && (async (...args) => secrets.mask(await options(...args))),
     },
   );

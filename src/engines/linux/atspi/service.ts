@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { within } from '../../../base/async.ts';
 import { DaError, messageOf, quote } from '../../../base/errors.ts';
 import type { Point } from '../../../base/geometry.ts';
-import type { Control, ControlAction, DocumentTree, Tree, TuckedControl } from '../../../desktop/accessibility.ts';
+import type { Control, ControlAction, DocumentTree, Tree, UnopenedControl } from '../../../desktop/accessibility.ts';
 import type { WindowInfo } from '../../../desktop/engine.ts';
 import { waitUntil } from '../../../desktop/waiting.ts';
 import type { AccessibilityService } from '../../accessibility-on-demand.ts';
@@ -19,7 +19,7 @@ import { JOINING_MS } from './switch.ts';
 import { ownerOf } from './text.ts';
 import { findToplevel, isUnchanged, refreshed, type Toplevel } from './toplevels.ts';
 
-import { tuckedControls } from './tucked.ts';
+import { unopenedControls } from './unopened.ts';
 
 const START_LIMIT_MS = 5000;
 const FIRST_LIST_LIMIT_MS = 2000;
@@ -76,9 +76,9 @@ export class AtSpi implements AccessibilityService {
     return toplevel === 'silent' ? { parts: [], gap: toplevel } : toplevel && readDocument(toplevel, id, signal);
   }
 
-  async tucked(window: WindowInfo, behind: TuckedControl['behind']): Promise<TuckedControl[]> {
+  async unopened(window: WindowInfo, behind: UnopenedControl['behind']): Promise<UnopenedControl[]> {
     const toplevel = await this.#find(window);
-    return toplevel && toplevel !== 'silent' ? tuckedControls(toplevel, behind) : [];
+    return toplevel && toplevel !== 'silent' ? unopenedControls(toplevel, behind) : [];
   }
 
   options(window: WindowInfo, id: string): Promise<string[] | undefined> {

@@ -1,5 +1,6 @@
 // AT-SPI's numbers for roles and states (atspi-constants.h), and what they mean here.
 import type { Role, State } from '../../../desktop/accessibility.ts';
+import { statesWhere } from '../../states.ts';
 
 export const AtRole = {
   alert: 2,
@@ -170,5 +171,5 @@ export function statesOf(role: Role, atRole: number, states: StateSet): State[] 
       role === 'input' && !isDisabled && (has(states, 'readOnly') || (!has(states, 'editable') && !isSteppedField)),
     multiline: role === 'input' && has(states, 'multiLine') && !isSteppedField,
   };
-  return (Object.keys(holds) as State[]).filter((state) => holds[state]);
+  return statesWhere(holds);
 }

@@ -1,6 +1,6 @@
 // Reads what a window keeps on its other tabs and in its closed menus, without opening them.
 import { within } from '../../../base/async.ts';
-import { MAX_PREVIEW_LENGTH, type Opener, type TuckedControl } from '../../../desktop/accessibility.ts';
+import { MAX_PREVIEW_LENGTH, type Opener, type UnopenedControl } from '../../../desktop/accessibility.ts';
 import { describe } from './describing.ts';
 import { childNode, factsOf, isGone, type Node } from './node.ts';
 import type { Toplevel } from './toplevels.ts';
@@ -32,15 +32,15 @@ const openerOf = ({ id, name, states }: Node, isOpen = has(states, 'selected')):
   isOpen,
 });
 
-class TuckedWalk {
-  readonly #behind: TuckedControl['behind'];
+class UnopenedWalk {
+  readonly #behind: UnopenedControl['behind'];
   #nodeCount = 0;
 
-  constructor(behind: TuckedControl['behind']) {
+  constructor(behind: UnopenedControl['behind']) {
     this.#behind = behind;
   }
 
-  async visit(node: Node, path: readonly Opener[], depth: number): Promise<TuckedControl[]> {
+  async visit(node: Node, path: readonly Opener[], depth: number): Promise<UnopenedControl[]> {
     const { role, states, object } = node;
     const isMenuPart = MENU_PARTS.has(role);
     const isOfOtherSort = this.#behind === 'tab' ? role === AtRole.menuBar : role === AtRole.pageTabList;
@@ -94,11 +94,14 @@ class TuckedWalk {
 }
 
 /** Empty where there are too many to read, since a name that occurs once in a part of them may still have a twin. */
-export async function tuckedControls({ node }: Toplevel, behind: TuckedControl['behind']): Promise<TuckedControl[]> {
+export async function unopenedControls(
+  { node }: Toplevel,
+  behind: UnopenedControl['behind'],
+): Promise<UnopenedControl[]> {
   return (
     (await within(
       LIMIT_MS,
-      new TuckedWalk(behind).visit(node, [], 0).catch(() => []),
+      new UnopenedWalk(behind).visit(node, [], 0).catch(() => []),
     )) ?? []
   );
 }

@@ -1,6 +1,6 @@
 // What a window keeps on its other tabs and in its closed menus.
 import { quote } from '../../base/errors.ts';
-import type { TuckedControl } from '../accessibility.ts';
+import type { UnopenedControl } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import type { WindowInfo } from '../window-info.ts';
 import { type Element, isInPage } from './element.ts';
@@ -10,26 +10,26 @@ const MAX_SUGGESTIONS = 6;
 /** Shorter words, such as "to" and "of", are shared by names that have nothing to do with each other. */
 const MIN_TELLING_LENGTH = 3;
 
-export async function readTucked(
+export async function readUnopened(
   { desktop }: DesktopContext,
   window: WindowInfo | undefined,
-  behind: TuckedControl['behind'],
-): Promise<readonly TuckedControl[]> {
+  behind: UnopenedControl['behind'],
+): Promise<readonly UnopenedControl[]> {
   const { accessibility } = await desktop.engine();
-  return (window && !window.isDenied && (await accessibility?.tucked?.(window, behind))) || [];
+  return (window && !window.isDenied && (await accessibility?.unopened?.(window, behind))) || [];
 }
 
 /** The tabs of an editor or a browser are documents, and a name in another document is not what a call means. */
 export const holdsDocuments = (elements: readonly Element[]): boolean =>
   elements.some((element) => element.control && (isInPage(element) || element.kind.startsWith('menu')));
 
-export const pathOf = ({ path }: TuckedControl): string => path.map(({ name }) => name).join(' > ');
+export const pathOf = ({ path }: UnopenedControl): string => path.map(({ name }) => name).join(' > ');
 
-export const withName = (controls: readonly TuckedControl[], wanted: WantedName): TuckedControl[] =>
+export const withName = (controls: readonly UnopenedControl[], wanted: WantedName): UnopenedControl[] =>
   controls.filter(({ name, role }) => wanted.closenessTo(tidy(name), { kind: role, source: 'tree' }) !== undefined);
 
 /** A sentence that names those that share the most words with a name, and where they are. Empty if none does. */
-export function suggestTucked(controls: readonly TuckedControl[], name: string): string {
+export function suggestUnopened(controls: readonly UnopenedControl[], name: string): string {
   const words = wordsOf(name).filter((word) => word.length >= MIN_TELLING_LENGTH || /[^\p{ASCII}]/u.test(word));
   const suggestions = controls
     .map((control) => {
