@@ -55,7 +55,7 @@ test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000
     });
     if (turn % 5 === 0) return ['da_type', type()];
     if (turn % 5 === 1) return ['da_click', click()];
-    if (turn % 50 === 2) return ['da_click', { ref: client.button }, client.presses++];
+    if (turn % 50 === 2) return ['da_click', { ref: client.button }];
     const others = {
       3: () => ['da_snapshot', { window: TITLE }],
       4: () => ['da_screenshot', {}],
@@ -77,6 +77,14 @@ test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000
     return others[turn % 50]?.() ?? [['da_window_list', 'da_get_mouse_position', 'da_list_displays'][turn % 3], {}];
   }
 
+  async function takeTurn(client) {
+    const [tool, args] = nextCall(client);
+    const { isError, text } = await client.agent.try(tool, args);
+    // A press through the other server changes the text beside the button, so its ref may rightly be refused.
+    if (isError && !(args.ref && text.startsWith('STALE: the texts around'))) throw new Error(text);
+    if (args.ref && !isError) client.presses++;
+  }
+
   const footprints = [];
   const began = performance.now();
   for (let round = 0; round < ROUNDS; round++) {
@@ -85,7 +93,7 @@ test('20,000 mixed calls from four clients of two servers', { timeout: 1_800_000
         // Only stdio promises to keep the order of calls that overlap.
         const atOnce = client.agent === local ? 10 : 1;
         for (let done = 0; done < CALLS / ROUNDS / clients.length; done += atOnce)
-          await Promise.all(Array.from({ length: atOnce }, () => client.agent.call(...nextCall(client).slice(0, 2))));
+          await Promise.all(Array.from({ length: atOnce }, () => takeTurn(client)));
       }),
     );
     await local.call('da_wait_for_idle');
