@@ -143,3 +143,17 @@ test('a narrow field of which OCR reads only the start is unconfirmed, and not c
   const { data } = await call('da_element', { action: 'set', name: 'Width', value: '100' });
   expect([data?.confirmed, narrow.value]).toEqual([false, '100']);
 });
+
+test('a button that the step before enables a moment later is pressed, and one that stays disabled is refused', async () => {
+  const { screen, call } = startInMemory();
+  const save = widget('button', 'Save', 20, 80, { states: ['disabled'] });
+  const enableSoon = (value) => {
+    setTimeout(() => save.states.pop(), 100);
+    return value;
+  };
+  screen.open('Save As', [field('Name', 20, 20, { onValue: enableSoon }), save]);
+  expect((await call('da_element', { action: 'press', name: 'Save' })).code).toBe('DISABLED');
+  await call('da_element', { action: 'set', name: 'Name', value: 'notes.txt' });
+  await call('da_element', { action: 'press', name: 'Save' });
+  expect(screen.pressed).toEqual(['Save']);
+});

@@ -1,11 +1,10 @@
 // One element during one call: it is checked, acted on, and read back.
 import { pause } from '../../base/async.ts';
 import { DaError, quote } from '../../base/errors.ts';
-import { centerOf, contains, type Point } from '../../base/geometry.ts';
+import type { Point } from '../../base/geometry.ts';
 import type { Accessibility, ControlAction } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { describeElement, type Element, has } from '../elements/element.ts';
-import { twinKey } from '../elements/rows.ts';
 import { type Survey, survey, surveyTrees } from '../elements/survey.ts';
 import type { WindowInfo } from '../engine.ts';
 import { click, moveAnd, whileHolding } from '../input/gestures.ts';
@@ -14,7 +13,7 @@ import { type NameOptions, resolveName } from '../resolve/by-name.ts';
 import { type Located, locate } from '../resolve/by-ref.ts';
 import { isSamePlace, sameInRow } from '../resolve/freshness.ts';
 import type { Match } from '../resolve/matching.ts';
-import { follow, isInRow, type Reference, referenceTo, stale } from '../resolve/reference.ts';
+import { type Reference, referenceTo, stale, successorOf } from '../resolve/reference.ts';
 import type { Search } from '../resolve/search.ts';
 import type { ScreenWatch } from '../settling.ts';
 import { TIMES } from '../timing.ts';
@@ -129,6 +128,7 @@ export class ElementHandle {
     await this.current();
     if (this.element.control) {
       requireUsable(this.element, this.#found?.stack, true);
+      if (!allowsDisabled && has(this.element, 'disabled')) await this.#untilEnabled();
       if (scrolls && this.element.visibility === 'outOfView') await this.scrollIntoView();
     }
     await (this.#isByTree ? this.#checkByTree() : this.#checkAgain(true));
@@ -256,6 +256,13 @@ export class ElementHandle {
     return found;
   }
 
+  /** A form enables its button a moment after its field has changed, as GTK's file dialog does. */
+  async #untilEnabled(): Promise<void> {
+    const { desktop, signal } = this.context;
+    const wait = { timeoutMs: TIMES.outcome - desktop.history.msSinceInput, intervalMs: 10, signal };
+    await waitUntil(wait, async () => (has((await this.#findAgain()).element, 'disabled') ? undefined : true));
+  }
+
   async #checkOnce(): Promise<void> {
     if (this.#isByTree && !this.#isChecked) await this.#checkAgain(false);
   }
@@ -307,7 +314,6 @@ export class ElementHandle {
     if (isForPointer) this.#placeCheckedAt = performance.now();
   }
 
-  /** A page may replace a control with a copy, and what OCR sees has no identity but its place and its label. */
   async #findSuccessor(): Promise<Element | undefined> {
     const { context, element: then } = this;
     const [layout, stack] = await Promise.all([context.desktop.layout(), Stack.of(context.desktop)]);
@@ -317,15 +323,8 @@ export class ElementHandle {
     const view = window ? viewOf(layout, stack, window) : { ...this.#reference.view, layout, stack };
     const look = await (then.control ? surveyTrees(context, view) : survey(context, view));
     this.#found = { ...this.#found, survey: look };
-    const { row } = this.#reference;
-    const alike = look.elements.filter((other) => twinKey(other) === twinKey(then) && isInRow(other, row, look));
-    const isInPlace = ({ box, kind }: Element): boolean => kind === then.kind && contains(box, centerOf(then.box));
-    if (!then.control)
-      return (
-        follow(this.#reference, look) ?? look.elements.find((other) => isInPlace(other) && other.value !== undefined)
-      );
-    const successor = alike.length === 1 ? alike[0] : alike.find(isInPlace);
-    if (successor) this.#anchor = look.rows.anchorOf(successor);
+    const successor = successorOf(this.#reference, then, look);
+    if (successor && then.control) this.#anchor = look.rows.anchorOf(successor);
     return successor;
   }
 

@@ -1,5 +1,5 @@
 import { DaError } from '../../base/errors.ts';
-import type { Point } from '../../base/geometry.ts';
+import { centerOf, contains, type Point } from '../../base/geometry.ts';
 import { type Element, identityOf } from '../elements/element.ts';
 import { looksAlike, type RowContext, twinKey } from '../elements/rows.ts';
 import type { Survey } from '../elements/survey.ts';
@@ -83,4 +83,18 @@ export function follow(
   if (control) return undefined;
   const isAlone = inRow.length === 1 && !row.hasTwins && (alike.length === 1 || row.texts.length > 0);
   return isAlone ? inRow[0] : inRow.find((element) => isUnmoved(element, then));
+}
+
+/**
+ * What an element has become after an action. A page may replace a control with a copy, and what OCR sees has no identity
+ * but its place and its label.
+ */
+export function successorOf(reference: Reference, then: Element, look: Survey): Element | undefined {
+  const isInPlace = ({ box, kind }: Element): boolean => kind === then.kind && contains(box, centerOf(then.box));
+  if (!then.control)
+    return follow(reference, look) ?? look.elements.find((other) => isInPlace(other) && other.value !== undefined);
+  const alike = look.elements.filter(
+    (other) => twinKey(other) === twinKey(then) && isInRow(other, reference.row, look),
+  );
+  return alike.length === 1 ? alike[0] : alike.find(isInPlace);
 }
