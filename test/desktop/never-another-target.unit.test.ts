@@ -75,6 +75,7 @@ const WITHOUT_BUTTON = [
   ['cards', 'none', 8, 2, { type: 'cover', at: 72 }],
   ['evenStack', 'flat', 6, 4, { type: 'scroll', at: 0 }],
   ['evenStack', 'flat', 7, 6, { type: 'scroll', at: 31 }, 4],
+  ['evenStack', 'nested', 8, 2, { type: 'scroll', at: 140 }],
   ['buttonOnTop', 'flat', 5, 3, { type: 'scroll', at: 172 }],
 ];
 

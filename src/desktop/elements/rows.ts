@@ -205,6 +205,14 @@ export class Rows {
       const own = this.#membersByTree(twin, twinCounts, twins.length > 1);
       if (own) shares.set(twin, { own, doubtful: [], around: [] });
     }
+    // In a list whose entries have containers, one without texts is cut off by the edge of the view.
+    const listOf = ({ control }: Element): string | undefined => {
+      const ancestors = control?.ancestors ?? [];
+      return ancestors[ancestors.findIndex(({ id }) => twinCounts.get(id) === 1) - 1]?.id;
+    };
+    const lists = new Set([...shares.keys()].flatMap((twin) => listOf(twin) ?? []));
+    for (const twin of twins)
+      if (!shares.has(twin) && lists.has(listOf(twin) ?? '')) shares.set(twin, { own: [], doubtful: [], around: [] });
     if (shares.size === twins.length) return shares;
     const placed = twins.filter(({ box }) => box.height > 0);
     for (const [twin, share] of this.#divideByPlace(placed, new Set(twins)))
