@@ -51,7 +51,9 @@ export class Connection {
 
   static async open(name: string, authorityFile: string | undefined): Promise<Connection> {
     try {
-      const options = { display: name, auth: await cookieFor(name, authorityFile), bufferRequests: true };
+      // Each write wakes the X server, so the questions of one turn of the event loop go out together.
+      const bufferRequests = { flushOnReply: false };
+      const options = { display: name, auth: await cookieFor(name, authorityFile), bufferRequests };
       const display = await new Promise<XDisplay>((resolve, reject) => {
         const timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_TIMEOUT_MS);
         const fail = (error: Error): void => {

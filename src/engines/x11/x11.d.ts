@@ -226,7 +226,7 @@ declare module 'x11' {
 
   const x11: {
     createClient(
-      options: { display: string; auth: { name: string; data: string }; bufferRequests: boolean },
+      options: { display: string; auth: { name: string; data: string }; bufferRequests: { flushOnReply: boolean } },
       callback: (error: Error | undefined, display: XDisplay) => void,
     ): Client;
     parseDisplay(display: string): { host: string; displayNum: string };
