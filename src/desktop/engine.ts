@@ -41,6 +41,8 @@ export interface Pointer {
   readonly keepsOrder?: boolean;
   /** Throws if input may not go to one of the points. A gesture asks before it begins. */
   checkPath?(points: readonly Point[]): Promise<void>;
+  /** Says that input is about to follow, so that the engine can ask what it must know meanwhile. */
+  prepare?(): void;
   position(): Promise<Point>;
   move(to: Point): Promise<void>;
   press(button: Button): Promise<Release>;

@@ -38,6 +38,11 @@ export const optionalSpot = { x: z.number().optional(), y: z.number().optional()
 /** A list of windows that is newer than this saves a click the time of taking one. */
 const MAX_LIST_AGE_MS = 1000;
 
+function prepared(pointer: Pointer): Pointer {
+  pointer.prepare?.();
+  return pointer;
+}
+
 const invalid = (cause: string, nextStep: string): DaError => new DaError('INVALID_ARGUMENT', cause, nextStep);
 
 /** Some models fill in every optional number with 0. */
@@ -116,7 +121,7 @@ export async function aim(
   const hasPoints = spots.some(({ ref: name }) => name === undefined);
   const [layout, pointer, stack] = await Promise.all([
     desktop.layout(),
-    desktop.need('pointer'),
+    desktop.need('pointer').then(prepared),
     hasPoints ? stackForPoints(context) : undefined,
   ]);
   const points = spots.flatMap(({ x, y }) => (x !== undefined && y !== undefined ? { x, y } : []));

@@ -3,8 +3,10 @@ import type { WindowEvents } from './window-events.ts';
 
 /** An idle server stops listening after this long, so that other programs' windows do not wake it. */
 const LISTEN_MS = 30_000;
+/** Another round trip would take about this long itself, and so would bring nothing newer. */
+const JUST_ANSWERED_MS = 0.5;
 
-/** Gives a counter that rises whenever a window or a popup may have appeared. Reading it costs one round trip. */
+/** Gives a counter that rises whenever a window or a popup may have appeared. Reading it costs at most one round trip. */
 export function arrivalCounter(x: Connection, events: WindowEvents): () => Promise<number> {
   let count = 0;
   let properties: readonly number[] | undefined;
@@ -31,7 +33,7 @@ export function arrivalCounter(x: Connection, events: WindowEvents): () => Promi
     // A window that changes its class, as LibreOffice's does, has become another program's.
     properties ??= await Promise.all([x.atom('_NET_CLIENT_LIST'), x.atom('WM_CLASS')]);
     expiry = expiry?.refresh() ?? listen();
-    await x.sync();
+    if (performance.now() - x.lastAnswer > JUST_ANSWERED_MS) await x.sync();
     return count;
   };
 }

@@ -45,6 +45,8 @@ export class Connection {
   readonly client: Client;
   readonly screen: XScreen;
   readonly root: number;
+  /** When the server last answered, on the clock of `performance.now`. All earlier events had arrived by then. */
+  lastAnswer = -Infinity;
   readonly #pending = new Set<(error: Error) => void>();
   readonly #atoms = new Map<string, Promise<number>>();
   #lost: DaError | undefined;
@@ -104,6 +106,7 @@ export class Connection {
       this.#pending.add(reject);
       send((error, reply) => {
         this.#pending.delete(reject);
+        this.lastAnswer = performance.now();
         if (error) reject(new RequestError(`The X server refused a request: ${error.message}`));
         else resolve(reply);
         return true;

@@ -66,6 +66,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     pointer:
       xtest &&
       createPointer(x, xtest, backlog, {
+        prepare: () => Promise.all([unlocked(), keyboard?.readModifiers()]),
         beforeMove: (to) => Promise.all([unlocked(), person.uncover(to), keyboard?.readModifiers()]),
         beforePress: (position) => Promise.all([grabs.requirePointer(position), keyboard?.requireNoOtherModifiers()]),
       }),

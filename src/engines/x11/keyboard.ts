@@ -58,8 +58,9 @@ export class X11Keyboard implements Keyboard {
     this.#inputMethods = inputMethods;
   }
 
-  /** Reads which modifiers others hold. A move does so along with its own checks, which saves its click a round trip. */
+  /** Reads which modifiers others hold. That none is held stays true for a moment, which saves a click a round trip. */
   async readModifiers(): Promise<number> {
+    if (this.#others.mask === 0 && performance.now() < this.#others.until) return 0;
     const ownMask = this.#heldMask;
     const mask = modifiersOf(await this.#state()) & ~ownMask;
     this.#others = { mask, until: performance.now() + MODIFIERS_FRESH_MS };
@@ -68,8 +69,7 @@ export class X11Keyboard implements Keyboard {
 
   /** Refuses a click or a scroll to which a modifier that someone else holds would be added. */
   async requireNoOtherModifiers(): Promise<void> {
-    const { mask, until } = this.#others;
-    refuseModifiers(mask === 0 && performance.now() < until ? mask : await this.readModifiers());
+    refuseModifiers(await this.readModifiers());
   }
 
   async hold(keys: readonly Key[]): Promise<Release> {

@@ -13,6 +13,8 @@ const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 
 /** Each refuses the input by throwing. */
 export interface PointerChecks {
+  /** Asks early what the others need. They ask again if that fails or has become old. */
+  prepare(): Promise<unknown>;
   beforeMove(to: Point): Promise<unknown>;
   /** Also before a scroll. */
   beforePress(position: () => Promise<Point>): Promise<unknown>;
@@ -65,6 +67,7 @@ export function createPointer(
       return backlog.hasReadKeymap;
     },
     position,
+    prepare: () => void checks.prepare().catch(() => undefined),
     async move(to) {
       const sent = order.run(async () => {
         // Waiting between the move and its click would give a person time to move the pointer.
