@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
@@ -7,7 +8,8 @@ export interface Patch {
   readonly package: string;
   /** The file's path inside the package. */
   readonly file: string;
-  readonly contents: string;
+  /** The new text, or how to make it from the old. */
+  readonly contents: string | ((source: string) => string);
 }
 
 /** A file of this project, as a string literal that a patch can import. */
@@ -16,6 +18,23 @@ export const projectFile = (path: string): string => JSON.stringify(resolve(path
 /** The x11 package also holds an X server and bindings for GL, video and 3D, which would only lengthen every start. */
 const UNUSED_IN_X11 = ['xserver/index', 'ext/glx', 'ext/render', 'ext/xv', 'ext/dri3', 'ext/present', 'ext/apple-wm'];
 
+/** The member that each kind of JSON-RPC message must have, or must lack. */
+const MESSAGE_MARKS = {
+  Request: 'value?.method !== void 0',
+  Notification: 'value?.id === void 0',
+  ResultResponse: 'value?.result !== void 0',
+  ErrorResponse: 'value?.error !== void 0',
+};
+
+/** The SDK asks of each message several times what kind it is, and a schema takes long to say no. */
+function withQuickGuards(source: string): string {
+  return Object.entries(MESSAGE_MARKS).reduce((patched, [kind, mark]) => {
+    const guard = `const isJSONRPC${kind} = (value) => `;
+    if (!patched.includes(guard)) throw new Error(`The SDK has no isJSONRPC${kind} to patch.`);
+    return patched.replace(guard, `${guard}${mark} && `);
+  }, source);
+}
+
 const COMMON_PATCHES: readonly Patch[] = [
   ...UNUSED_IN_X11.map((name) => ({ package: 'x11', file: `lib/${name}.js`, contents: '' })),
   {
@@ -23,6 +42,7 @@ const COMMON_PATCHES: readonly Patch[] = [
     file: 'dist/shimsNode.mjs',
     contents: `export * from ${projectFile('scripts/build/sdk-shims.ts')};`,
   },
+  { package: '@modelcontextprotocol/server', file: 'dist/src-Bhyim4Xz.mjs', contents: withQuickGuards },
 ];
 
 const folderOf = (patch: Patch): string => `node_modules/${patch.package}/`;
@@ -34,7 +54,10 @@ function applying(patches: readonly Patch[]): Plugin {
     setup(bundler) {
       for (const patch of patches) {
         const filter = new RegExp(`${folderOf(patch)}${patch.file}$`.replaceAll('/', '[\\\\/]'));
-        bundler.onLoad({ filter }, () => ({ contents: patch.contents }));
+        const { contents } = patch;
+        bundler.onLoad({ filter }, ({ path }) => ({
+          contents: typeof contents === 'string' ? contents : contents(readFileSync(path, 'utf8')),
+        }));
       }
       bundler.onEnd(({ metafile }) => {
         const files = Object.keys(metafile?.inputs ?? {});

@@ -141,6 +141,12 @@ export class Connection {
     this.client.pack_stream.submit(onReply !== undefined);
   }
 
+  /** Sends what is waiting to be sent. */
+  flush(): void {
+    if (this.#lost) throw this.#lost;
+    this.client.pack_stream.flush();
+  }
+
   /** Resolves once the server has carried out every request so far. */
   async sync(): Promise<void> {
     await this.ask((callback) => this.client.GetInputFocus(callback));

@@ -1,3 +1,4 @@
+import { within } from '../../base/async.ts';
 import { DaError } from '../../base/errors.ts';
 import { guarded } from '../../base/guarded.ts';
 import type { Engine } from '../../desktop/engine.ts';
@@ -22,6 +23,8 @@ import { WindowEvents } from './window-events.ts';
 import { WindowTree } from './window-tree.ts';
 import { X11Windows } from './windows.ts';
 import { isXWayland } from './xwayland.ts';
+
+const LAST_INPUT_MS = 500;
 
 /** Connects to the display that an environment names. Launched programs get that environment. */
 export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine & { hasManager(): Promise<boolean> }> {
@@ -82,6 +85,11 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     async close() {
       children.close();
       inputMethods.close();
+      // The X server drops the input that it has not read when its client goes.
+      await within(
+        LAST_INPUT_MS,
+        x.sync().catch(() => undefined),
+      );
       x.close();
       await Promise.all([accessibility.close(), capturer.close()]);
     },

@@ -20,6 +20,10 @@ export interface PointerChecks {
   beforePress(position: () => Promise<Point>): Promise<unknown>;
 }
 
+/**
+ * A move or a release ends once it is sent. The checks before it have just shown that the server answers, and whatever
+ * is asked next is answered after it.
+ */
 export function createPointer(
   x: Connection,
   xtest: Extensions['xtest'],
@@ -81,7 +85,6 @@ export function createPointer(
       } finally {
         if (lastMove === sent) lastMove = undefined;
       }
-      await x.sync();
     },
     press: (button) =>
       sendButtons((physical) => {
@@ -89,7 +92,8 @@ export function createPointer(
         xtest.FakeInput(BUTTON_PRESS, number, 0, x.root, 0, 0);
         return () => {
           xtest.FakeInput(BUTTON_RELEASE, number, 0, x.root, 0, 0);
-          return x.sync();
+          x.flush();
+          return Promise.resolve();
         };
       }),
     async scroll(dx, dy) {

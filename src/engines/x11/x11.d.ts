@@ -153,7 +153,7 @@ declare module 'x11' {
     atom_names: Record<number, string>;
     seq_num: number;
     replies: Record<number, [(body: Buffer, status: number) => Buffer, Callback<Buffer>]>;
-    pack_stream: { put(packet: Buffer): void; submit(expectsReply: boolean): void };
+    pack_stream: { put(packet: Buffer): void; submit(expectsReply: boolean): void; flush(): void };
     require<Name extends keyof Extensions>(name: Name, callback: Callback<Extensions[Name]>): void;
     AllocID(): number;
     ReleaseID(id: number): void;
