@@ -29,7 +29,7 @@ export function requirePlace({ title, isUnplaced }: WindowInfo): void {
 }
 
 /** `stack` saves listing the windows again. */
-export async function resolveScope(desktop: Desktop, args: ScopeArguments, stack?: Stack): Promise<Scope> {
+export async function resolveScope(desktop: Desktop, args: ScopeArguments, stack?: Promise<Stack>): Promise<Scope> {
   const { region, window: name } = args;
   // Some models fill in every optional number with 0.
   const displayId = args.displayId === 0 && (region ?? name) !== undefined ? undefined : args.displayId;
@@ -41,7 +41,7 @@ export async function resolveScope(desktop: Desktop, args: ScopeArguments, stack
   if (region) return { layout, area: layout.regionToPhysical(region) };
   if (name === undefined) return { layout };
   await desktop.need('windows');
-  const window = namedWindow(stack ?? (await Stack.of(desktop, { withPopups: false })), name);
+  const window = namedWindow(await (stack ?? Stack.of(desktop, { withPopups: false })), name);
   if (!window.isVisible) {
     throw new DaError(
       'NOT_FOUND',

@@ -29,6 +29,8 @@ export const TIMES = {
   movingTarget: 1500,
   /** A program that takes longer than this to answer was busy, and may be about to show something else. */
   promptAnswer: 40,
+  /** A step that comes this soon after the windows were listed follows a quick one, in a window that is quick to read. */
+  nextStep: 25,
   /** How long a program may stay busy before it counts as not responding. */
   busyProgram: 5000,
   /** How long a window may take to get the focus, or to be minimised, maximised or closed. */

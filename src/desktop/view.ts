@@ -29,8 +29,8 @@ export async function resolveView(
   args: ScopeArguments,
   byDefault: 'front' | 'everything' = 'front',
 ): Promise<View> {
-  const stack = await Stack.of(desktop);
-  const { layout, area, window } = await resolveScope(desktop, args, stack);
+  const listing = Stack.of(desktop);
+  const [stack, { layout, area, window }] = await Promise.all([listing, resolveScope(desktop, args, listing)]);
   if (window) return viewOf(layout, stack, window);
   if (area) return { layout, stack, area };
   return byDefault === 'front'

@@ -44,9 +44,11 @@ export class Sequence {
     if (this.#pacer.mustWaitBefore(step))
       await person.during(signal, (watched) => this.#pacer.waitBefore(step, watched));
     if (!isQueued(step)) return person.during(signal, (watched) => this.#pacer.track(step, () => step.run(watched)));
-    await person.check();
+    const checked = person.check();
+    // The check runs while the pacer notes the focus, and its failure is thrown below.
+    checked.catch(() => undefined);
     try {
-      return await this.#pacer.track(step, () => step.run(signal));
+      return await this.#pacer.track(step, () => checked.then(() => step.run(signal)));
     } finally {
       if (!signal.aborted) await person.accept();
     }

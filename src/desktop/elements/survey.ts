@@ -1,4 +1,5 @@
 // Looks at a view through the accessibility trees and OCR at once.
+import { isDeepStrictEqual } from 'node:util';
 import { allFinished, pause } from '../../base/async.ts';
 import { DaError, quote } from '../../base/errors.ts';
 import { copyOf, type Frame } from '../../base/frame.ts';
@@ -21,6 +22,12 @@ const MAX_WINDOWS = 8;
 const LAG_RETRY_MS = 80;
 
 type NameTest = (name: string) => boolean;
+
+export interface TreeRequest {
+  readonly isWanted: NameTest;
+  /** A reading that began before the windows were listed. It counts only if the window is still just the same. */
+  readonly early?: { readonly window: WindowInfo; readonly tree: Promise<Tree | undefined> };
+}
 
 interface WindowTree {
   readonly window: WindowInfo;
@@ -114,13 +121,14 @@ function windowsIn({ window: named, area, stack }: View): WindowInfo[] {
   return covers.filter(shows).slice(0, MAX_WINDOWS);
 }
 
-async function readTrees({ desktop }: DesktopContext, view: View, isWanted?: NameTest): Promise<WindowTree[]> {
+async function readTrees({ desktop }: DesktopContext, view: View, wanted?: TreeRequest): Promise<WindowTree[]> {
   const { accessibility } = await desktop.engine();
   // A window's menus may reach beyond it.
   const area = view.window ? view.layout.whole : view.area;
   return Promise.all(
     windowsIn(view).map(async (window) => {
-      const tree = (await accessibility?.read?.(window, isWanted)) ?? { controls: [] };
+      const early = wanted?.early && isDeepStrictEqual(wanted.early.window, window) ? wanted.early.tree : undefined;
+      const tree = (await early) ?? (await accessibility?.read?.(window, wanted?.isWanted)) ?? { controls: [] };
       return { window, tree, elements: elementsOfTree(tree, window, view.stack, area) };
     }),
   );
@@ -137,10 +145,20 @@ async function readPixels(context: DesktopContext, view: View, options: SurveyOp
   return { readings: elements, frames, note };
 }
 
-/** A look that runs no OCR. With `isWanted`, only the elements with such a name are sure to be up to date. */
-export async function surveyTrees(context: DesktopContext, view: View, isWanted?: NameTest): Promise<Survey> {
+/** Steps that follow each other closely mostly stay in one window, whose tree is then read while the windows are listed. */
+export function requestTree({ desktop }: DesktopContext, isWanted: NameTest): TreeRequest {
+  const { lastList } = desktop.history;
+  const isRecent = lastList && performance.now() - lastList.time < TIMES.nextStep;
+  const window = isRecent ? lastList.windows.find(({ isFocused }) => isFocused) : undefined;
+  if (!window || lastList?.own.includes(window)) return { isWanted };
+  const tree = desktop.engine().then(({ accessibility }) => accessibility?.read?.(window, isWanted));
+  return { isWanted, early: { window, tree: tree.catch(() => undefined) } };
+}
+
+/** A look that runs no OCR. With `wanted`, only the elements with such a name are sure to be up to date. */
+export async function surveyTrees(context: DesktopContext, view: View, wanted?: TreeRequest): Promise<Survey> {
   const time = performance.now();
-  return new Survey(view, await readTrees(context, view, isWanted), NO_PIXELS, [], time);
+  return new Survey(view, await readTrees(context, view, wanted), NO_PIXELS, [], time);
 }
 
 /** A look at the controls that have a name, in view or not, with the texts of their rows. */

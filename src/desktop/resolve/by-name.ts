@@ -3,7 +3,7 @@ import { DaError, hasCode, quote } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
 import { CONTAINERS, type Element, isInTopLine, isOperable, isTextField } from '../elements/element.ts';
 import { CLOSENESS, isSlip } from '../elements/names.ts';
-import { type Survey, survey, surveyOutOfView, surveyTrees } from '../elements/survey.ts';
+import { requestTree, type Survey, survey, surveyOutOfView, surveyTrees } from '../elements/survey.ts';
 import type { ScopeArguments } from '../scope.ts';
 import { waitOnScreen } from '../screen-wait.ts';
 import { ScreenWatch } from '../settling.ts';
@@ -113,6 +113,8 @@ class Resolution {
 
   async look(): Promise<Resolved | undefined> {
     const { displayId, region, window, byDefault } = this.#options;
+    // An anchor depends on the rest of the window.
+    const request = this.#search.anchor ? undefined : requestTree(this.#context, this.#isWanted);
     const view = await resolveView(this.#context, { displayId, region, window }, byDefault).catch((error: unknown) => {
       if (!hasCode(error, 'NOT_FOUND')) throw error;
       this.miss = () => error.reason;
@@ -121,9 +123,8 @@ class Resolution {
     if (!view) return undefined;
     if (await this.#raise(view)) return this.look();
     const front = view.isEverything ? viewOf(view.layout, view.stack, view.stack.front) : view;
-    // An anchor depends on the rest of the window, and an open menu may have come since the last look.
-    const isNameEnough = !this.#search.anchor && view.stack.menus.length === 0;
-    const fromTree = await surveyTrees(this.#context, front, isNameEnough ? this.#isWanted : undefined);
+    // An open menu may have come since the last look.
+    const fromTree = await surveyTrees(this.#context, front, view.stack.menus.length === 0 ? request : undefined);
     const treeFindings = this.#find(fromTree);
     const sure = this.#sureOf(treeFindings.matches, fromTree);
     if (sure) return { match: sure, survey: fromTree };

@@ -15,8 +15,13 @@ const ANSWER_MS = 300;
 const MAX_ACTIONS = 8;
 
 export async function actionNames(object: Accessible): Promise<(string | undefined)[]> {
-  const count = Math.min((await object.property<number>('Action.NActions')) ?? 0, MAX_ACTIONS);
-  return Promise.all(range(0, count).map((index) => object.ask<string>('Action.GetName', 'i', index)));
+  const nameOf = (index: number): Promise<string | undefined> => object.ask<string>('Action.GetName', 'i', index);
+  // Nearly every control has one action, so its name is asked for along with the count.
+  const [count = 0, first] = await Promise.all([
+    object.property<number>('Action.NActions'),
+    object.route.toolkit === 'gtk' ? nameOf(0) : undefined,
+  ]);
+  return Promise.all(range(0, Math.min(count, MAX_ACTIONS)).map((index) => (index === 0 && first) || nameOf(index)));
 }
 
 async function press(object: Accessible): Promise<boolean> {

@@ -119,7 +119,10 @@ async function contentOf(
   // Chromium leaves a number field's text as it was when the page loaded.
   if (atRole === AtRole.spinButton && object.route.toolkit === 'chromium')
     return (await object.attributes()).valuetext ?? '';
-  const text = await nestedText(object, maxLength);
+  // One line is short enough to ask for whole, which saves asking for its length first.
+  const isEntry = object.route.toolkit === 'gtk' && has(states, 'singleLine');
+  const line = isEntry ? await object.ask<string>('Text.GetText', 'ii', 0, -1) : undefined;
+  const text = line === undefined ? await nestedText(object, maxLength) : withoutChildren(line).slice(0, maxLength);
   if (text || atRole !== AtRole.spinButton || (text === '' && has(states, 'editable'))) return text;
   return (await object.attributes()).valuetext ?? numberOf(object);
 }

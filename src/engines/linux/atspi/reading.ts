@@ -84,14 +84,15 @@ async function walkWindow(walk: Walk<Node>, toplevel: Toplevel, withPopups: bool
   await Promise.all(popups.map((popup) => walk.add(popup, true)));
 }
 
-export async function readTree(
-  toplevel: Toplevel,
-  withPopups: boolean,
-  isWanted?: (name: string) => boolean,
-): Promise<Tree> {
-  const inspect = (id: string): Promise<Control | undefined> => inspectControl(toplevel, id);
-  const again = isWanted && (await within(REREAD_LIMIT_MS, reread(toplevel, isWanted, inspect)));
-  if (again) return again;
+/** Undefined if the tree has to be walked after all. */
+export function rereadTree(toplevel: Toplevel, isWanted: (name: string) => boolean): Promise<Tree | undefined> {
+  return within(
+    REREAD_LIMIT_MS,
+    reread(toplevel, isWanted, (id) => inspectControl(toplevel, id)),
+  );
+}
+
+export async function readTree(toplevel: Toplevel, withPopups: boolean): Promise<Tree> {
   await untilPagesHaveTrees(toplevel);
   const time = performance.now();
   const nodes: Node[] = [];

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { within } from '../../../base/async.ts';
 import { DaError, messageOf, quote } from '../../../base/errors.ts';
@@ -12,7 +13,7 @@ import { perform, setValue } from './acting.ts';
 import { objectWithId } from './node.ts';
 import { optionsOf } from './options.ts';
 import { pathTo } from './paths.ts';
-import { inspectControl, isControlCovered, readDocument, readTree, searchTree } from './reading.ts';
+import { inspectControl, isControlCovered, readDocument, readTree, rereadTree, searchTree } from './reading.ts';
 import { type Program, Registry } from './registry.ts';
 import { scrollIntoView } from './scrolling.ts';
 import { JOINING_MS } from './switch.ts';
@@ -26,7 +27,7 @@ const FIRST_LIST_LIMIT_MS = 2000;
 const PING_LIMIT_MS = 700;
 const ANSWER_LIMIT_MS = 2000;
 const SCROLL_LIMIT_MS = 8000;
-/** A window that has answered this recently, for the very same description of it, is not asked again. */
+/** A window that has answered this recently, and is described just as it was then, is not asked again. */
 const SAME_STEP_MS = 10;
 const MAX_KNOWN_WINDOWS = 64;
 
@@ -60,10 +61,16 @@ export class AtSpi implements AccessibilityService {
   }
 
   async read(window: WindowInfo, isWanted?: (name: string) => boolean): Promise<Tree> {
+    const known = this.#toplevels.get(window.id);
+    const again = isWanted && known && isUnchanged(known, window) && (await rereadTree(known, isWanted));
+    if (again) {
+      this.#lastFound = { window, toplevel: known, time: performance.now() };
+      return again;
+    }
     const toplevel = await this.#find(window);
     if (toplevel === 'silent') return { controls: [], gap: toplevel };
     // A menu does not say which window it belongs to, but only the focused one can have one open.
-    return toplevel ? readTree(toplevel, window.isFocused, isWanted) : { controls: [] };
+    return toplevel ? readTree(toplevel, window.isFocused) : { controls: [] };
   }
 
   async search(window: WindowInfo, isWanted: (name: string) => boolean, text: string): Promise<Control[]> {
@@ -141,7 +148,12 @@ export class AtSpi implements AccessibilityService {
   async #find(window: WindowInfo): Promise<Toplevel | 'silent' | undefined> {
     if (window.isUnplaced) return undefined;
     const known = this.#toplevels.get(window.id);
-    if (known && this.#lastFound?.window === window && performance.now() - this.#lastFound.time < SAME_STEP_MS)
+    if (
+      known &&
+      this.#lastFound &&
+      isDeepStrictEqual(this.#lastFound.window, window) &&
+      performance.now() - this.#lastFound.time < SAME_STEP_MS
+    )
       return this.#lastFound.toplevel;
     if (known && isUnchanged(known, window)) {
       const refreshing = refreshed(known);
