@@ -1,4 +1,4 @@
-// Installs what a command lacks: `node scripts/setup.mjs build|demo|test|slow|clients|deploy|bench`, through npm.
+// Installs what a command lacks: `node scripts/setup.mjs build|demo|test|slow|clients|deploy|bench|model`, through npm.
 import { installClients } from './setup/clients.mjs';
 import { installCondaPackages } from './setup/conda.mjs';
 import { installPackages } from './setup/packages.mjs';

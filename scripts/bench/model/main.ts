@@ -5,15 +5,16 @@ import { report } from './report.ts';
 import { serve } from './serve.ts';
 import type { Task } from './stage.ts';
 import { TUNING_TASKS } from './tasks/tuning.ts';
+import { UNSEEN_TASKS } from './tasks/unseen.ts';
 import { WAYS } from './ways.ts';
 
-const SETS: Partial<Record<string, Record<string, Task>>> = { tuning: TUNING_TASKS };
+const SETS: Partial<Record<string, Record<string, Task>>> = { unseen: UNSEEN_TASKS, tuning: TUNING_TASKS };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     results: { type: 'string', default: 'build/model' },
-    set: { type: 'string', default: 'tuning' },
+    set: { type: 'string', default: 'unseen' },
     player: { type: 'string' },
   },
 });
