@@ -248,8 +248,8 @@ export class Pipeline {
     const { code, reason, nextStep } = failure;
     // What follows the first line is a report, which may quote the screen.
     const [firstLine, ...report] = nextStep.split('\n');
-    const hint = [this.#policy.withoutMissingTools(firstLine), ...call.notes].join(' ');
-    const advice = [hint, ...report].join('\n');
+    const text = [this.#policy.withoutMissingTools(firstLine), ...report].join('\n');
+    const advice = [text, ...call.notes].join(report.length > 0 ? '\n' : ' ');
     return this.#report(
       call,
       began,

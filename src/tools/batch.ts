@@ -64,7 +64,7 @@ function failure(error: DaError, steps: readonly Step[], results: readonly ToolR
     done === 0 ? 'No step before it ran.' : `${isBrief ? '' : 'These ran:\n'}${report(steps, results, isBrief).text}`;
   const cause = `the batch stopped at step ${done + 1} of ${steps.length} (${steps[done].tool.name}): ${error.reason}`;
   const hasActed = error.hasActed || steps.slice(0, done).some(({ effect }) => effect !== 'reads');
-  return new DaError(error.code, cause, `${error.nextStep}\n${ran}`, { hasActed });
+  return new DaError(error.code, cause, `${error.nextStep} ${ran}`, { hasActed });
 }
 
 function outcome(steps: readonly Step[], results: readonly ToolResult[], isBrief: boolean): ToolResult {
