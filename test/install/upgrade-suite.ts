@@ -25,8 +25,8 @@ const halfThen = (finish) => ({
   },
 });
 
-/** `system` has the `target`, and can `run(file, args, env)` and `startAgent(file)`. */
-export function upgradeSuite(system) {
+/** `system` has the `target`, and can `run(file, args, env)`. */
+export function binariesFor(system) {
   const name = assetName(system.target);
   const fileName = name.replace(/-\w+-\w+(?=\.|$)/, '');
   const newer = readFileSync(binaryFor(system.target));
@@ -44,6 +44,13 @@ export function upgradeSuite(system) {
       files: () => readdirSync(folder).sort(),
     };
   }
+
+  return { name, fileName, newer, install };
+}
+
+/** `system` can also `startAgent(file)`. */
+export function upgradeSuite(system) {
+  const { name, fileName, newer, install } = binariesFor(system);
 
   async function expectRefusal(installed, outcome, cause) {
     expect(outcome).toEqual({ status: 1, output: expect.stringMatching(cause) });

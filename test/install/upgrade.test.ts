@@ -1,19 +1,15 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { chmodSync, copyFileSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Random } from '../../scripts/screens/random.ts';
 import { downloadText } from '../../src/install/download.ts';
 import { Agent } from '../desktops/client.ts';
 import { certificateFor, scratchFolder } from '../desktops/fixtures.ts';
-import { sleep } from '../desktops/processes.ts';
 import { runProgram } from '../desktops/windows.ts';
 import { listen, releaseHandler, serveRelease } from './release-server.ts';
-import { NEW, OLD, upgradeSuite } from './upgrade-suite.ts';
+import { NEW, upgradeSuite } from './upgrade-suite.ts';
 
 const run = (file, args, env) => runProgram([file, ...args], { PATH: process.env.PATH, HOME: scratchFolder(), ...env });
 const { install, name, newer } = upgradeSuite({
@@ -62,33 +58,4 @@ test.for([
 ])('tells a secondary rate limit from another 403 (%#)', async ([headers, body, words]) => {
   const port = await listen(createServer((_, response) => response.writeHead(403, headers).end(body)));
   await expect(downloadText(`http://127.0.0.1:${port}`, { stallMs: 20_000 })).rejects.toThrow(words);
-});
-
-test('killed at 50 random moments, it leaves a working binary, and the next upgrade succeeds', {
-  timeout: 400_000,
-}, async () => {
-  const [{ file, upgrade, version, files }, address, random] = [
-    install(),
-    await serveRelease(name, newer),
-    new Random(5),
-  ];
-  const began = performance.now();
-  await upgrade(address);
-  const wholeMs = performance.now() - began;
-  for (let round = 0; round < 50; round++) {
-    rmSync(file);
-    copyFileSync(`build/older/${name}`, file);
-    const child = spawn(file, ['upgrade'], {
-      env: { DA_MCP_UPDATE_URL: address, HOME: scratchFolder() },
-      stdio: 'ignore',
-    });
-    const ended = once(child, 'exit');
-    await sleep((wholeMs * random.int(5, 110)) / 100);
-    child.kill('SIGKILL');
-    await ended;
-    expect([OLD, NEW]).toContain(await version());
-    expect([(await upgrade(address)).status, await version()]).toEqual([0, NEW]);
-  }
-  await upgrade(address, '--force');
-  expect(files()).toEqual(['da-mcp', 'da-mcp.previous']);
 });
