@@ -34,6 +34,16 @@ def gtk():
     twin.connect('toggled', lambda _: add_field(general, 'Title'))
     general.add(twin)
     add_field(layout, 'Width')
+
+    def ask(opener):
+        question, entry = Gtk.Dialog(title='Question', transient_for=dialog), Gtk.Entry(visible=True)
+        entry.connect('activate', lambda _: (log(opener.get_label(), entry.get_text()), question.destroy()))
+        question.vbox.add(entry)
+        question.run()
+
+    for opener in Gtk.Button(label='Ask by button'), Gtk.CheckButton(label='Ask by checkbox'):
+        opener.connect('clicked', ask)
+        general.add(opener)
     for page, name in [(general, 'General'), (layout, 'Layout')]:
         tabs.append_page(page, Gtk.Label(label=name))
     dialog.vbox.add(tabs)

@@ -21,7 +21,10 @@ const isOn = (element: Element): boolean => has(element, 'checked') || has(eleme
 const isFocused = (element: Element): boolean => has(element, 'focused');
 
 const isPressedByTree = ({ element, match }: ElementHandle): boolean =>
-  element.control !== undefined && !PRESSED_BY_POINTER.includes(element.kind) && match?.extent !== 'words';
+  element.control !== undefined &&
+  !element.control.needsPointer &&
+  !PRESSED_BY_POINTER.includes(element.kind) &&
+  match?.extent !== 'words';
 
 async function activate(handle: ElementHandle): Promise<Means> {
   if (isPressedByTree(handle) && (await handle.perform('press'))) return 'accessibility';

@@ -51,3 +51,11 @@ test('the wheel reaches the far end of a long grid in Qt, which offers no scroll
   await agent.call('da_element', { action: 'select', name: 'File 2950' });
   await last().toBe('File 2950');
 });
+
+test.for(['Ask by button', 'Ask by checkbox'])('GTK takes keys in a modal dialog that %j has opened', async (name) => {
+  const { agent, last } = await open('gtk');
+  await agent.call('da_menu', { path: ['Settings'], observe: 'brief' });
+  await agent.call('da_element', { action: 'press', name });
+  await agent.call('da_type', { window: 'Question', text: 'yes\n' });
+  await last().toBe(`${name} yes`);
+});

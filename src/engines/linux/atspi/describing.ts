@@ -179,5 +179,13 @@ export async function describe(node: Node, maxLength: number): Promise<Descripti
   // In a GTK list, only its action tells a checkbox from an empty cell.
   const isBlankCell = usual === 'cell' && !node.page && wording.name === '' && wording.value === undefined;
   const role = isBlankCell && (await actionNames(object)).includes('toggle') ? 'checkbox' : usual;
-  return { role, ...wording, ...details, states: node.text === undefined ? statesOf(role, node.role, states) : [] };
+  // GTK 3 runs a button's modal dialog inside the request, and deadlocks at the next key if that connection stirs or closes.
+  const needsPointer = role === 'button' && object.route.toolkit === 'gtk' && !object.route.isWindowRelative;
+  return {
+    role,
+    ...wording,
+    ...details,
+    ...(needsPointer && { needsPointer }),
+    states: node.text === undefined ? statesOf(role, node.role, states) : [],
+  };
 }

@@ -15,6 +15,8 @@ export class Program implements Route {
   toolkit = '';
   readonly #bus: Line;
   readonly #actionLines = new Set<Line>();
+  /** The lines whose actions may still be running, each with the windows that were open before it. */
+  readonly #maybeBlocked = new Map<Line, readonly string[]>();
   #directAddress = '';
   #spare: Line | undefined;
   #direct: Line | undefined;
@@ -55,16 +57,39 @@ export class Program implements Route {
     const line = this.#spare?.isOpen ? this.#spare : new Line(this.#directAddress, true);
     this.#spare = undefined;
     this.#actionLines.add(line);
-    const route = { lineTo: () => line, isWindowRelative: this.isWindowRelative, toolkit: this.toolkit };
+    const windowsBefore = this.#windowKeys();
     try {
-      return await use(new Accessible(route, target.address));
+      return await use(new Accessible(this.#routeOver(line), target.address));
     } finally {
-      void new Accessible(route, this.root.address).ask('Accessible.GetRole').then(() => this.#release(line));
+      void windowsBefore.then((keys) => {
+        this.#maybeBlocked.set(line, keys);
+        return this.#releaseUnblocked();
+      });
     }
   }
 
   close(): void {
     for (const line of [this.#direct, ...this.#actionLines]) line?.close();
+  }
+
+  #routeOver(line: Line): Route {
+    return { lineTo: () => line, isWindowRelative: this.isWindowRelative, toolkit: this.toolkit };
+  }
+
+  async #windowKeys(): Promise<string[]> {
+    return (await this.root.children()).map(({ key }) => key);
+  }
+
+  /** A message that waits on a blocked line deadlocks the program at its next key, so none is sent while a new window is open. */
+  async #releaseUnblocked(): Promise<void> {
+    const lines = [...this.#maybeBlocked];
+    const open = await this.#windowKeys();
+    for (const [line, before] of lines) {
+      if (!open.every((key) => before.includes(key)) || !this.#maybeBlocked.delete(line)) continue;
+      void new Accessible(this.#routeOver(line), this.root.address)
+        .ask('Accessible.GetRole')
+        .then(() => this.#release(line));
+    }
   }
 
   #release(line: Line): void {
