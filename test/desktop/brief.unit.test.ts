@@ -138,3 +138,14 @@ test('a thumbnail has half the size, and a click in it reaches the same place', 
   await call('da_click', { x: 210, y: 156, image: /img[\w-]+/.exec(text)[0] });
   expect(screen.pressed).toEqual(['Send']);
 });
+
+test('a menu that a program draws inside its window is followed without a tree, and no older text is taken for its item', async () => {
+  const { screen, call } = startInMemory();
+  const item = widget('label', 'Options', 20, 60, { tag: 'item' });
+  const title = widget('label', 'Tools', 20, 4, { onPress: () => window.widgets.push(item) });
+  const window = screen.open('Editor', [title, widget('label', 'Options', 400, 300, { tag: 'text' })], {
+    tree: 'none',
+  });
+  await call('da_menu', { path: ['Tools', 'Options'] });
+  expect(screen.pressed).toEqual(['Tools', 'item']);
+});

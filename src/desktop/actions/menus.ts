@@ -1,6 +1,7 @@
 // Choosing from what opens: the items of menus, and the options of a select.
 import { DaError, hasCode, quote } from '../../base/errors.ts';
 import { centerOf, contains, grown, type Point, type Rect, right, sharedColumns } from '../../base/geometry.ts';
+import { foldText } from '../../vision/match/folding.ts';
 import type { UnopenedControl } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, isInTopLine, isOperable } from '../elements/element.ts';
@@ -123,6 +124,7 @@ export async function chooseFromMenu(
   const chosen: string[] = [];
   const passed: Rect[] = [];
   const passedControls = new Set<string | undefined>();
+  const passedTexts: Element[] = [];
   let popupCount = (await Stack.of(context.desktop)).menus.length;
   let scope = window;
   let isGreyed = false;
@@ -132,10 +134,15 @@ export async function chooseFromMenu(
     kind === 'menu' ||
     kind === 'menu-item' ||
     (path.length > 1 && (!control || ['button', 'toggle', 'tab'].includes(kind)));
-  const isDeeper: Accepts = ({ kind, control, point, isInPopup }) =>
-    control && !isInPopup
-      ? (kind === 'menu-item' || kind === 'menu') && !passedControls.has(control.id)
-      : isInPopup === true && !passed.some((area) => contains(grown(area, -OVERLAP), point));
+  const isDeeper: Accepts = (element) => {
+    const { kind, control, point, isInPopup } = element;
+    if (isInPopup) return !passed.some((area) => contains(grown(area, -OVERLAP), point));
+    if (control) return (kind === 'menu-item' || kind === 'menu') && !passedControls.has(control.id);
+    // Swing draws a menu inside the window where it fits, so its items are the texts that were not there before.
+    const isSame = ({ name, box }: Element): boolean =>
+      contains(grown(box, OVERLAP), point) && foldText(name) === foldText(element.name);
+    return passed.length === 0 && passedTexts.length > 0 && !passedTexts.some(isSame);
+  };
 
   for (const [depth, name] of path.entries()) {
     const accepts = depth === 0 ? isEntrance : isDeeper;
@@ -164,6 +171,7 @@ export async function chooseFromMenu(
       throw new DaError('NOT_FOUND', reason, 'Use one of those.');
     }
     for (const { control } of item.survey?.visible ?? []) passedControls.add(control?.id);
+    if (isInTopLine(item.element) || passedTexts.length > 0) passedTexts.push(...(item.survey?.visible ?? []));
     const element = await item.reach().catch(async (error: unknown) => {
       await closeList(context, popupCount, depth > 0);
       throw error;
