@@ -41,8 +41,8 @@ async function sceneOf(caller: Caller, rig: Rig, files: string): Promise<Scene> 
 async function timeCall(caller: Caller, tool: string, args: Record<string, unknown> | undefined): Promise<string> {
   try {
     const once = async (): Promise<number> => {
-      // The text replaces the last one, since a field that keeps growing would slow its program.
-      if (tool === 'da_type') await caller.call('da_key', { key: 'Ctrl+A' });
+      // A field that keeps growing would slow its program, and text that replaces the same text cannot be confirmed.
+      if (tool === 'da_type') for (const key of ['Ctrl+A', 'Backspace']) await caller.call('da_key', { key });
       return (await caller.call(tool, args)).ms;
     };
     await once();

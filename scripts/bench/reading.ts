@@ -103,6 +103,7 @@ async function memoryAfterThreeScripts(): Promise<number> {
 }
 
 export async function benchReading(): Promise<void> {
+  await unseenScreens();
   const score = await scoreFolder(FOLDER);
   console.log(`Unseen screens: ${score}\nMissed: ${score.misses.join(' | ')}`);
   const rows: number[][] = [];

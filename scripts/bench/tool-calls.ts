@@ -47,7 +47,7 @@ export function toolCalls({ pad, button, field, files, quickProgram }: Scene): T
     ['click_text', 'da_click_text', { text: 'Press here' }],
     ['double_click', 'da_double_click', at],
     ['mouse_button, twice', 'da_batch', { steps: hold }],
-    ['scroll', 'da_scroll', { ...at, dy: 1 }],
+    ['scroll, where nothing moves', 'da_scroll', { ...at, dy: 1 }],
     ['drag of 0 ms', 'da_drag', { x1: at.x, y1: at.y, x2: at.x + 99, y2: at.y, durationMs: 0 }],
     ['draw_path, 100 points', 'da_draw_path', { points: stroke(100), durationMs: 0 }],
     ['batch of 50 moves', 'da_batch', { steps: moves(50) }],
