@@ -1,4 +1,4 @@
-// A snapshot in about a third of the tokens, for an agent that acts by name: no places, no toolbars, and few refs.
+// A snapshot in fewer tokens, for an agent that acts by name: no places, no toolbars, and few refs.
 import { quote } from '../../base/errors.ts';
 import type { UnopenedControl } from '../accessibility.ts';
 import { type Element, has, isInPage, MAX_SHOWN_LENGTH, PASSIVE } from '../elements/element.ts';
