@@ -32,8 +32,10 @@ export function arrivalCounter(x: Connection, events: WindowEvents): () => Promi
   return async () => {
     // A window that changes its class, as LibreOffice's does, has become another program's.
     properties ??= await Promise.all([x.atom('_NET_CLIENT_LIST'), x.atom('WM_CLASS')]);
+    const wasListening = expiry !== undefined;
     expiry = expiry?.refresh() ?? listen();
-    if (performance.now() - x.lastAnswer > JUST_ANSWERED_MS) await x.sync();
+    // The X server reports nothing until it has handled the request to listen.
+    if (!wasListening || performance.now() - x.lastAnswer > JUST_ANSWERED_MS) await x.sync();
     return count;
   };
 }
