@@ -44,7 +44,7 @@ jobs:
       - if: ${{ !cancelled() }}
         run: dist/da-mcp-win32-x64.exe doctor --self-test --report self-test.json
       - if: ${{ !cancelled() }}
-        run: npx vitest run --mode slow test/engines/windows
+        run: npx vitest run --mode slow test/engines/windows test/install/windows
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
