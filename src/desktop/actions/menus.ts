@@ -141,7 +141,8 @@ export async function chooseFromMenu(
     // Swing draws a menu inside the window where it fits, so its items are the texts that were not there before.
     const isSame = ({ name, box }: Element): boolean =>
       contains(grown(box, OVERLAP), point) && foldText(name) === foldText(element.name);
-    return passed.length === 0 && passedTexts.length > 0 && !passedTexts.some(isSame);
+    // A field beside such a menu takes an item for its label.
+    return passed.length === 0 && passedTexts.length > 0 && !element.labelBox && !passedTexts.some(isSame);
   };
 
   for (const [depth, name] of path.entries()) {

@@ -175,9 +175,11 @@ export async function surveyOutOfView(
   return new Survey(view, [{ window, tree: { controls }, elements: withoutParts(elements) }], NO_PIXELS, [], time);
 }
 
-/** The view anew if windows have opened, closed or moved since it was made, as they may during a slow first read. */
+/**
+ * The view anew if windows or menus have opened, closed or moved since it was made. The pixels are captured after the
+ * windows are listed, so even a quick look may have read a menu that its stack lacks.
+ */
 async function viewAfterChange({ desktop }: DesktopContext, view: View): Promise<View | undefined> {
-  if (performance.now() - view.stack.time < TIMES.freshLook) return undefined;
   const stack = await Stack.of(desktop);
   if (stack.fingerprint === view.stack.fingerprint) return undefined;
   const window = stack.withId(view.window?.id);
@@ -200,7 +202,7 @@ export async function survey(context: DesktopContext, given: View, options: Surv
     await allFinished<unknown>([pixelsRead, treesRead]);
     const pixels = await pixelsRead;
     const trees = await treesRead;
-    const changed = view === given && (await viewAfterChange(context, view));
+    const changed = (view === given || time < end) && (await viewAfterChange(context, view));
     if (changed) {
       view = changed;
       continue;
