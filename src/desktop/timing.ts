@@ -11,6 +11,8 @@ export const TIMES = {
   outcome: 1500,
   /** A web page's script can undo a change just after the browser has made it, so its controls are read twice. */
   pageRevert: 50,
+  /** A program that has taken its input shows the result within this time, which is three frames. */
+  repaint: 50,
   /** How long the screen may take to react to a press. */
   reaction: 500,
   /** How long the screen may take to react to the wheel, before its content counts as being at the end. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
+import { swappedRowNote } from '../desktop/actions/swapped-rows.ts';
 import type { Button, Pointer } from '../desktop/engine.ts';
 import { dragAlong, glide, moveAnd, click as pressAndRelease, whileHolding } from '../desktop/input/gestures.ts';
 import { movePointer } from '../desktop/input/interruption.ts';
@@ -20,11 +21,14 @@ async function actAt(
   act: (pointer: Pointer) => Promise<void>,
 ): Promise<{ data: Data }> {
   const target = await aim(context, [args], args);
-  const { layout, pointer, pixels } = target;
+  const { layout, pointer, pixels, handles } = target;
   await (pixels[0] ? moveAnd(pointer, pixels[0], context.signal, () => act(pointer)) : act(pointer));
   context.client.focus.follow(context.desktop, 'used');
   if (pixels.length === 0 && pointer.isHidden) return { data: { note: HIDDEN_NOTE } };
-  return { data: { ...layout.toShared(pixels[0] ?? (await pointer.position())), ...hitBy(target) } };
+  const note = handles[0] && (await swappedRowNote(handles[0], pixels[0]));
+  return {
+    data: { ...layout.toShared(pixels[0] ?? (await pointer.position())), ...hitBy(target), ...(note && { note }) },
+  };
 }
 
 async function dragThrough(

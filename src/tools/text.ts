@@ -3,6 +3,7 @@ import { pause } from '../base/async.ts';
 import { DaError, hasCode } from '../base/errors.ts';
 import { centerOf } from '../base/geometry.ts';
 import { ElementHandle } from '../desktop/actions/handle.ts';
+import { swappedRowNote } from '../desktop/actions/swapped-rows.ts';
 import { type Element, has, MAX_SHOWN_LENGTH, type OcrElement } from '../desktop/elements/element.ts';
 import { pixelAt } from '../desktop/elements/from-pixels.ts';
 import { click, moveAnd } from '../desktop/input/gestures.ts';
@@ -163,12 +164,14 @@ export const clickText = defineTool({
     const hasFlipped = (now: Element): boolean => has(now, 'checked') === (element.kind === 'radio' || !wasChecked);
     const verdict = isToggled && (await handle.becomes(hasFlipped));
     if (isToggled && verdict === false) throw handle.didNot('change');
+    const note = isToggled ? undefined : await swappedRowNote(handle, point);
     const { checked: _, ...hit } = match ? describeMatch(layout, match) : ({} as Data);
     const state = {
       ...(isToggle(element) && { wasChecked }),
       ...(verdict === true && { checked: has(handle.element, 'checked') }),
     };
-    return { data: { ...hit, ...anchorOf(handle), ...layout.toShared(point), ...state, confirmed: verdict === true } };
+    const outcome = { confirmed: verdict === true, ...(note && { note }) };
+    return { data: { ...hit, ...anchorOf(handle), ...layout.toShared(point), ...state, ...outcome } };
   },
 });
 

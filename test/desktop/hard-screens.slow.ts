@@ -89,6 +89,22 @@ test.for(['gtk by tree', 'gtk by pixels', 'chromium by tree', 'chromium by pixel
   },
 );
 
+test.for(['chromium by tree', 'chromium by pixels'])(
+  '%s: a list that keeps giving its rows to other entries is hit, refused or doubted',
+  async (kind) => {
+    const { agent, did } = await startHard(kind, { rotateMs: 300 });
+    const claims = [];
+    for (let turn = 0; turn < 40; turn++) {
+      const call =
+        turn % 2 ? ['da_click_text', DELETE_CEDAR] : ['da_element', { action: 'press', name: 'Delete', near: 'Cedar' }];
+      const { isError, data } = await agent.try(...call);
+      if (!isError) claims.push(data.note?.includes('took the place') ? expect.any(String) : 'delete Cedar');
+    }
+    expect(claims).toContain('delete Cedar');
+    await expect.poll(did).toEqual(claims);
+  },
+);
+
 test('what Tk has disabled is not worded as done, and costs no other field its text', async () => {
   const { agent, did } = await startHard('tk by pixels');
   const confirmed = async (tool, args) => (await agent.call(tool, args)).data.confirmed;

@@ -41,7 +41,7 @@ function list(tree) {
     const erase = widget('button', 'Erase', 0, 0, { width: 800, height: 600 });
     server.screen.open('Sure?', [erase], { tree, pid: window.pid, ownerId: window.id, isModal: true });
   };
-  return { ...server, window, ask, sort: () => show(['Cedar', 'Alder', 'Birch']) };
+  return { ...server, window, ask, show, sort: () => show(['Cedar', 'Alder', 'Birch']) };
 }
 
 describe.for(['nested', 'none'])('with the tree %s', (tree) => {
@@ -50,6 +50,29 @@ describe.for(['nested', 'none'])('with the tree %s', (tree) => {
     screen.pendingWork = sort;
     await call('da_click_text', DELETE_CEDAR);
     expect(screen.pressed).toEqual(['delete Cedar']);
+  });
+
+  test('a press that a re-sort has overtaken says which row it may have reached', async () => {
+    const { screen, call, sort, show } = list(tree);
+    const { ref } = (await call('da_element', { action: 'read', name: 'Delete', near: 'Cedar' })).data;
+    screen.beforePress = sort;
+    for (const [tool, args] of [
+      ['da_element', { action: 'press', ref }],
+      ['da_click', { ref }],
+      ['da_click_text', DELETE_CEDAR],
+    ]) {
+      show(['Alder', 'Birch', 'Cedar']);
+      const { data } = await call(tool, args);
+      expect(data.note).toMatch(/^The row of "Birch" took the place of "Cedar"/);
+      expect(data.confirmed).not.toBe(true);
+    }
+  });
+
+  test('a press that deletes its row is confirmed, although the next row takes its place', async () => {
+    const { call, show, window } = list(tree);
+    window.widgets.find(({ tag }) => tag === 'delete Alder').onPress = () => show(['Birch', 'Cedar']);
+    const { data } = await call('da_element', { action: 'press', name: 'Delete', near: 'Alder' });
+    expect([data.confirmed, data.note]).toEqual([true, undefined]);
   });
 
   test('a dialog that a busy program opens takes neither the click nor the key', async () => {
@@ -104,6 +127,17 @@ test('a row that is reused just after the tree was read is not pressed', async (
   screen.afterTreeReading = sort;
   await call('da_element', { action: 'press', name: 'Delete', near: 'Cedar' });
   expect(screen.pressed).toEqual(['delete Cedar']);
+});
+
+test('a press that falls back to a click is not confirmed by the button that the pointer has left', async () => {
+  const { screen, call } = startInMemory();
+  screen.open('Form', [
+    widget('button', 'Back', 20, 20, { hasHover: true }),
+    widget('button', 'Next', 300, 20, { needsClick: true }),
+  ]);
+  screen.pointer = { x: 50, y: 33 };
+  const { data } = await call('da_element', { action: 'press', name: 'Next' });
+  expect(data).toMatchObject({ by: 'input', confirmed: false });
 });
 
 test('nothing more is sent once a program has frozen on earlier input', async () => {
@@ -173,6 +207,16 @@ describe('without a tree', () => {
     const { screen, press } = form(clock, widget('button', 'Next', 20, 20, { onPress: () => (clock.name = '10:02') }));
     screen.afterReading = () => (clock.name = '10:01');
     expect((await press('Next')).confirmed).toBe(false);
+  });
+
+  test('a menu that opens between the listing of the windows and the capture is known as a menu', async () => {
+    const { screen, call, window } = form(widget('button', 'Next', 20, 20));
+    screen.beforeReading = async () => {
+      if (screen.popups.length > 0) return;
+      window.widgets.push(widget('label', 'Zoom', 310, 210));
+      screen.popups = [{ pid: window.pid, area: { x: 300, y: 200, width: 100, height: 60 } }];
+    };
+    expect((await call('da_snapshot')).text).toContain('menu-item "Zoom"');
   });
 
   test('a press on a greyed button says so, whatever else changes', async () => {

@@ -39,7 +39,11 @@ function accessibilityOf(screen) {
       const [window, one] = [windowOf(info), find(info, id)];
       if (action === 'scrollIntoView') window.scrollTop = Math.max(0, one.box.y - window.area.height / 2);
       else if (action === 'focus') screen.focus(window, one);
-      else screen.press(window, one);
+      else if (one.needsClick) return false;
+      else {
+        screen.beforePress();
+        screen.press(window, find(info, id));
+      }
       return true;
     },
     async setValue(info, id, value) {
@@ -92,7 +96,7 @@ export function engineOf(screen) {
           ...{ id, pid, app, title, area, ownerId, isModal, isClickThrough },
           ...{ isVisible: !isHidden, isFocused: id === screen.focusedId, isShell: false },
         })),
-      popups: async () => [],
+      popups: async () => screen.popups,
       responds: () => screen.catchUp(),
       caughtUp: () => screen.catchUp(),
       focused: async () => screen.focusedId,

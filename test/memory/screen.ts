@@ -34,6 +34,9 @@ export class MemoryScreen {
   beforeReading = async () => undefined;
   afterReading = () => undefined;
   afterTreeReading = () => undefined;
+  /** This runs after the server's last check, just before a press arrives. */
+  beforePress = () => undefined;
+  popups = [];
   readings = 0;
   #windowCount = 0;
 
@@ -104,6 +107,7 @@ export class MemoryScreen {
 
   click() {
     this.#finishWork();
+    this.beforePress();
     const window = this.windowAt(this.pointer);
     if (!window || this.isBlocked(window)) return;
     this.raise(window);

@@ -43,8 +43,8 @@ export function faceOf({ box, control, kind }: Element, look: Survey | undefined
 
 function contrastIn({ pixels }: Frame): number {
   const rangeOf = (shift: number): number => {
-    const levels = pixels.map((pixel) => (pixel >> shift) & 0xff).sort();
-    return levels[levels.length - 1] - levels[0];
+    const levels = pixels.map((pixel) => (pixel >> shift) & 0xff);
+    return levels.reduce((a, b) => Math.max(a, b), 0) - levels.reduce((a, b) => Math.min(a, b), 0xff);
   };
   return Math.max(...CHANNEL_SHIFTS.map(rangeOf));
 }
@@ -54,11 +54,17 @@ export function isGreyedOut({ element, survey }: ElementHandle): boolean {
   return frame ? contrastIn(frame) < MIN_ENABLED_CONTRAST : false;
 }
 
-/** Tells the places that will change whether or not a click has any effect: what the pointer leaves, and what moves by itself. */
+/** The places that will change whether or not a press has any effect. */
+interface RestlessPlaces {
+  moves(point: Point): boolean;
+  /** What lies under the pointer is repainted when a click takes the pointer away. */
+  isHovered(point: Point): boolean;
+}
+
 export async function restlessPlaces(
   { context, survey, element }: ElementHandle,
   pointer: Point | undefined,
-): Promise<(point: Point) => boolean> {
+): Promise<RestlessPlaces> {
   const isHovered = (other: Element): boolean =>
     pointer !== undefined &&
     !CONTAINERS.has(other.kind) &&
@@ -71,7 +77,10 @@ export async function restlessPlaces(
     (await context.desktop.withFrame(survey.view.layout, then.area, (now) => changeBetween(then, now, () => true)));
   const { motion: known } = context.desktop.history;
   const motions = [known?.isFresh ? known : undefined, moved && new Motion().add(moved.parts)];
-  return (point) => motions.some((motion) => motion?.includes(point)) || hovered.some((face) => contains(face, point));
+  return {
+    moves: (point) => motions.some((motion) => motion?.includes(point)),
+    isHovered: (point) => hovered.some((face) => contains(face, point)),
+  };
 }
 
 /** After keys that select a field's text: the other field in which they did so, if its own shows no sign of them. */

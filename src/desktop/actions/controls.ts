@@ -10,6 +10,7 @@ import { Stack } from '../windows/stack.ts';
 import { faceOf, GREYED_NOTE, isGreyedOut, restlessPlaces } from './appearance.ts';
 import type { ElementHandle, Means } from './handle.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
+import { swappedRowNote } from './swapped-rows.ts';
 
 /** A menu that accessibility opens or uses does not close as it should, and a field's own action is Enter. */
 const PRESSED_BY_POINTER: readonly Role[] = ['menu', 'menu-item', 'select', 'item', 'cell', 'input', 'password'];
@@ -42,16 +43,19 @@ export async function press(handle: ElementHandle): Promise<Outcome> {
   const layout = await desktop.layout();
   const area = before.window && !before.isInPopup ? intersection(before.window.area, layout.whole) : undefined;
   const { pointer } = await desktop.engine();
-  const [watch, stack, isRestless] = await Promise.all([
+  const [watch, stack, restless] = await Promise.all([
     ScreenWatch.begin(desktop, { layout, area }),
     handle.survey?.view.stack ?? Stack.of(desktop),
-    restlessPlaces(handle, isPressedByTree(handle) || pointer?.isHidden ? undefined : await pointer?.position()),
+    restlessPlaces(handle, pointer?.isHidden ? undefined : await pointer?.position()),
   ]);
   const by = await activate(handle);
   // The pointer's arrival alone repaints a button.
   const ownFace = faceOf(handle.element, handle.survey);
-  const isIgnored = (point: Point): boolean => isRestless(point) || (by === 'input' && contains(ownFace, point));
+  const isIgnored = (point: Point): boolean =>
+    restless.moves(point) || (by === 'input' && (restless.isHovered(point) || contains(ownFace, point)));
   const hasChanged = await watch.changes(TIMES.reaction, signal, isIgnored);
+  const swap = await swappedRowNote(handle, by === 'input' ? handle.element.point : undefined);
+  if (swap) return unconfirmed(by, swap);
   const isGreyed = isGreyedOut(handle);
   if (hasChanged && !isGreyed) return { by, confirmed: true };
   if (windowsOf(await Stack.of(desktop)) !== windowsOf(stack)) return { by, confirmed: true };

@@ -47,12 +47,13 @@ export class ElementHandle {
   element: Element;
   /** Whether it has been read since it was acted on. */
   wasReadBack = false;
-  #reference: Reference;
+  /** What it was meant to be. */
+  reference: Reference;
+  /** The text that tells its row, as the last look had it. */
+  anchorElement: Element | undefined;
   #found: Found | undefined;
   /** Repeats the search by name. It is how a text that only OCR knows is found again. */
   readonly #searchAgain: (() => Promise<Found>) | undefined;
-  /** The text that tells its row, as the last look had it. */
-  #anchor: Element | undefined;
   #anchorWatch: ScreenWatch | undefined;
   #placeCheckedAt = -Infinity;
   #isChecked = false;
@@ -69,9 +70,9 @@ export class ElementHandle {
   ) {
     this.context = context;
     this.element = reference.element;
-    this.#reference = reference;
+    this.reference = reference;
     this.#found = found;
-    this.#anchor = reference.anchor;
+    this.anchorElement = reference.anchor;
     this.#searchAgain = searchAgain;
   }
 
@@ -96,7 +97,7 @@ export class ElementHandle {
   }
 
   get what(): string {
-    return describeElement(this.#reference.element);
+    return describeElement(this.reference.element);
   }
 
   /** How it was found, if by name. */
@@ -112,7 +113,7 @@ export class ElementHandle {
   /** The text that tells its row from those of its twins. */
   get anchor(): string | undefined {
     const named = this.match?.anchor;
-    return named ? named.element.name || named.text : this.#reference.locator?.near;
+    return named ? named.element.name || named.text : this.reference.locator?.near;
   }
 
   /** The element as it is now, wherever it is. It fails if the element is no longer the one that was meant. */
@@ -152,7 +153,7 @@ export class ElementHandle {
     const by = await scrollIntoView(
       this,
       await this.current(),
-      this.#reference.element.visibility === 'visible' ? this.#reference.element.point : undefined,
+      this.reference.element.visibility === 'visible' ? this.reference.element.point : undefined,
     );
     if (by !== 'nothing') await this.#findAgain();
     return by;
@@ -171,7 +172,7 @@ export class ElementHandle {
     this.#firstSurvey = this.survey;
     const { window, box } = this.element;
     const isByPart = this.match?.extent === 'words' || this.match?.isStray;
-    this.context.noteTarget({ window, point, box, locator: isByPart ? undefined : this.#reference.locator });
+    this.context.noteTarget({ window, point, box, locator: isByPart ? undefined : this.reference.locator });
     this.#isAnnounced = true;
   }
 
@@ -204,7 +205,7 @@ export class ElementHandle {
     const { context, element: then } = this;
     const stack = this.#found?.stack ?? (await Stack.of(context.desktop));
     const now =
-      (then.control && (await sameInRow(context, then, this.#anchor, stack))) || (await this.#findSuccessor());
+      (then.control && (await sameInRow(context, then, this.anchorElement, stack))) || (await this.#findSuccessor());
     this.element = now ?? then;
     this.wasReadBack = now !== undefined && this.#isAnnounced;
     return now;
@@ -248,11 +249,11 @@ export class ElementHandle {
     const found =
       this.#searchAgain && isKnownByText
         ? await this.#searchAgain()
-        : { ...(await locate(this.context, this.#reference)), reference: this.#reference, match };
+        : { ...(await locate(this.context, this.reference)), reference: this.reference, match };
     this.#found = found;
-    this.#reference = found.reference;
+    this.reference = found.reference;
     this.element = found.element;
-    if (found.survey) this.#anchor = found.survey.rows.anchorOf(found.element);
+    if (found.survey) this.anchorElement = found.survey.rows.anchorOf(found.element);
     return found;
   }
 
@@ -279,7 +280,7 @@ export class ElementHandle {
       async () => {
         const found = (isFirstLook && this.#found) || (await this.#findAgain());
         isFirstLook = false;
-        this.#anchorWatch = await watchInPage(this.context, this.#anchor);
+        this.#anchorWatch = await watchInPage(this.context, this.anchorElement);
         return uncoveredPoint(this.context, found);
       },
     );
@@ -298,7 +299,7 @@ export class ElementHandle {
         isByTree: this.#isByTree,
         isForPointer,
         hasStayed,
-        anchor: this.#anchor,
+        anchor: this.anchorElement,
         anchorWatch: this.#anchorWatch,
       };
       if (this.#found && (await isAsFound(context, { ...this.#found, element }, check))) break;
@@ -318,13 +319,13 @@ export class ElementHandle {
     const { context, element: then } = this;
     const [layout, stack] = await Promise.all([context.desktop.layout(), Stack.of(context.desktop)]);
     const window = stack.withId(then.window?.id);
-    this.#found = { ...this.#found, element: then, reference: this.#reference, stack };
+    this.#found = { ...this.#found, element: then, reference: this.reference, stack };
     if (then.window && !window?.isVisible) return undefined;
-    const view = window ? viewOf(layout, stack, window) : { ...this.#reference.view, layout, stack };
+    const view = window ? viewOf(layout, stack, window) : { ...this.reference.view, layout, stack };
     const look = await (then.control ? surveyTrees(context, view) : survey(context, view));
     this.#found = { ...this.#found, survey: look };
-    const successor = successorOf(this.#reference, then, look);
-    if (successor && then.control) this.#anchor = look.rows.anchorOf(successor);
+    const successor = successorOf(this.reference, then, look);
+    if (successor && then.control) this.anchorElement = look.rows.anchorOf(successor);
     return successor;
   }
 
