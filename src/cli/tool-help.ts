@@ -4,6 +4,7 @@ import { NAME } from '../base/product.ts';
 import type { Settings } from '../base/settings.ts';
 import { Policy } from '../server/policy.ts';
 import { type JsonSchema, jsonSchemaOf } from '../server/tool-listing.ts';
+import { meaningOf } from '../tools/argument-meanings.ts';
 import { TOOLS } from '../tools/list.ts';
 import type { Tool } from '../tools/tool.ts';
 
@@ -24,7 +25,7 @@ function helpOf(tool: Tool): string[] {
     const isRequired = required.includes(name);
     const remark = isRequired ? '(required)' : property.default !== undefined && `(default: ${property.default})`;
     const flag = property.type === 'boolean' ? `--${name}` : `--${name} <${placeholderOf(property)}>`;
-    return [flag, [property.description, remark].filter(Boolean).join(' ')] as const;
+    return [flag, [meaningOf(tool.name, name, property.description), remark].filter(Boolean).join(' ')] as const;
   });
   const usage = `Usage: ${NAME} call [--session NAME] ${tool.name}`;
   if (rows.length === 0) return [usage, '', tool.description];

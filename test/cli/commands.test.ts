@@ -27,7 +27,9 @@ test('help, --version and licenses succeed', () => {
 
 test('tools lists what the settings leave, and each tool has a help', () => {
   expect(run(['tools', '--read-only']).stdout).toMatch(/^(?!.*da_click ).*da_snapshot/s);
-  expect(run(['call', 'da_click', '--help']).stdout).toMatch(/--button <left\|right\|middle.*default: left/);
+  expect(run(['call', 'da_click', '--help']).stdout).toMatch(
+    /--button <left\|right\|middle.*The mouse button.*default: left/,
+  );
 });
 
 test.for([

@@ -1,5 +1,5 @@
-// What each argument means, for the reference. The tool list says less, because a model pays for each of its words.
-import { ROLES } from '../src/desktop/accessibility.ts';
+// What each argument means, for the reference and the shell's help. The tool list says less, because a model pays for each of its words.
+import { ROLES } from '../desktop/accessibility.ts';
 
 const WAIT_TIMEOUT = 'How long to wait before failing with `TIMEOUT`';
 const CLICK_COUNT = 'How many times to click, such as 2 for a double click';
@@ -170,8 +170,6 @@ const OWN: Partial<Record<string, Partial<Record<string, string>>>> = {
 };
 
 /** `listed` is the description in the tool list. It serves where this file has no meaning for the argument. */
-export function meaningOf(tool: string, argument: string, listed: string | undefined): string {
-  const meaning = OWN[tool]?.[argument] ?? SHARED[argument] ?? listed;
-  if (!meaning) throw new Error(`${tool}'s ${argument} has no meaning. Add one in scripts/argument-meanings.ts.`);
-  return meaning;
+export function meaningOf(tool: string, argument: string, listed: string | undefined): string | undefined {
+  return OWN[tool]?.[argument] ?? SHARED[argument] ?? listed;
 }
