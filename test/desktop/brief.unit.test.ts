@@ -130,6 +130,50 @@ test("in a form that is a table, a row's first cell names its field, and no othe
   expect(rows.map((row) => row[2].value)).toEqual(['', 'High Street']);
 });
 
+test("in such a form, a column's heading names the fields below it, and near chooses their row", async () => {
+  const { screen, call } = startInMemory();
+  const inRow = (id) => ({
+    ancestors: [
+      { id: 'table', kind: 'table' },
+      { id, kind: 'row' },
+    ],
+  });
+  const headings = ['Item', 'Count', 'Price'].map((name, column) =>
+    widget('cell', name, 10 + 150 * column, 6, { width: 140, ...inRow('headings') }),
+  );
+  const rows = ['Bolts', 'Nuts'].map((name, at) => [
+    widget('cell', name, 10, 46 + 40 * at, inRow(name)),
+    ...[160, 310].map((x) => field('', x, 40 + 40 * at, { width: 120, ...inRow(name) })),
+  ]);
+  screen.open('Order', [...headings, ...rows.flat()]);
+  expect((await call('da_element', { action: 'set', name: 'Price', value: '1' })).code).toBe('AMBIGUOUS');
+  await call('da_element', { action: 'set', name: 'Price', near: 'Nuts', value: '2.50' });
+  expect(rows.map(([, count, price]) => [count.value, price.value])).toEqual([
+    ['', ''],
+    ['', '2.50'],
+  ]);
+});
+
+test('a menu that does not open is said not to, with the dialog that may keep it closed', async () => {
+  const { screen, call } = startInMemory();
+  const { pid } = screen.open('Ledger', [widget('menu', 'File', 20, 4)]);
+  const area = { x: 400, y: 300, width: 300, height: 200 };
+  const account = screen.open('Account', [], { pid, area });
+  screen.open('Add entry', [], { pid, area, ownerId: account.id, isModal: true });
+  expect((await call('da_menu', { path: ['File', 'Save'], window: 'Ledger' })).text).toMatch(
+    /the menu "File" did not open.*Answer the dialog "Add entry" first/,
+  );
+});
+
+test('a missing option is answered with the nearest ones first, and whole', async () => {
+  const { screen, call } = startInMemory();
+  const wanted = 'SVG - Scalable Vector Graphics (.svg;.svgz)';
+  const options = [...Array.from({ length: 60 }, (_, at) => `Format ${at}`), wanted];
+  screen.open('Export', [widget('select', 'Type', 20, 20, { value: options[0], options })]);
+  const { text } = await call('da_element', { action: 'set', name: 'Type', value: 'SVG - Scalable Graphics (.svg)' });
+  expect(text).toContain(`only "${wanted}", "Format`);
+});
+
 test('a thumbnail has half the size, and a click in it reaches the same place', async () => {
   const { screen, call } = startInMemory();
   screen.open('Form', [widget('button', 'Send', 400, 300), widget('button', 'Drop', 200, 150)]);

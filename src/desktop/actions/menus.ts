@@ -6,7 +6,7 @@ import type { UnopenedControl } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, isInTopLine, isOperable } from '../elements/element.ts';
 import { pixelAt } from '../elements/from-pixels.ts';
-import { WantedName } from '../elements/names.ts';
+import { WantedName, wordsOf } from '../elements/names.ts';
 import { survey } from '../elements/survey.ts';
 import { pathOf, readUnopened, suggestUnopened, withName } from '../elements/unopened.ts';
 import { whileHolding } from '../input/gestures.ts';
@@ -22,6 +22,7 @@ import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 import { turnWheel } from './scrolling.ts';
 
 const MAX_LISTED = 40;
+const MAX_LISTED_LENGTH = 80;
 const MAX_MENU_DEPTH = 8;
 const MAX_LIST_TURNS = 200;
 /** Few enough lines that no option of a short list scrolls past unseen. */
@@ -40,7 +41,7 @@ function listOf(names: readonly string[]): string {
   return (
     distinct
       .slice(0, MAX_LISTED)
-      .map((name) => quote(name, 40))
+      .map((name) => quote(name, MAX_LISTED_LENGTH))
       .join(', ') + more || 'none'
   );
 }
@@ -114,6 +115,24 @@ async function fullPath(context: DesktopContext, name: string, window: string | 
   );
 }
 
+/** A toolkit may let a modal dialog block all of its program's windows, and not only the one that owns it. */
+async function notOpened(
+  context: DesktopContext,
+  chosen: readonly string[],
+  window: string | undefined,
+): Promise<DaError> {
+  const { covers } = await Stack.of(context.desktop);
+  const clicked = covers.find(({ id }) => String(id) === window);
+  const dialog = covers.find(({ id, isModal, pid }) => isModal && pid === clicked?.pid && id !== clicked?.id);
+  return new DaError(
+    'NOT_FOUND',
+    `the menu ${quote(chosen.join(' > '))} did not open when it was clicked`,
+    dialog
+      ? `Answer the dialog ${quote(dialog.title)} first.`
+      : 'It may be a command and not a menu. Look with da_snapshot.',
+  );
+}
+
 export async function chooseFromMenu(
   context: DesktopContext,
   given: readonly string[],
@@ -166,6 +185,7 @@ export async function chooseFromMenu(
         (depth > 0 || element.kind.startsWith('menu') || element.isInPopup === true || isInTopLine(element));
       const names = await namesShown(context, scope, isListed);
       await closeList(context, popupCount, depth > 0 && names.length > 0);
+      if (depth > 0 && names.length === 0) throw await notOpened(context, chosen, scope);
       const where = depth === 0 ? 'the menu bar' : `the menu ${quote(chosen.join(' > '))}`;
       const elsewhere = suggestUnopened(await closedItems(context, scope), path[path.length - 1]);
       const reason = [`${where} has no ${quote(name)}, only ${listOf(names)}`, elsewhere].filter(Boolean).join('. ');
@@ -221,10 +241,12 @@ function optionNamed(handle: ElementHandle, wanted: WantedName, options: readonl
   if (best.length === 1) return best[0];
   if (best.length > 1)
     throw new DaError('AMBIGUOUS', `${handle.what} has several such options: ${listOf(best)}`, 'Spell one exactly.');
-  const related = options.filter((option) => wanted.isPartOf(option));
+  const words = new Set(wordsOf(wanted.text));
+  const sharedWords = (option: string): number => wordsOf(option).filter((word) => words.has(word)).length;
+  const nearestFirst = options.toSorted((a, b) => sharedWords(b) - sharedWords(a));
   throw new DaError(
     'NOT_FOUND',
-    `${handle.what} has no option ${quote(wanted.text)}, only ${listOf([...related, ...options])}`,
+    `${handle.what} has no option ${quote(wanted.text)}, only ${listOf(nearestFirst)}`,
     'Use one of those.',
   );
 }

@@ -21,6 +21,8 @@ const COMMANDS: ReadonlySet<Role> = new Set(['button', 'toggle', 'menu', 'menu-i
 const MODIFIER = '(?:ctrl|control|strg|alt|shift|umschalt|maj|cmd|command|meta|super|win|option)';
 const CHORD = `(?:(?:${MODIFIER} ?[+-] ?)+|[⌘⌥⌃⇧]+)(?:\\S|[a-z]+|f\\d+|page (?:up|down))`;
 const SHORTCUT = new RegExp(`\\s(?:${CHORD}|[([]${CHORD}[)\\]]|[([]f\\d\\d?[)\\]])$`, 'iu');
+/** Wikis put a link's access key after its name, as in "Edit [e]". */
+const ACCESS_KEY = / \[[a-z]\]$/i;
 const FUNCTION_KEY = /\s(?:f\d\d?|del|esc)$/i;
 /** East Asian programs put the mnemonic after the name, as in "保存(S)". */
 const TRAILING_MNEMONIC = /(?<=[^\p{ASCII}]) ?\([&_]?[a-z]\)(?=[.:…\s]*$)| ?\([&_][a-z]\)/iu;
@@ -61,6 +63,7 @@ function undecorated(name: string, kind: Role): string[] {
     (text: string) => text.replace(/\p{Co}/gu, ''),
     (text: string) => text.replace(SHORTCUT, ''),
     (text: string) => (kind === 'menu-item' ? text.replace(FUNCTION_KEY, '') : text),
+    (text: string) => (kind === 'link' || kind === 'button' ? text.replace(ACCESS_KEY, '') : text),
     (text: string) => text.replace(OUTER_GLYPHS, ''),
     (text: string) => text.replace(TRAILING_MNEMONIC, ''),
     (text: string) => (COMMANDS.has(kind) ? text.replace(/(?<!\w)[&_](?=\p{L})|(?<=\p{Ll})&(?=\p{Ll})/u, '') : text),

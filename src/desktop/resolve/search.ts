@@ -3,12 +3,13 @@ import { quote } from '../../base/errors.ts';
 import { foldText } from '../../vision/match/folding.ts';
 import type { Query } from '../../vision/match/query.ts';
 import { unlikeness } from '../../vision/match/search.ts';
-import { type Element, isSheetCell, isTextField } from '../elements/element.ts';
+import type { Element } from '../elements/element.ts';
 import { CLOSENESS, wordsOf } from '../elements/names.ts';
 import type { Survey } from '../elements/survey.ts';
 import { isOfKind, type Match, matchesIn, type Wanted, wantedOf } from './matching.ts';
 import { near } from './near.ts';
 import { type Purpose, type Ranked, ranked } from './ranking.ts';
+import { fieldsHeadedBy } from './table-fields.ts';
 
 export interface NameArguments {
   readonly name: string;
@@ -43,19 +44,6 @@ function nearestTo({ name, query }: Wanted, elements: readonly Element[]): Eleme
     .sort((a, b) => a.score - b.score)
     .slice(0, MAX_NEAREST)
     .map(({ element }) => element);
-}
-
-const rowOf = ({ control }: Element): string | undefined =>
-  control?.ancestors?.findLast(({ kind }) => kind === 'row')?.id;
-
-/** In a form that is laid out as a table, a row's first cell is the label of the fields in that row which have no name. */
-function fieldsHeadedBy(match: Match, elements: readonly Element[]): Match[] | undefined {
-  const { element, extent } = match;
-  const row = element.kind === 'cell' && extent === 'name' && !isSheetCell(element) ? rowOf(element) : undefined;
-  const [first, ...rest] = row === undefined ? [] : elements.filter((other) => rowOf(other) === row);
-  const fields = rest.filter((other) => other.name === '' && (isTextField(other) || other.kind === 'select'));
-  if (first !== element || fields.length === 0) return undefined;
-  return fields.map((field) => ({ ...match, element: field, shown: undefined }));
 }
 
 export class Search {
