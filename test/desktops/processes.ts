@@ -40,11 +40,14 @@ export const processesWith = (pids: readonly number[], name: string): number[] =
   pids.filter((pid) => statusOf(pid, 'Name') === name);
 export const peakMegabytes = (pid: number): number => Number(statusOf(pid, 'VmHWM')) / 1024;
 
+const threadsOf = (pid: number): number[] => readdirSync(`/proc/${pid}/task`).map(Number);
+
 export function footprintOf(pid: number): Record<'megabytes' | 'descriptors' | 'threads' | 'children', number> {
   return {
     megabytes: Math.round(Number(statusOf(pid, 'VmRSS')) / 1024),
     descriptors: readdirSync(`/proc/${pid}/fd`).length,
-    threads: Number(statusOf(pid, 'Threads')),
+    // libvips keeps up to 16 threads, by how many pictures have been made at once, and ends them when idle.
+    threads: threadsOf(pid).filter((thread) => statusOf(thread, 'Name') !== 'libvips').length,
     children: childrenOf(pid).length,
   };
 }
