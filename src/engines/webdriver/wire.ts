@@ -10,6 +10,12 @@ const MAX_REPLY_BYTES = 2 ** 27;
  * No connection is reused: if a reused one turned out to be closed, nobody could tell whether the command had arrived.
  */
 const agent = new Agent({ keepAlive: false });
+/**
+ * tauri-driver passes this header on. Told to close, WebKit's driver drops the connection that tauri-driver goes on to
+ * reuse, and the next command is lost. The agent still closes its own end.
+ */
+const KEEP_ALIVE = { connection: 'keep-alive' };
+const JSON_BODY = { 'content-type': 'application/json; charset=utf-8' };
 
 const replySchema = z.object({ value: z.unknown() });
 const failureSchema = z.object({ error: z.string(), message: z.string().catch('') });
@@ -82,7 +88,7 @@ export async function send(method: Method, url: URL, body: object | undefined, l
   const signal = AbortSignal.timeout(limitMs);
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) =>
-      request(url, { method, agent, signal, headers: body && { 'content-type': 'application/json; charset=utf-8' } })
+      request(url, { method, agent, signal, headers: { ...KEEP_ALIVE, ...(body && JSON_BODY) } })
         .on('response', resolve)
         .on('error', reject)
         .end(body && JSON.stringify(body)),
