@@ -8,6 +8,7 @@ import { CHROMIUM_FLAGS, chromiumPath } from '../desktops/chromium.ts';
 import { startControls } from '../desktops/controls.ts';
 import { locateColour, paint, scratchFolder, startBoth } from '../desktops/fixtures.ts';
 import { refIn } from '../desktops/outline.ts';
+import { until } from '../desktops/processes.ts';
 import { command } from '../scripting/helpers.ts';
 
 const SECRET = 'Tr0ub4dor "&3" horse';
@@ -95,12 +96,15 @@ test('a trace holds each call for its owner alone, and its timeline leads to the
   const failed = page.locator('details.failed details.failed');
   await expect.poll(async () => (await failed.boundingBox()).y).toBeLessThan(500);
   expect(await failed.locator('pre').first().textContent()).toContain(JSON.stringify(markup));
-  const after = await failed.getByRole('img', { name: 'The screen after the failure' }).screenshot();
+  // The browser decodes a picture's layers some time after it has scrolled to them.
+  const drawn = (picture) =>
+    until('the green box', async () => {
+      const bytes = await picture.screenshot();
+      return (await locateColour(bytes, [0, 255, 0])).box.width > 20 && bytes;
+    });
+  const after = await drawn(failed.getByRole('img', { name: 'The screen after the failure' }));
   expect((await locateColour(after, [0, 255, 0])).box.width).toBeGreaterThan(50);
-  const closeUp = await page
-    .locator('details.failed details > summary', { hasText: 'da_click' })
-    .locator('svg')
-    .screenshot();
+  const closeUp = await drawn(page.locator('details.failed details > summary', { hasText: 'da_click' }).locator('svg'));
   const [target, mark] = await Promise.all(
     [
       [0, 255, 0],
