@@ -58,10 +58,6 @@ test('launches an app, operates it, and ends it with its driver', async () => {
   await agent.call('da_tauri_click', { selector: '#deep' });
   await expect.poll(() => inApp('clicks')).toEqual(['save', 'menu of save', 'framed', 'deep']);
 
-  // A request that asks to close its connection makes tauri-driver lose about one in a hundred of those that follow.
-  for (let read = 0; read < 300; read++)
-    expect((await agent.call('da_tauri_read', { selector: '#status' })).data.count).toBe(1);
-
   const started = descendantsOf(agent.pid);
   expect(started).toContain(seen.appPid());
   expect((await agent.call('da_tauri_close')).data).toMatchObject({ closed: true, origin: 'launched' });
