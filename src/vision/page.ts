@@ -1,10 +1,10 @@
 import { allFinished } from '../base/async.ts';
 import { DaError, messageOf } from '../base/errors.ts';
 import type { Frame } from '../base/frame.ts';
-import { centerOf, contains, type Point, type Rect } from '../base/geometry.ts';
+import { bottom, centerOf, contains, type Point, type Rect, right } from '../base/geometry.ts';
 import { type Detection, type Run, touches } from './detect/runs.ts';
 import { type Element, elementsOf } from './elements.ts';
-import { runOf } from './forms/content.ts';
+import { type Content, placeOf, runOf } from './forms/content.ts';
 import type { ReadField } from './forms/field-element.ts';
 import { type DrawnField, FieldCache, findFields } from './forms/fields.ts';
 import { OutlineFinder } from './forms/outlines.ts';
@@ -13,7 +13,7 @@ import { usedLanguages } from './languages/evidence.ts';
 import type { LineReader, ReadOrder } from './languages/line-reader.ts';
 import { adviceFor, type WorkerPool } from './ocr/pool.ts';
 import type { Language } from './ocr/recogniser.ts';
-import { textOf } from './ocr/transcript.ts';
+import { type Transcript, textOf } from './ocr/transcript.ts';
 import { findPhrases, type Line } from './phrases.ts';
 
 /** On a taller screen, recognition starts on one piece while the next is being detected. */
@@ -24,6 +24,8 @@ const CHANGE_MARGIN = 6;
 const NEARBY_ROWS = 150;
 const MIN_UNLABELLED_CONFIDENCE = 0.4;
 const MIN_VALUE_CONFIDENCE = 0.84;
+/** Two ways of finding one text differ by this many pixels at its edges. */
+const SAME_EDGE = 1;
 
 function affectedBands(changed: readonly Band[], height: number): Band[] {
   const bands: Band[] = [];
@@ -190,6 +192,8 @@ export class Page {
     if (!field.content || !field.text || field.masks) return field;
     const { picture } = field.content;
     const run = runOf(field.content, field.text);
+    const known = this.#sureReadingOf(field.content, run);
+    if (known) return { ...field, run, transcript: known };
     const english = await this.#reader.readEnglish(picture, [run], order);
     const [quick] = await this.#reader.readIn(picture, english, this.#languages, order);
     const isSure = Number(quick.transcript?.confidence) >= MIN_VALUE_CONFIDENCE;
@@ -197,6 +201,17 @@ export class Page {
       ? [quick]
       : await this.#reader.readCarefully(picture, [run], this.#languages, order);
     return { ...field, run, transcript };
+  }
+
+  /** A field's text has mostly been read already as a line. That reading holds if the line is just that text. */
+  #sureReadingOf(content: Content, run: Run): Transcript | undefined {
+    const text = placeOf(content, run.box);
+    const isSame = ({ run: { box } }: Line): boolean =>
+      [box.x - text.x, box.y - text.y, right(box) - right(text), bottom(box) - bottom(text)].every(
+        (difference) => Math.abs(difference) <= SAME_EDGE,
+      );
+    const transcript = content.hasCaret ? undefined : this.#lines.find(isSame)?.transcript;
+    return Number(transcript?.confidence) >= MIN_VALUE_CONFIDENCE ? transcript : undefined;
   }
 
   #detect(band: Band | undefined, order: ReadOrder): Promise<Detection> {
