@@ -74,8 +74,8 @@ function refuseOnEmptyDesktop({ name, effect }: Tool, args: Data): void {
   throw needsSession('each call with --headless gets a new, empty desktop, which ends with the command');
 }
 
-function argumentsOf({ object, words }: CallRequest, tool: Tool | undefined): Data {
-  const named = tool ? parseToolArguments(words, jsonSchemaOf(tool)) : {};
+function argumentsOf({ object, words }: CallRequest, tool: Tool): Data {
+  const named = parseToolArguments(words, jsonSchemaOf(tool));
   const twice = Object.keys(named).find((name) => Object.hasOwn(object, name));
   if (twice) throw new UsageError(`${twice} is given both in the JSON object and as --${twice}.`);
   return { ...object, ...named };
@@ -101,12 +101,13 @@ export async function answer(
   { signal, isSession }: AnswerOptions,
 ): Promise<CallOutput> {
   const { settings } = pipeline.services;
-  const tool = pipeline.tools.find(({ name }) => name === request.tool);
-  const args = argumentsOf(request, tool);
+  let tool: Tool | undefined;
   try {
-    if (tool && !isSession) refuseWithoutSession(tool.name, args, settings);
-    if (tool && !isSession && settings.headless) refuseOnEmptyDesktop(tool, args);
-    const result = await pipeline.call(request.tool, args, { signal });
+    tool = pipeline.toolNamed(request.tool);
+    const args = argumentsOf(request, tool);
+    if (!isSession) refuseWithoutSession(tool.name, args, settings);
+    if (!isSession && settings.headless) refuseOnEmptyDesktop(tool, args);
+    const result = await pipeline.call(tool.name, args, { signal });
     return { stdout: await formatted(result, request.isPlain, settings), exitCode: 0 };
   } catch (error) {
     if (!(error instanceof DaError)) throw error;

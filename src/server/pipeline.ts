@@ -76,6 +76,11 @@ export class Pipeline {
     return this.#policy.offered;
   }
 
+  /** Fails as a call of that name would. */
+  toolNamed(name: string): Tool {
+    return this.#policy.toolNamed(name);
+  }
+
   /** The tools as an MCP client is told of them. */
   get listing(): ListedTool[] {
     return this.tools.map((tool) => listingOf(tool, this.#services.settings));

@@ -40,6 +40,7 @@ test.for([
   [['call', 'da_click', '5'], {}, /--name value/],
   [['call', 'da_click', '--x'], {}, /--x needs a value/],
   [['call', 'da_click', '--z', '1'], {}, /unknown argument "z"/],
+  [['call', 'mcp__desk__da_click', '--z', '1'], {}, /unknown argument "z"/],
   [['call', 'da_click', '--x', '1', '--y', '1', '--image', 'img1-0000'], {}, /does not outlive/],
   [['call', 'da_click', '--ref', 'aa1'], {}, /a ref does not outlive/],
   [['call', 'da_mouse_button', '--action', 'press'], {}, /a held button does not outlive/],
