@@ -26,6 +26,8 @@ test.for([
   ['empty rows and columns', ';id;name;price;\n;;;;\n;007;Löwe, Ada;1,50;\n\n;1e5;;2,00;\n;;;;\n'],
   ['spaces around headings', SEMICOLONS.replace('id;name', ' id ; name')],
   ['a space after each separator', SEMICOLONS.replaceAll(';', '; ')],
+  ['spaces before quotes', '"id", "name", "price"\n007, "Löwe, Ada", "1,50"\n1e5, "", "2,00"\n'],
+  ['spaces before quotes that were not needed', 'id; name; price\n007; "Löwe, Ada"; 1,50\n1e5; ; 2,00\n'],
   ['headings that come again', SEMICOLONS.replace('1e5', 'id;name;price\n1e5')],
 ])('a file with %s', ([, content]) => {
   expect(cellsOf(content)).toEqual(ROWS);

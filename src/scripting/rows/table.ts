@@ -68,7 +68,8 @@ function separatorOf(text: string): string {
 }
 
 /** Titles and notes above the headings fill fewer cells than they do, or have an empty row below them. */
-function headerOf(lines: readonly Line[]): Line {
+function headerOf(lines: readonly Line[], givenNumber: number | undefined): Line | undefined {
+  if (givenNumber) return lines.find(({ number }) => number === givenNumber);
   const sample = lines.slice(0, SAMPLE_LINES);
   const most = Math.max(...sample.map(filledCount));
   const isHeader = (line: Line, at: number): boolean => {
@@ -97,10 +98,7 @@ function rowOf(line: Line, header: Line, headings: readonly string[]): Row {
     );
   if (cells.length < usedWidth(header))
     throw new UsageError(`${counts}. Add the missing separators, or delete the row if it is a note.`);
-  // Where a space follows every separator among the headings, it is the file's layout and no part of a value.
-  const isSpaced = headings.length > 1 && header.cells.slice(1).every((cell) => cell.startsWith(' '));
-  const values = isSpaced ? cells.map((cell) => cell.replace(/^ +/, '')) : cells;
-  const named = headings.map((heading, at) => [heading, values[at]]).filter(([heading]) => heading !== '');
+  const named = headings.map((heading, at) => [heading, cells[at]]).filter(([heading]) => heading !== '');
   return { number, cells: Object.fromEntries(named) };
 }
 
@@ -122,17 +120,28 @@ function requireOnlyData(rows: readonly Row[]): void {
     refuse(last.number, 'totals');
 }
 
+/** Where a space follows every separator among the headings, it is the file's layout and no part of a value. */
+function withoutPadding(text: string, separator: string, headerNumber: number | undefined): string {
+  const { lines } = parse(text, separator, Math.max(SAMPLE_LINES, headerNumber ?? 0));
+  const [, ...later] = headerOf(lines, headerNumber)?.cells ?? [];
+  if (later.length === 0 || !later.every((cell) => cell.startsWith(' '))) return text;
+  // The parser takes a quote as one only at the very start of a cell.
+  const mark = separator.replace(/[\\^$.*+?()[\]{}|-]/g, '\\$&');
+  return text.replace(new RegExp(`(^|${mark}) *("[^"]*(?:""[^"]*)*"|[^${mark}\n]*)`, 'gm'), '$1$2');
+}
+
 /** Fails with a `UsageError` whose message follows "FILE cannot be used: ". */
 export function readTable(bytes: Buffer, options: TableOptions = {}): Table {
   const whole = decode(bytes, options.encoding);
   // Excel obeys such a first line, and does not show it.
   const [hint = '', hinted] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
   const text = whole.slice(hint.length);
-  const { lines, brokenNumber } = parse(text, options.separator ?? hinted ?? separatorOf(text));
+  const separator = options.separator ?? hinted ?? separatorOf(text);
+  const { lines, brokenNumber } = parse(withoutPadding(text, separator, options.header), separator);
   if (brokenNumber)
     throw new UsageError(`row ${brokenNumber} has a quote that is not closed. Within quotes, write a quote twice.`);
   if (lines.length === 0) throw new UsageError('it is empty.');
-  const header = options.header ? lines.find(({ number }) => number === options.header) : headerOf(lines);
+  const header = headerOf(lines, options.header);
   if (!header) throw new UsageError(`row ${options.header} is empty, so it has no headings.`);
   const headings = headingsOf(header);
   const rows = lines
