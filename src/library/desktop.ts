@@ -1,3 +1,4 @@
+import { SWAP_WARNING } from '../desktop/actions/swapped-rows.ts';
 import type { CallTool, Connection } from '../scripting/api/connection.ts';
 import { type Locator, ScriptDesktop } from '../scripting/api/desktop.ts';
 import type { Pipeline } from '../server/pipeline.ts';
@@ -9,7 +10,10 @@ import type { ArgumentsOf, PlainResultOf } from './tool-types.ts';
 export function stepsOf(pipeline: Pipeline): CallTool {
   return async (tool, args) => {
     try {
-      return plainResult(await pipeline.call(tool, args, { isPaced: true }));
+      const result = plainResult(await pipeline.call(tool, args, { isPaced: true }));
+      // A locator's action returns nothing, and must not throw where it is the press itself that moves the rows.
+      if (String(result.note).includes(SWAP_WARNING)) process.emitWarning(String(result.note));
+      return result;
     } catch (error) {
       // The stack then leads to the line of the program that awaits this step, not into the server.
       if (error instanceof Error) Error.captureStackTrace(error);

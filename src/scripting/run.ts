@@ -20,9 +20,10 @@ export interface RunOptions extends ResumeOptions, TableOptions {
 }
 
 async function runOnce(runner: ScriptRunner): Promise<boolean> {
-  const { isFailed, message } = await runner.run();
-  if (message) (isFailed ? console.error : console.log)(message);
-  return !isFailed;
+  const { verdict, message, notes } = await runner.run();
+  for (const note of notes) console.error(note);
+  if (message) (verdict === 'done' ? console.log : console.error)(message);
+  return verdict === 'done';
 }
 
 export async function run(

@@ -13,6 +13,9 @@ import { viewOf } from '../view.ts';
 import { Stack } from '../windows/stack.ts';
 import type { ElementHandle } from './handle.ts';
 
+export const SWAP_WARNING =
+  'Unless the press itself moves rows, it may have reached the wrong one. Look before you go on.';
+
 /** A quick test that settles most presses, so that only the others need a new look. */
 async function isRowUntouched({ context, element, survey: look }: ElementHandle, anchor: Element): Promise<boolean> {
   const { desktop, signal } = context;
@@ -47,7 +50,7 @@ async function findSwap(handle: ElementHandle, anchor: Element, point: Point | u
   if (!other || other.name === anchor.name) return undefined;
   return (
     `The row of ${quote(other.name, 40)} took the place of ${quote(anchor.name, 40)} at the moment of the press. ` +
-    'Unless the press itself moves rows, it may have reached the wrong one. Look before you go on.'
+    SWAP_WARNING
   );
 }
 

@@ -1,16 +1,6 @@
 // What has become of each row, kept on disk so that a run can go on after it was killed.
 import { hash } from 'node:crypto';
-import {
-  closeSync,
-  existsSync,
-  fdatasyncSync,
-  fstatSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  truncateSync,
-  writeSync,
-} from 'node:fs';
+import { closeSync, existsSync, fdatasyncSync, openSync, readFileSync, rmSync, truncateSync, writeSync } from 'node:fs';
 import * as z from 'zod';
 import { UsageError } from '../../base/errors.ts';
 import type { Row } from './table.ts';
@@ -49,6 +39,8 @@ export class Journal {
   readonly entries = new Map<string, Entry>();
   readonly #file: string;
   #descriptor: number | undefined;
+  /** A power cut can leave half a line after this, whose row was then never started, or is still listed as unsure. */
+  #wholeLength = 0;
 
   constructor(file: string) {
     this.#file = file;
@@ -57,9 +49,10 @@ export class Journal {
 
   /** Returns once the entry is on the disk. */
   add(entry: Entry): void {
+    if (this.#descriptor === undefined && existsSync(this.#file)) truncateSync(this.#file, this.#wholeLength);
     this.#descriptor ??= openSync(this.#file, 'a', 0o600);
-    const opening = fstatSync(this.#descriptor).size > 0 ? '' : `${HEADER}\n`;
-    writeSync(this.#descriptor, `${opening}${JSON.stringify(entry)}\n`);
+    const opening = this.#wholeLength > 0 ? '' : `${HEADER}\n`;
+    this.#wholeLength += writeSync(this.#descriptor, `${opening}${JSON.stringify(entry)}\n`);
     fdatasyncSync(this.#descriptor);
     this.entries.set(entry.key, entry);
   }
@@ -68,6 +61,7 @@ export class Journal {
     this.close();
     rmSync(this.#file, { force: true });
     this.entries.clear();
+    this.#wholeLength = 0;
   }
 
   close(): void {
@@ -77,15 +71,13 @@ export class Journal {
 
   #load(): void {
     const bytes = readFileSync(this.#file);
-    // A power cut can leave half a line, whose row was then never started, or is still listed as unsure.
-    const wholeLength = bytes.lastIndexOf('\n') + 1;
-    const [header = HEADER, ...lines] = bytes.toString('utf8', 0, wholeLength).split('\n').slice(0, -1);
+    this.#wholeLength = bytes.lastIndexOf('\n') + 1;
+    const [header = HEADER, ...lines] = bytes.toString('utf8', 0, this.#wholeLength).split('\n').slice(0, -1);
     try {
       if (header !== HEADER) throw new Error('The format is unknown.');
       for (const entry of lines.map((line) => entrySchema.parse(JSON.parse(line)))) this.entries.set(entry.key, entry);
     } catch {
       throw new UsageError(`${this.#file} is damaged or from a newer da-mcp. Delete it to run every row again.`);
     }
-    if (wholeLength < bytes.length) truncateSync(this.#file, wholeLength);
   }
 }

@@ -25,7 +25,7 @@ export function listRows(numbers: readonly number[]): string {
   return `row${numbers.length > 1 ? 's' : ''} ${numbers.slice(0, MAX_NUMBERS_LISTED).join(', ')}${more}`;
 }
 
-const mayBeEntered = (entry: Entry | undefined): boolean => entry !== undefined && entry.outcome !== 'failed';
+export const mayBeEntered = (entry: Entry | undefined): boolean => entry !== undefined && entry.outcome !== 'failed';
 
 export function planRun(rows: readonly KeyedRow[], entries: ReadonlyMap<string, Entry>, options: ResumeOptions): Plan {
   const { redo = [], markDone = [] } = options;

@@ -1,16 +1,18 @@
 // Runs a script for each row, and keeps the journal, the report and the pictures of failures in one folder.
 import { hash } from 'node:crypto';
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { messageOf, UsageError } from '../../base/errors.ts';
 import { tryLock } from '../../base/lock.ts';
 import type { ScriptRunner } from '../script-runner.ts';
 import { type Entry, Journal, type KeyedRow, withKeys } from './journal.ts';
-import { listRows, planRun, type ResumeOptions } from './plan.ts';
+import { listRows, mayBeEntered, planRun, type ResumeOptions } from './plan.ts';
 import { Report } from './report.ts';
 import type { Table } from './table.ts';
 
 const MAX_LABEL_LENGTH = 40;
+const JOURNAL_FILE = 'journal.jsonl';
+const CUT_SHORT = 'The run ended during this row';
 
 /** Progress goes to stderr, so that stdout holds only what the script logs. */
 const say = (line: string): void => console.error(line);
@@ -20,24 +22,39 @@ function labelOf({ number, cells }: KeyedRow): string {
   return `row ${number} (${JSON.stringify(first.slice(0, MAX_LABEL_LENGTH))})`;
 }
 
+/** The folder is named after both files, so a corrected copy of either would pass for a job that has not begun. */
+function requireNoRunBeside(folder: string, rows: readonly KeyedRow[]): void {
+  const parent = dirname(folder);
+  for (const name of readdirSync(parent).filter((each) => each.endsWith('.run'))) {
+    const { entries } = new Journal(join(parent, name, JOURNAL_FILE));
+    if (rows.some(({ key }) => mayBeEntered(entries.get(key))))
+      throw new UsageError(
+        `${folder} has no run to resume, but some of these rows were entered under another name. ` +
+          `Add --output ${join(parent, name)} to go on with that run, or leave out --resume to enter them all.`,
+      );
+  }
+}
+
 class RowsRun {
   readonly #runner: ScriptRunner;
   readonly #folder: string;
   readonly #rows: readonly KeyedRow[];
   readonly #journal: Journal;
   readonly #report: Report;
+  readonly #rowsWithNotes: number[] = [];
 
   constructor(runner: ScriptRunner, table: Table, folder: string) {
     this.#runner = runner;
     this.#folder = folder;
     this.#rows = withKeys(table.rows);
-    this.#journal = new Journal(join(folder, 'journal.jsonl'));
+    this.#journal = new Journal(join(folder, JOURNAL_FILE));
     this.#report = new Report(join(folder, 'report.csv'), table.headings, say);
   }
 
   async run(options: ResumeOptions): Promise<boolean> {
     const { isResumed, toRun, toMarkDone } = planRun(this.#rows, this.#journal.entries, options);
     if (!isResumed) this.#journal.clear();
+    else if (this.#journal.entries.size === 0) requireNoRunBeside(this.#folder, this.#rows);
     for (const { key, number } of toMarkDone)
       this.#journal.add({ key, row: number, outcome: 'done', message: 'Marked as done by --mark-done' });
     this.#rewriteReport(new Set(toRun));
@@ -56,12 +73,13 @@ class RowsRun {
 
   async #enter(row: KeyedRow, progress: string): Promise<boolean> {
     const { key, number } = row;
-    this.#journal.add({ key, row: number, outcome: 'unsure', message: 'The run ended during this row' });
-    const { isFailed, isUnsure, endsRun, message } = await this.#runner.run(row.cells);
-    const outcome = isUnsure ? 'unsure' : isFailed ? 'failed' : 'done';
+    this.#journal.add({ key, row: number, outcome: 'unsure', message: CUT_SHORT });
+    const { verdict: outcome, endsRun, notes, message: ending } = await this.#runner.run(row.cells);
+    const message = [ending, ...notes].filter(Boolean).join(' ') || undefined;
+    if (outcome === 'done' && notes.length > 0) this.#rowsWithNotes.push(number);
     let entry: Entry = { key, row: number, outcome, message };
     this.#journal.add(entry);
-    const image = isFailed && (await this.#runner.picture());
+    const image = outcome !== 'done' && (await this.#runner.picture());
     if (image) {
       const picture = `row-${number}.${image.format}`;
       writeFileSync(join(this.#folder, picture), image.data, { mode: 0o600 });
@@ -92,10 +110,18 @@ class RowsRun {
     say(`${done} of ${this.#rows.length} rows are done. The report is ${this.#report.file}`);
     if (failed.length > 0) say(`Failed: ${listRows(failed)}. --resume tries those again.`);
     if (left > 0) say(`${left} rows were not started. --resume goes on with them.`);
-    for (const row of this.#rowsThatAre('unsure'))
+    if (this.#rowsWithNotes.length > 0)
+      say(`The report has notes on ${listRows(this.#rowsWithNotes)}, such as what could not be confirmed.`);
+    for (const row of this.#rowsThatAre('unsure')) {
+      const { message } = this.#journal.entries.get(row.key) ?? {};
+      const cause =
+        message === CUT_SHORT
+          ? `A run ended while ${labelOf(row)} was under way`
+          : `The outcome of ${labelOf(row)} is unsure (${message})`;
       say(
-        `A run ended while ${labelOf(row)} was under way, so it is not repeated. Look whether it was entered, then add --mark-done ${row.number} or --redo ${row.number}.`,
+        `${cause}, so it is not repeated. Look whether it was entered, then add --mark-done ${row.number} or --redo ${row.number}.`,
       );
+    }
     return done === this.#rows.length;
   }
 }

@@ -1,14 +1,18 @@
 // Runs a script's steps as one sequence. `da_script` and `da-mcp run` differ only in how they report it.
 import { DaError } from '../../base/errors.ts';
-import { Sequence } from '../sequence.ts';
+import type { Sequence } from '../sequence.ts';
 import type { Call, Context, Data, Step, ToolResult } from '../tool.ts';
 import { plainResult } from './plain-result.ts';
 import type { Failure, Source } from './protocol.ts';
+import type { Remarks } from './remarks.ts';
 import { type Ending, runInSandbox } from './sandbox.ts';
 
 export interface ScriptOptions {
   /** Stops the script. It must also abort when the call does. */
   readonly signal: AbortSignal;
+  /** Scripts that follow each other at once share one, so that none overtakes the last input of the one before. */
+  readonly sequence: Sequence;
+  readonly remarks: Remarks;
   log(text: string): void;
   /** Runs after each step that succeeded, or that failed after it had acted. */
   onStep?(step: Step, line: number | undefined, outcome: ToolResult | DaError): void;
@@ -25,7 +29,7 @@ export async function runScript(source: Source, context: Context, options: Scrip
     if (scriptCalls.has(caller))
       throw new DaError('INVALID_ARGUMENT', 'a script cannot run a script', 'Make it a function.');
   scriptCalls.add(context.call);
-  const sequence = new Sequence(context);
+  const { sequence, remarks } = options;
   const stop = new AbortController();
   const signal = AbortSignal.any([options.signal, stop.signal]);
 
@@ -33,6 +37,7 @@ export async function runScript(source: Source, context: Context, options: Scrip
     const step = context.plan(tool, args);
     try {
       const result = await sequence.run(step, signal);
+      remarks.add(step, line, result);
       options.onStep?.(step, line, result);
       return plainResult(result);
     } catch (error) {

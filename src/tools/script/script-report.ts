@@ -1,9 +1,11 @@
 // What `da_script` tells of a script: its value and log, or where it failed, what it had done and what is on screen.
-import { DaError, quote } from '../../base/errors.ts';
+import { DaError } from '../../base/errors.ts';
 import type { EncodedImage } from '../../vision/encoding.ts';
-import { type Context, type Data, imagesOf, type Step, type ToolResult, textOf, wantsBrief } from '../tool.ts';
+import { Sequence } from '../sequence.ts';
+import { type Context, imagesOf, type Step, type ToolResult, textOf, wantsBrief } from '../tool.ts';
 import { describeStep } from './describe-step.ts';
 import type { Failure } from './protocol.ts';
+import { Remarks } from './remarks.ts';
 import { runScript } from './run-script.ts';
 
 const MAX_VALUE_BYTES = 18_000;
@@ -13,7 +15,6 @@ const MAX_SCREEN_BYTES = 5000;
 const MAX_SOURCE_LINE_LENGTH = 160;
 const MAX_ACTIONS_LISTED = 15;
 const MAX_ACTIONS_IN_BRIEF = 2;
-const MAX_REMARKS = 5;
 const MAX_IMAGES = 3;
 const MAX_LOG_LINES = 1000;
 
@@ -23,6 +24,7 @@ function cut(text: string, maxBytes: number): string {
 }
 
 class ScriptReport {
+  readonly remarks = new Remarks();
   readonly #code: string;
   readonly #context: Context;
   #log: string[] = [];
@@ -30,8 +32,6 @@ class ScriptReport {
   #droppedLines = 0;
   #latestActions: string[] = [];
   #actionCount = 0;
-  /** By line: why an action's outcome was not confirmed, or else what the caller should know of it. */
-  readonly #remarks = new Map<string, string>();
   readonly #unconfirmed = new Set<string>();
   #images: EncodedImage[] = [];
 
@@ -55,13 +55,11 @@ class ScriptReport {
     if (!isPartial) this.#images = [...this.#images, ...imagesOf(outcome)].slice(-MAX_IMAGES);
     if (effect === 'reads') return;
     this.#actionCount++;
-    const { confirmed, note, value } = !isPartial && 'data' in outcome ? outcome.data : ({} as Data);
-    const holding = confirmed === false && value !== undefined ? ` It holds ${quote(String(value))}.` : '';
-    if (note !== undefined) this.#remarks.set(`Line ${line ?? '?'}`, `${note}${holding}`);
     const defaults = tool.schema.shape;
     const given = Object.entries(args).filter(([name, value]) => defaults[name].safeParse(undefined).data !== value);
     const action = `line ${line ?? '?'}: ${describeStep(tool.name, Object.fromEntries(given))}`;
-    if (confirmed === false) this.#unconfirmed.add(`${tool.name} in line ${line ?? '?'}`);
+    if ('data' in outcome && outcome.data.confirmed === false)
+      this.#unconfirmed.add(`${tool.name} in line ${line ?? '?'}`);
     this.#latestActions = [...this.#latestActions, isPartial ? `${action} (failed part way)` : action].slice(
       -(wantsBrief(this.#context.call) ? MAX_ACTIONS_IN_BRIEF : MAX_ACTIONS_LISTED),
     );
@@ -114,7 +112,7 @@ class ScriptReport {
 
   #remarkLines(): string[] {
     const lines = [...this.#unconfirmed].slice(0, MAX_ACTIONS_LISTED);
-    const remarks = [...this.#remarks].slice(0, MAX_REMARKS).map(([line, remark]) => `${line}: ${remark}`);
+    const remarks = this.remarks.describe((line) => `Line ${line ?? '?'}: `);
     return [...(lines.length > 0 ? [`Sent, but not read back: ${lines.join(', ')}.`] : []), ...remarks];
   }
 
@@ -144,6 +142,8 @@ export async function runAndReport(code: string, timeoutMs: number, context: Con
   const timer = setTimeout(() => deadline.abort(overdue), timeoutMs);
   const { value, failure } = await runScript({ code }, context, {
     signal: AbortSignal.any([context.signal, deadline.signal]),
+    sequence: new Sequence(context),
+    remarks: report.remarks,
     log: (text) => report.addLog(text),
     onStep: (...step) => report.addStep(...step),
   }).finally(() => clearTimeout(timer));
