@@ -47,13 +47,13 @@ export class Journal {
     if (existsSync(file)) this.#load();
   }
 
-  /** Returns once the entry is on the disk. */
+  /** Only `unsure` is waited for until it is on the disk. A power cut that loses an outcome leaves its row unsure. */
   add(entry: Entry): void {
     if (this.#descriptor === undefined && existsSync(this.#file)) truncateSync(this.#file, this.#wholeLength);
     this.#descriptor ??= openSync(this.#file, 'a', 0o600);
     const opening = this.#wholeLength > 0 ? '' : `${HEADER}\n`;
     this.#wholeLength += writeSync(this.#descriptor, `${opening}${JSON.stringify(entry)}\n`);
-    fdatasyncSync(this.#descriptor);
+    if (entry.outcome === 'unsure') fdatasyncSync(this.#descriptor);
     this.entries.set(entry.key, entry);
   }
 
