@@ -49,6 +49,7 @@ test.for([
   [['call', 'da_key', '{"key": }'], {}, /no JSON object/],
   [['call', 'da_key', '@missing.json'], {}, /missing.json cannot be used: it does not exist/],
   [['call', 'da_key', '{"key": "a"}', '--key', 'b'], {}, /key is given both/],
+  [['run', 'job.js', '--separator', ''], {}, /one character/],
   [['call', '--session', '../up', 'da_key'], {}, /cannot name a session/],
   [['tools', 'da_dance'], {}, /no tool "da_dance"/],
   [['run', 'script.js', '--resume'], {}, /need --rows/],

@@ -14,7 +14,11 @@ function rowNumber(text: string): number {
 
 const rowNumbers = (text: string, earlier: number[] = []): number[] => [...earlier, ...text.split(',').map(rowNumber)];
 
-const separator = (text: string): string => (text === 'tab' || text === '\\t' ? '\t' : text);
+function separator(text: string): string {
+  if (text === 'tab' || text === '\\t') return '\t';
+  if (/^[^"\r\n]$/.test(text)) return text;
+  throw new InvalidArgumentError('Give one character other than a quote, or the word tab.');
+}
 
 function minutes(text: string): number {
   if (Number(text) > 0 && Number(text) <= MAX_IDLE_MINUTES) return Number(text);
