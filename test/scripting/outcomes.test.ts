@@ -122,6 +122,29 @@ test("a row's first step does not overtake the last key of the row before", asyn
   expect(saved).toEqual(['a', 'b', 'c']);
 });
 
+test.for([
+  'async function main() { BODY }\nmain();',
+  'const main = async () => { BODY }; main()',
+  '(async () => { BODY })();',
+])('the whole of %j runs, and its failure counts', async (shape) => {
+  const body = "await form.isVisible(); await new Promise((done) => setTimeout(done, 1)); throw new Error('Refused');";
+  const { run } = start(shape.replace('BODY', body));
+  expect(await run(['a'])).toEqual(['failed job.js:2: Refused']);
+});
+
+test('such a call runs beside the rest of the script', async () => {
+  const { run } = start(`let isOver = false;
+    async function watch() { while (!isOver) await form.isVisible(); }
+    watch();
+    isOver = true;`);
+  expect(await run(['a'])).toEqual(['done']);
+});
+
+test('a text that looks like such a call stays as it is', async () => {
+  const { run } = start('async function main() {}\nreturn `a;\nmain();`;');
+  expect(await run(['a'])).toEqual(['done a;\nmain();']);
+});
+
 test('--resume does not start afresh because the file of rows has a new name', async () => {
   const { run } = start('return row.id;');
   await run(['a', 'b'], { resume: true });

@@ -9,7 +9,7 @@ import { CallSites } from './call-sites.ts';
 import { MissingColumnError, rowObject } from './row.ts';
 
 export interface Guest {
-  run(script: () => Promise<unknown>): Promise<void>;
+  run(script: (mainCalls: unknown[]) => Promise<unknown>): Promise<void>;
   receive(reply: string): void;
 }
 
@@ -66,7 +66,9 @@ export function start(sendText: (message: string) => void, row: string): Guest {
   return {
     async run(script) {
       try {
-        const value = await script();
+        const mainCalls: unknown[] = [];
+        const value = await script(mainCalls);
+        await Promise.all(mainCalls);
         await sites.allFinished();
         send({ type: 'end', value });
       } catch (error) {

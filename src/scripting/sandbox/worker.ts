@@ -21,6 +21,7 @@ import {
   type ToWorker,
   type WorkerData,
 } from '../../tools/script/protocol.ts';
+import { MAIN_CALLS, withMainCallsKept } from './main-calls.ts';
 
 const MAX_STACK_BYTES = 512 * 1024;
 const WASM_PAGE_BYTES = 65_536;
@@ -61,8 +62,12 @@ class ScriptRun {
       const start = this.#unwrap(context.evalCode(guest, 'api.js'));
       const cells = this.#scope.manage(context.newString(row ? JSON.stringify(row) : ''));
       this.#guest = this.#unwrap(context.callFunction(start, context.undefined, send, cells));
-      // The opening shares the code's first line, so that line numbers are the author's.
-      const script = this.#unwrap(context.evalCode(`(async () => {${code}\n})`, SCRIPT_FILE));
+      const compiles = (body: string): boolean => {
+        const compiled = this.#compile(body);
+        compiled.dispose();
+        return !compiled.error;
+      };
+      const script = this.#unwrap(this.#compile(withMainCallsKept(code, compiles)));
       this.#running = this.#unwrap(context.callMethod(this.#guest, 'run', [script]));
     });
   }
@@ -75,6 +80,11 @@ class ScriptRun {
       if (outcome.error) this.#unwrap(outcome);
       else outcome.value.dispose();
     });
+  }
+
+  /** The opening shares the body's first line, so that line numbers are the author's. */
+  #compile(body: string): ReturnType<QuickJSContext['evalCode']> {
+    return this.#context.evalCode(`(async (${MAIN_CALLS}) => {${body}\n})`, SCRIPT_FILE);
   }
 
   /** Runs the script until it has to wait again. */
