@@ -67,16 +67,26 @@ function widgetsOf(names, { layout, isNumbered, reusesWidgets }, lacking) {
   });
 }
 
-/** Layout, tree, length, the entry that is asked for, a change, and the entry without a button if that is another. */
+const scroll = (at) => ({ type: 'scroll', at });
+const cover = (at) => ({ type: 'cover', at });
+
+/** Layout, tree, length, the entry that is asked for, the changes, and the entry without a button if that is another. */
 const WITHOUT_BUTTON = [
-  ['rows', 'flat', 4, 1, { type: 'scroll', at: 21 }],
-  ['rows', 'none', 7, 5, { type: 'cover', at: 103 }],
-  ['cards', 'none', 7, 2, { type: 'cover', at: 144 }],
-  ['cards', 'none', 8, 2, { type: 'cover', at: 72 }],
-  ['evenStack', 'flat', 6, 4, { type: 'scroll', at: 0 }],
-  ['evenStack', 'flat', 7, 6, { type: 'scroll', at: 31 }, 4],
-  ['evenStack', 'nested', 8, 2, { type: 'scroll', at: 140 }],
-  ['buttonOnTop', 'flat', 5, 3, { type: 'scroll', at: 172 }],
+  ['rows', 'flat', 4, 1, [scroll(21)]],
+  ['rows', 'none', 7, 5, [cover(103)]],
+  ['cards', 'none', 7, 2, [cover(144)]],
+  ['cards', 'none', 8, 2, [cover(72)]],
+  ['evenStack', 'flat', 6, 4, [scroll(0)]],
+  ['evenStack', 'flat', 7, 6, [scroll(31)], 4],
+  ['evenStack', 'nested', 8, 2, [scroll(140)]],
+  ['buttonOnTop', 'flat', 5, 3, [scroll(172)]],
+  ['evenStack', 'flat', 7, 1, [scroll(59)]],
+  ['evenStack', 'flat', 7, 6, [scroll(59)], 1],
+  ['evenStack', 'flat', 4, 2, [scroll(191), cover(23)], null],
+  ['buttonOnTop', 'none', 5, 3, [cover(77)]],
+  ['buttonOnTop', 'none', 4, 2, [scroll(24), cover(133)], null],
+  ['cardsButtonRight', 'none', 5, 2, [cover(54), cover(66)]],
+  ['rows', 'none', 7, 5, [cover(36)]],
 ];
 
 async function play(given) {
@@ -150,9 +160,9 @@ test('no success hits another target, and a refusal hits none', async () => {
 });
 
 test.for(WITHOUT_BUTTON)("%s with the tree %s: an entry does not get its neighbour's button", async (example) => {
-  const [layout, tree, count, target, change, withoutButton = target] = example;
+  const [layout, tree, count, target, changes, withoutButton = target] = example;
   const names = ['Alder', 'Birch', 'Cedar', 'Hazel', 'Larch', 'Maple', 'Rowan', 'Willow'].slice(0, count);
-  const { reply, pressed } = await play({ names, layout, tree, target, withoutButton, changes: [change] });
+  const { reply, pressed } = await play({ names, layout, tree, target, withoutButton, changes });
   expect(pressed).toEqual(reply.code ? [] : [`delete ${names[target]}`]);
 });
 

@@ -122,7 +122,7 @@ export function divideAmong<Thing extends Placed>(
     shares[at][isSure && !isFar ? 'own' : 'doubtful'].push(...membersOf(isUsual ? lines : lastEntryOf(lines)));
   };
   const giveFollowing = (at: number, lines: readonly Line<Thing>[], firstGap: number): void => {
-    const isOnTop = leadingCount === 0 && !isClearlyWider(firstGap, gapBeforeTwins);
+    const isOnTop = leadingCount === 0 && isClearlyWider(gapBeforeTwins, firstGap);
     const isCaption = lines.length === 1 && firstGap < height && clearBoundaries.length === inner.length;
     const isProven = mayFollow && boundary < Infinity && (isOnTop || isCaption);
     if (isProven) shares[at].own.push(...membersOf(lines));

@@ -3,7 +3,6 @@ import {
   bottom,
   centerOf,
   contains,
-  type Point,
   type Rect,
   right,
   sharedColumns,
@@ -13,7 +12,6 @@ import { CONTAINERS, type Element } from '../elements/element.ts';
 import { isSameLine } from '../elements/row-index.ts';
 import type { Rows } from '../elements/rows.ts';
 import type { Survey } from '../elements/survey.ts';
-import type { Stack } from '../windows/stack.ts';
 import { boxOf, type Match } from './matching.ts';
 import { compareRanks, type Ranked } from './ranking.ts';
 
@@ -37,9 +35,12 @@ function distanceOf(anchor: Rect, box: Rect): number {
   return isSameLine(anchor, box) ? across / 6 : across + 2 * Math.max(0, -sharedRows(anchor, box)) + anchor.height;
 }
 
+/** The edge of the view may cut a control's box. */
+const heightOf = ({ control, box }: Element): number => (control?.area ?? box).height;
+
 function areAlike(a: Element, b: Element): boolean {
   const tolerance = a.control ? 1 : 0.35 * a.box.height;
-  return a !== b && a.kind === b.kind && Math.abs(a.box.height - b.box.height) <= tolerance;
+  return a !== b && a.kind === b.kind && Math.abs(heightOf(a) - heightOf(b)) <= tolerance;
 }
 
 /** Two texts that look like the titles of two entries: of a list along `y`, or of a row of cards along `x`. */
@@ -128,12 +129,22 @@ function belongsElsewhere(
   return (isBeside && all.some(namesItsLine)) || isPastNextEntry(element, anchor, own, all);
 }
 
-/** Without a tree, whole cards may lie under a window that is between the two. */
-function isPathClear({ control, window, point }: Element, anchor: Element, stack: Stack): boolean {
-  if (control || !window) return true;
-  const steps = Math.ceil(Math.abs(point.y - anchor.point.y) / PATH_STEP);
-  const pointAt = (step: number): Point => ({ x: point.x, y: point.y + ((anchor.point.y - point.y) * step) / steps });
-  return Array.from({ length: steps }, (_, step) => pointAt(step)).every((spot) => stack.shows(spot, window));
+/**
+ * Without a tree, whole cards may lie under another window. The gaps around the twins are all that divides them into
+ * cards, so a cover there misleads as much as one between the element and the anchor.
+ */
+function isListInSight(element: Element, anchor: Element, { rows, view: { stack } }: Survey): boolean {
+  const { control, window, point } = element;
+  if (control || !window || isSameLine(element.box, anchor.box)) return true;
+  const twins = rows.twinsOf(element);
+  const reach = twins.length > 1 ? 2 * Math.abs(point.y - anchor.point.y) : 0;
+  const levels = [anchor, ...twins].map((one) => one.point.y);
+  const end = Math.min(Math.max(...levels) + reach, bottom(window.area));
+  for (let y = Math.max(Math.min(...levels) - reach, window.area.y); y < end; y += PATH_STEP) {
+    const spot = { x: point.x, y };
+    if (!stack.shows(spot, window) && !stack.windowAt(spot)?.isShell) return false;
+  }
+  return true;
 }
 
 function nearOne<Found extends Match>(
@@ -170,7 +181,7 @@ export function near(matches: readonly Ranked[], anchors: readonly Match[], look
   const kept = new Map<Ranked, Ranked>();
   for (const anchor of anchors) {
     const found = nearOne(matches, anchor, look.rows, look.elements);
-    if (!found.some(({ element }) => isPathClear(element, anchor.element, look.view.stack))) continue;
+    if (!found.some(({ element }) => isListInSight(element, anchor.element, look))) continue;
     // Which of two twins shows better says nothing about whose text the anchor is, so they stay tied.
     for (const match of found) {
       const twins = look.rows.twinsOf(match.element);

@@ -92,10 +92,12 @@ export class Search {
       return { matches: [], explain: miss(`${anchorText}, given as near, is not on screen`, this.anchor) };
     // A whole match in another row must not give way to a part of a text in this one.
     const rivals = found.filter(({ rank }) => this.purpose === 'look' || rank[0] === found[0].rank[0]);
-    return {
-      matches: near(rivals, anchors, survey),
-      explain: miss(`${this.description} is only in other rows than ${anchorText}`, this.wanted),
-    };
+    const { window } = anchors[0].element;
+    const cover = window && survey.view.stack.coverOf(window);
+    const cause = cover
+      ? `${this.description} cannot be seen in the row of ${anchorText}, whose window is partly under ${quote(cover.title)}`
+      : `${this.description} is only in other rows than ${anchorText}`;
+    return { matches: near(rivals, anchors, survey), explain: miss(cause, this.wanted) };
   }
 
   /** Every place that has the anchor equally well counts, whichever window or kind of element it is in. */
