@@ -1,8 +1,11 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasInserted, holdsExactly, judgeCell } from '../../src/desktop/actions/comparing.ts';
+import { useVirtualClock } from '../memory/clock.ts';
 import { field, widget } from '../memory/screen.ts';
 import { startInMemory } from '../memory/server.ts';
+
+useVirtualClock();
 
 function form(widgets, more) {
   const server = startInMemory();

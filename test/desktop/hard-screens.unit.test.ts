@@ -3,8 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { moved } from '../../src/base/geometry.ts';
 import { TIMES } from '../../src/desktop/timing.ts';
+import { useVirtualClock } from '../memory/clock.ts';
 import { field, widget } from '../memory/screen.ts';
 import { startInMemory } from '../memory/server.ts';
+
+useVirtualClock();
 
 const DELETE_CEDAR = { text: 'Delete', near: 'Cedar' };
 

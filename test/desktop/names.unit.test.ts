@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { useVirtualClock } from '../memory/clock.ts';
 import { field, widget } from '../memory/screen.ts';
 import { startInMemory } from '../memory/server.ts';
+
+useVirtualClock();
 
 async function click(tree, widgets, args) {
   const { screen, call } = startInMemory();

@@ -1,8 +1,11 @@
 // Over generated lists that re-sort, scroll and get covered, a click that succeeds has hit what it was aimed at.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { useVirtualClock } from '../memory/clock.ts';
 import { widget } from '../memory/screen.ts';
 import { memoryServer } from '../memory/server.ts';
+
+useVirtualClock();
 
 /** Many are the start or the end of another. */
 const NAMES = [

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { useVirtualClock } from '../memory/clock.ts';
 import { widget } from '../memory/screen.ts';
 import { startInMemory } from '../memory/server.ts';
+
+useVirtualClock();
 
 const PRESS = { action: 'press', name: 'Import', observe: 'changes' };
 
