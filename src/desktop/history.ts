@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Motion } from './motion.ts';
+import { MOTION } from './timing.ts';
 import type { WindowInfo } from './window-info.ts';
 
 const MAX_REMEMBERED_WINDOWS = 256;
@@ -19,9 +20,16 @@ export class History {
   lastInput = -Infinity;
   /** What was last seen to move without any input. */
   motion: Motion | undefined;
+  /** When the screen was last watched for such motion. */
+  lastGlance = -Infinity;
 
   get msSinceInput(): number {
     return performance.now() - this.lastInput;
+  }
+
+  /** Whether watching for motion now would tell something new, and could not take a reaction to input for it. */
+  get isGlanceDue(): boolean {
+    return performance.now() - Math.max(this.lastInput, this.lastGlance) >= MOTION.afterInputMs;
   }
 
   /** Every window that has been seen lately, whether or not it is still open. */

@@ -26,6 +26,13 @@ export class Motion {
     return performance.now() - this.seenAt < FRESH_MS;
   }
 
+  /** Whether a change at the point is this motion, which then counts as still going on. */
+  explains(point: Point): boolean {
+    if (!this.isFresh || !this.includes(point)) return false;
+    this.seenAt = performance.now();
+    return true;
+  }
+
   includes({ x, y }: Point): boolean {
     return this.#cells.has(cellOf(x, y));
   }

@@ -80,6 +80,7 @@ export class ScreenWatch {
     const { history } = this.#desktop;
     const sight = await this.#sight();
     if (history.msSinceInput < MOTION.afterInputMs) return void (await this.#restart(sight));
+    history.lastGlance = performance.now();
     await pause(this.#began + MOTION.glanceMs - performance.now(), signal);
     if (!(await this.#restart(sight)) && !history.motion) return;
     // A single change may be a window that has just finished drawing.

@@ -75,10 +75,9 @@ export async function restlessPlaces(
   const moved =
     then &&
     (await context.desktop.withFrame(survey.view.layout, then.area, (now) => changeBetween(then, now, () => true)));
-  const { motion: known } = context.desktop.history;
-  const motions = [known?.isFresh ? known : undefined, moved && new Motion().add(moved.parts)];
+  const sinceLook = moved && new Motion().add(moved.parts);
   return {
-    moves: (point) => motions.some((motion) => motion?.includes(point)),
+    moves: (point) => context.desktop.history.motion?.explains(point) === true || sinceLook?.includes(point) === true,
     isHovered: (point) => hovered.some((face) => contains(face, point)),
   };
 }

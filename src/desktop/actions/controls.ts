@@ -33,8 +33,9 @@ async function activate(handle: ElementHandle): Promise<Means> {
   return 'input';
 }
 
-const windowsOf = ({ windows, menus }: Stack): string =>
-  `${windows.map(({ id, title }) => `${id} ${title}`)} ${menus.length}`;
+/** Other programs change their titles by themselves, as a terminal does while an agent works in it. */
+const windowsOf = ({ windows, menus }: Stack, { window }: Element): string =>
+  `${windows.map(({ id, pid, title }) => (pid === window?.pid ? `${id} ${title}` : id))} ${menus.length}`;
 
 /** What a press should bring about is not known, so it counts as confirmed when the program reacts at all. */
 export async function press(handle: ElementHandle): Promise<Outcome> {
@@ -48,6 +49,8 @@ export async function press(handle: ElementHandle): Promise<Outcome> {
     handle.survey?.view.stack ?? Stack.of(desktop),
     restlessPlaces(handle, pointer?.isHidden ? undefined : await pointer?.position()),
   ]);
+  // A look that read no pixels has not shown what was moving already.
+  if (!handle.survey?.frames.length && desktop.history.isGlanceDue) await watch.restartPastMotion(signal);
   const by = await activate(handle);
   // The pointer's arrival alone repaints a button.
   const ownFace = faceOf(handle.element, handle.survey);
@@ -58,7 +61,7 @@ export async function press(handle: ElementHandle): Promise<Outcome> {
   if (swap) return unconfirmed(by, swap);
   const isGreyed = isGreyedOut(handle);
   if (hasChanged && !isGreyed) return { by, confirmed: true };
-  if (windowsOf(await Stack.of(desktop)) !== windowsOf(stack)) return { by, confirmed: true };
+  if (windowsOf(await Stack.of(desktop), before) !== windowsOf(stack, before)) return { by, confirmed: true };
   if (isGreyed) return unconfirmed(by, GREYED_NOTE);
   const now = before.control && (await handle.readBack().catch(() => undefined));
   const gist = ({ name, value, states }: Element): string => `${name} ${value} ${states}`;
