@@ -160,3 +160,15 @@ test('a button that the step before enables a moment later is pressed, and one t
   await call('da_element', { action: 'press', name: 'Save' });
   expect(screen.pressed).toEqual(['Save']);
 });
+
+test('a cell holds a number only if it shows that number, and not merely its digits', () => {
+  const confirmed = (wanted, ...shown) => shown.filter((text) => judgeCell(text, undefined, wanted) === 'same');
+  expect(confirmed('15', 'Room 15', '1,5', '1/5', '1:5', '(15)', '15%', '$15.00', '15 €')).toEqual(['$15.00', '15 €']);
+  expect(confirmed('-1200', '-$1,200.00', '-1 200', '1,200', '-12,00')).toEqual(['-$1,200.00', '-1 200']);
+});
+
+test('text is not typed into a button, which a space or a line end would press', async () => {
+  const { screen, call } = form([field('', 20, 20), widget('button', 'Search', 300, 20)]);
+  const { code } = await call('da_type', { name: 'Search', text: 'red shoes' });
+  expect([code, screen.keys]).toEqual(['UNSUPPORTED', []]);
+});

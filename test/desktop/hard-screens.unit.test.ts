@@ -294,3 +294,54 @@ test('a drag starts on its row, although the list is sorted while its end is loo
   };
   expect((await call('da_drag', { ref1, ref2 })).data).toMatchObject({ from: { y: 33 }, to: { y: 101 } });
 });
+
+test('a press through the tree is not confirmed by a spinner that was turning before it', async () => {
+  const { screen, call } = startInMemory();
+  const [spinner, status] = [widget('progress', '', 600, 500, { value: '' }), widget('label', 'Ready', 20, 100)];
+  const send = widget('button', 'Send', 300, 20, { onPress: () => (status.name = 'Sent') });
+  screen.open('Form', [spinner, status, widget('button', 'Next', 20, 20), send]);
+  const paint = screen.paint.bind(screen);
+  screen.paint = (frame) => {
+    spinner.value += '.';
+    paint(frame);
+  };
+  const isConfirmed = async (name) => (await call('da_element', { action: 'press', name })).data.confirmed;
+  const answers = [];
+  for (const name of ['Next', 'Next', 'Next', 'Next', 'Send']) answers.push(await isConfirmed(name));
+  expect(answers).toEqual([false, false, false, false, true]);
+});
+
+test("a press is confirmed by its own program's title, and not by another's", async () => {
+  const { screen, call } = startInMemory();
+  const terminal = screen.open('Working', []);
+  const form = screen.open('Form', [
+    widget('button', 'Next', 20, 20, { onPress: () => (terminal.title += '.') }),
+    widget('button', 'Save', 300, 20, { onPress: () => (form.title = 'Saved') }),
+  ]);
+  const isConfirmed = async (name) => (await call('da_element', { action: 'press', name })).data.confirmed;
+  expect([await isConfirmed('Next'), await isConfirmed('Save')]).toEqual([false, true]);
+});
+
+test('a ref that is out of view is not read in a row that another entry has taken', async () => {
+  const { call, sort, window } = list('nested');
+  const { ref } = (await call('da_element', { action: 'read', name: 'Paid', near: 'Cedar' })).data;
+  window.scrollTop = 200;
+  expect((await call('da_element', { action: 'read', ref })).data).toMatchObject({ near: 'Cedar', visible: false });
+  sort();
+  expect((await call('da_element', { action: 'read', ref })).code).toBe('STALE');
+});
+
+test.for(['nested', 'none'])(
+  'with the tree %s, a tick that a re-sort has overtaken names the other row',
+  async (tree) => {
+    for (const [tool, args] of [
+      ['da_element', { action: 'toggle', name: 'Paid', near: 'Cedar' }],
+      ['da_click_text', { text: 'Paid', near: 'Cedar' }],
+    ]) {
+      const { screen, call, sort } = list(tree);
+      screen.beforePress = sort;
+      const { text } = await call(tool, args);
+      expect([screen.pressed, text]).toEqual([['pay Birch'], expect.stringContaining('near "Birch" is now checked')]);
+    }
+  },
+);

@@ -4,7 +4,6 @@ import { intersection, type Point } from '../../base/geometry.ts';
 import type { DesktopContext } from '../context.ts';
 import { describeElement, type Element, has, isInPage } from '../elements/element.ts';
 import { clickPoints } from '../elements/from-tree.ts';
-import type { Survey } from '../elements/survey.ts';
 import type { Located } from '../resolve/by-ref.ts';
 import { hasSamePixels, isSamePlace, isStackUnchanged, sameInRow } from '../resolve/freshness.ts';
 import { stale } from '../resolve/reference.ts';
@@ -93,11 +92,4 @@ export async function isAsFound(
     return !(await anchorWatch?.changes(0, context.signal));
   };
   return (await Promise.all([isSame(), !needsWindow || isStackUnchanged(context, element, stack)])).every(Boolean);
-}
-
-/** Another field than the target whose text differs between two looks by OCR. It may have taken the target's keys. */
-export function changedField(before: Survey, after: Survey, target: Element): Element | undefined {
-  const hasChanged = (now: Element): boolean =>
-    before.visible.some((then) => then.ocr?.field && isSamePlace(then, now) && then.value !== now.value);
-  return after.visible.find((now) => now.ocr?.field && !isSamePlace(now, target) && hasChanged(now));
 }

@@ -33,6 +33,13 @@ export function holdsWithUnit(held: string, wanted: string): boolean {
   return number !== undefined && number !== held && PLAIN_NUMBER.test(wanted) && holdsExactly(number, wanted);
 }
 
+/** A number without the currency's sign and the separators of thousands that a sheet may give it. */
+const withoutFormat = (shown: string): string =>
+  shown
+    .replace(/\s?\p{Sc}\s?/u, '')
+    .replace(/(?<=\d)[,\s'’](?=\d{3}(?!\d))/g, '')
+    .trim();
+
 /** A sheet shows a formula's result, and numbers and dates in its own format. */
 export function judgeCell(shown: string, formula: string | undefined, wanted: string): Verdict {
   if (holdsExactly(shown, wanted) || formula === wanted || (wanted.startsWith("'") && shown === wanted.slice(1)))
@@ -43,8 +50,9 @@ export function judgeCell(shown: string, formula: string | undefined, wanted: st
     return bare(formula ?? '') === bare(wanted) ? 'same' : shown === '' ? 'different' : 'unknown';
   if (/^#+$/.test(shown)) return 'unknown';
   if (!PLAIN_NUMBER.test(wanted)) return /^\d+[-/:.]\d/.test(wanted) && /\d/.test(shown) ? 'unknown' : 'different';
+  const number = withoutFormat(shown);
+  if (PLAIN_NUMBER.test(number) && shortest(number) === shortest(wanted)) return 'same';
   const digits = shown.replace(/[^\d.-]/g, '');
-  if (PLAIN_NUMBER.test(digits) && shortest(digits) === shortest(wanted)) return 'same';
   const decimals = digits.split('.')[1]?.length ?? 0;
   const isRounded = digits !== '' && Math.abs(Number(digits) - Number(wanted)) <= 0.5 * 10 ** -decimals;
   return isRounded || /[%E/]|,\d\d?(?!\d)/.test(shown) ? 'unknown' : 'different';

@@ -21,7 +21,8 @@ import { viewOf } from '../view.ts';
 import { waitUntil } from '../waiting.ts';
 import { inputPending, responseOf } from '../windows/responding.ts';
 import { Stack } from '../windows/stack.ts';
-import { changedField, isAsFound, requireUsable, uncoveredPoint, watchInPage } from './checks.ts';
+import { changedInstead } from './astray.ts';
+import { isAsFound, requireUsable, uncoveredPoint, watchInPage } from './checks.ts';
 import { scrollIntoView } from './scrolling.ts';
 
 export type Means = 'accessibility' | 'input' | 'nothing';
@@ -230,11 +231,10 @@ export class ElementHandle {
   didNot(outcome: string): DaError {
     const { value, kind } = this.element;
     const holding = value === undefined || kind === 'password' ? '' : `; it holds ${quote(value, 200)}`;
-    const other = this.survey && this.#firstSurvey && changedField(this.#firstSurvey, this.survey, this.element);
-    const astray = other ? `, and ${describeElement(other)} now holds ${quote(other.value ?? '', 200)}` : '';
+    const other = this.survey && this.#firstSurvey && changedInstead(this.#firstSurvey, this.survey, this.element);
     return new DaError(
       'TIMEOUT',
-      `${this.what} did not ${outcome}${holding}${astray}`,
+      `${this.what} did not ${outcome}${holding}${other ? `, and ${other}` : ''}`,
       'Look with da_snapshot before you try again.',
     );
   }

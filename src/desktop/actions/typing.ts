@@ -1,7 +1,7 @@
 // Types into a field, and checks that it holds what was typed.
 import { within } from '../../base/async.ts';
 import { foldText } from '../../vision/match/folding.ts';
-import { MAX_VALUE_LENGTH } from '../accessibility.ts';
+import { MAX_VALUE_LENGTH, type Role } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
 import { type Element, has, isTextField, PASSIVE } from '../elements/element.ts';
 import { surveyTrees } from '../elements/survey.ts';
@@ -18,6 +18,8 @@ import { ElementHandle } from './handle.ts';
 
 /** Typing is not held up for longer than this by the search for the field that it will go into. */
 const MAX_FIELD_SEARCH_MS = 500;
+/** These take no text, and a space or a line end in it would press them. */
+const PRESSED_BY_KEYS: readonly Role[] = ['button', 'toggle', 'checkbox', 'radio', 'link', 'menu', 'menu-item'];
 
 /** Toolkits select all of a field that gets the focus without a click, and typing would then replace it. */
 export async function focusForTyping(handle: ElementHandle): Promise<void> {
@@ -25,6 +27,8 @@ export async function focusForTyping(handle: ElementHandle): Promise<void> {
   // A click on a plain text moves no caret, so the keys would go into whichever field has it.
   if (PASSIVE.has(kind) || (!control && !isTextField(handle.element) && kind !== 'select'))
     throw handle.cannotBe('typed into', 'Use the field itself, or click the place and type without a target.');
+  if (PRESSED_BY_KEYS.includes(kind))
+    throw handle.cannotBe('typed into', 'Name the field that the text is for, or press it with da_element.');
   const { by } = await focus(handle);
   const now = handle.element;
   const isMultiline = has(now, 'multiline');

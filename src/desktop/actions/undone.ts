@@ -1,7 +1,6 @@
 // A page may undo or reformat a value long after it was read back, as when its server answers.
-import { quote } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
-import { describeElement, type Element, has, isInPage } from '../elements/element.ts';
+import { contentOf, describeElement, type Element, isInPage } from '../elements/element.ts';
 import type { Survey } from '../elements/survey.ts';
 import { inspect } from '../resolve/by-ref.ts';
 
@@ -9,9 +8,6 @@ const MAX_EDITS = 50;
 
 const isSameControl = (a: Element, b: Element): boolean =>
   a.window?.id === b.window?.id && a.control?.id === b.control?.id && a.name === b.name;
-
-const contentOf = (element: Element): string =>
-  element.value === undefined ? (has(element, 'checked') ? 'checked' : 'unchecked') : quote(element.value, 100);
 
 /** Keeps a control of a page as it was confirmed, in place of what was kept of it before. */
 export function rememberEdit({ client }: DesktopContext, element: Element, isConfirmed: boolean): void {

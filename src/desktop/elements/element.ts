@@ -70,3 +70,7 @@ export const identityOf = ({ id, role, name }: Control): string =>
 
 export const describeElement = ({ kind, name }: Pick<Element, 'kind' | 'name'>): string =>
   `the ${kind}${name && ` ${quote(name, 60)}`}`;
+
+/** What a field or a checkbox holds, as a message words it. */
+export const contentOf = (element: Element): string =>
+  element.value === undefined ? (has(element, 'checked') ? 'checked' : 'unchecked') : quote(element.value, 100);

@@ -57,7 +57,14 @@ function lost(reference: Reference, now: Survey): never {
   throw stale(`${what} is gone or covered, or can no longer be told from others like it`);
 }
 
-/** The element as it is now. A control may be covered or out of view, and its row is checked only while it is in view. */
+/** Whether the control that showed the text of its row now shows another, as in a list that reuses its rows. */
+async function isRowReused(context: DesktopContext, { anchor }: Reference, stack: Stack): Promise<boolean> {
+  if (!anchor?.control) return false;
+  const now = (await inspect(context, anchor, stack))?.control;
+  return now !== undefined && identityOf(now) !== identityOf(anchor.control);
+}
+
+/** The element as it is now. A control may be covered, or out of view, where only one text of its row is checked. */
 export async function locate(context: DesktopContext, reference: Reference): Promise<Located> {
   const { element: then, row } = reference;
   const [stack, layout] = await Promise.all([Stack.of(context.desktop), context.desktop.layout()]);
@@ -74,7 +81,9 @@ export async function locate(context: DesktopContext, reference: Reference): Pro
       text?.control?.name === surroundings[at].control?.name;
     if (element && !around.every(isAsSeen)) throw changedAround();
     const isSame = element?.control && identityOf(element.control) === identityOf(then.control);
-    if (isSame && (row.texts.length === 0 || element.visibility === 'outOfView')) return { element, stack };
+    if (isSame && row.texts.length === 0) return { element, stack };
+    if (isSame && element.visibility === 'outOfView' && !(await isRowReused(context, reference, stack)))
+      return { element, stack };
     if (!row.isUnique && !isSame)
       throw stale(`${describeElement(then)} ${element ? `has become ${describeElement(element)}` : 'is gone'}`);
   }

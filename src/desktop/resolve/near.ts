@@ -1,13 +1,5 @@
 // Keeps the matches that are in the row or card of another text.
-import {
-  bottom,
-  centerOf,
-  contains,
-  type Rect,
-  right,
-  sharedColumns,
-  sharedRows,
-} from '../../base/geometry.ts';
+import { bottom, centerOf, contains, type Rect, right, sharedColumns, sharedRows } from '../../base/geometry.ts';
 import { CONTAINERS, type Element } from '../elements/element.ts';
 import { isSameLine } from '../elements/row-index.ts';
 import type { Rows } from '../elements/rows.ts';
