@@ -4,7 +4,7 @@ import { MAX_VALUE_LENGTH } from '../desktop/accessibility.ts';
 import { focus, press, select, toggle } from '../desktop/actions/controls.ts';
 import { readField } from '../desktop/actions/fields.ts';
 import type { ElementHandle } from '../desktop/actions/handle.ts';
-import { chooseOption } from '../desktop/actions/menus.ts';
+import { chooseOption } from '../desktop/actions/options.ts';
 import type { Outcome } from '../desktop/actions/outcome.ts';
 import { rememberEdit, undoneEdits } from '../desktop/actions/undone.ts';
 import { set } from '../desktop/actions/values.ts';

@@ -3,15 +3,11 @@ import { DaError, hasCode } from '../base/errors.ts';
 import type { ElementHandle } from '../desktop/actions/handle.ts';
 import { findByScrolling } from '../desktop/document/from-screen.ts';
 import { surveyTrees } from '../desktop/elements/survey.ts';
+import { unlessMissing } from '../desktop/resolve/by-name.ts';
 import { resolveView } from '../desktop/view.ts';
 import { wheelOf } from './read.ts';
 import { type ElementArguments, findElement } from './targets.ts';
 import type { Context } from './tool.ts';
-
-const unlessMissing = (error: unknown): undefined => {
-  if (!hasCode(error, 'NOT_FOUND')) throw error;
-  return undefined;
-};
 
 /** The wheel can also zoom or change a value, so only a call that asks for scrolling searches in this way. */
 export async function findByWheel(context: Context, args: ElementArguments, miss: unknown): Promise<ElementHandle> {

@@ -9,7 +9,7 @@ import { holdsExactly, holdsWithUnit, judgeCell, judgeReadings, type Verdict } f
 import { focus } from './controls.ts';
 import { editingChords, isFull, readField, requireSelected } from './fields.ts';
 import type { ElementHandle } from './handle.ts';
-import { chooseOption } from './menus.ts';
+import { chooseOption } from './options.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 
 /** Sliders keep their numbers in floating point. */

@@ -234,3 +234,9 @@ export async function resolveName(context: DesktopContext, search: Search, optio
   const reason = [resolution.miss(), options.otherTabs?.suggestion].filter(Boolean).join('. ');
   throw new DaError('NOT_FOUND', reason, 'Use one of those, scroll, or give a longer timeoutMs.');
 }
+
+/** For `catch`, where something that is not found is an answer and no failure. */
+export function unlessMissing(error: unknown): undefined {
+  if (!hasCode(error, 'NOT_FOUND')) throw error;
+  return undefined;
+}
