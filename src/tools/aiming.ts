@@ -1,4 +1,5 @@
 // Where a pointer tool acts: at points, or at what refs stand for.
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { DaError, quote } from '../base/errors.ts';
 import { areaOf, contains, type Point, sameRect } from '../base/geometry.ts';
@@ -110,6 +111,15 @@ function requireNotOwn(stack: Stack, points: readonly Point[], pictured: WindowI
   );
 }
 
+/** Finding one end of a drag takes time, in which the other may move. They are found in turn until one has stayed. */
+async function settleEnds(ends: readonly ElementHandle[], pixels: Point[]): Promise<void> {
+  for (let at = 0; ; at = 1 - at) {
+    const point = await ends[at].point();
+    if (isDeepStrictEqual(point, pixels[at])) return;
+    pixels[at] = point;
+  }
+}
+
 /** Finds every pixel before anything moves. A spot that names nothing gives none. */
 export async function aim(
   context: Context,
@@ -146,9 +156,7 @@ export async function aim(
       pixels.push(await handle.point({ scrolls: false, allowsDisabled: !presses }));
     } else if (x !== undefined) pixels.push(located[pointCount++]);
   }
-  // Finding the end of a drag takes time, in which its start may have moved.
-  const start = handles.size > 1 ? handles.get(0) : undefined;
-  if (start) pixels[0] = await start.point();
+  if (handles.size > 1) await settleEnds([...handles.values()], pixels);
   await pointer.checkPath?.(pixels);
   signal.throwIfAborted();
   const isStroke = pixels.length > 2;

@@ -22,8 +22,7 @@ interface Subject {
   readonly key: string;
 }
 
-interface Document {
-  readonly key: string;
+interface Document extends Pick<Subject, 'key' | 'label'> {
   readonly text: string;
   readonly isOcr: boolean;
   readonly notes: readonly string[];
@@ -64,13 +63,13 @@ export function wheelOf({ settings, plan }: Context, { layout, window }: View): 
   };
 }
 
-async function readSubject({ view, id, key }: Subject, isElement: boolean, context: Context): Promise<Document> {
+async function readSubject({ view, id, key, label }: Subject, isElement: boolean, context: Context): Promise<Document> {
   const { window, area } = view;
   const { accessibility, pointer } = await context.desktop.engine();
   const hasTree = window && (id !== undefined || !isElement);
   const fromTree = hasTree ? await readFromTree(accessibility, { window, area, id }, context.signal) : undefined;
   if (fromTree?.text !== undefined && !fromTree.missing)
-    return { key, text: fromTree.text, isOcr: false, notes: fromTree.notes };
+    return { key, label, text: fromTree.text, isOcr: false, notes: fromTree.notes };
   const pointerBefore = pointer && !pointer.isHidden ? await pointer.position() : undefined;
   const isFrozen = (await responseOf(context, window)) === 'none';
   const wheel = pointer && !isFrozen ? wheelOf(context, view) : undefined;
@@ -79,7 +78,7 @@ async function readSubject({ view, id, key }: Subject, isElement: boolean, conte
   if (pointer && wheel && pointerBefore) await movePointer(pointer, pointerBefore);
   const frozen = isFrozen ? ['The program does not respond, so this may be out of date.'] : [];
   const partly = fromTree?.missing ? ['Only its main area was read.'] : [];
-  return { key, text, isOcr: true, notes: [...partly, ...frozen, ...notes] };
+  return { key, label, text, isOcr: true, notes: [...partly, ...frozen, ...notes] };
 }
 
 /** A page ends at the end of a line, unless one line fills it. */
@@ -90,7 +89,7 @@ function pageAt(text: string, offset: number): string {
   return lines.length > 1 ? `${lines.slice(0, Math.min(lines.length - 1, MAX_PAGE_LINES)).join('\n')}\n` : fitting;
 }
 
-function resultOf({ text, isOcr, notes }: Document, label: string, offset: number): ToolResult {
+function resultOf({ label, text, isOcr, notes }: Document, offset: number): ToolResult {
   if (offset > text.length)
     throw new DaError(
       'INVALID_ARGUMENT',
@@ -134,6 +133,6 @@ export const read = defineTool({
       document = { ...fresh, text: secrets.mask(fresh.text) };
     }
     lastDocuments.set(client, document);
-    return resultOf(document, subject.label, offset);
+    return resultOf(document, offset);
   },
 });

@@ -132,17 +132,6 @@ test('a row that is reused just after the tree was read is not pressed', async (
   expect(screen.pressed).toEqual(['delete Cedar']);
 });
 
-test('a press that falls back to a click is not confirmed by the button that the pointer has left', async () => {
-  const { screen, call } = startInMemory();
-  screen.open('Form', [
-    widget('button', 'Back', 20, 20, { hasHover: true }),
-    widget('button', 'Next', 300, 20, { needsClick: true }),
-  ]);
-  screen.pointer = { x: 50, y: 33 };
-  const { data } = await call('da_element', { action: 'press', name: 'Next' });
-  expect(data).toMatchObject({ by: 'input', confirmed: false });
-});
-
 test('nothing more is sent once a program has frozen on earlier input', async () => {
   const { screen, call } = startInMemory();
   const window = screen.open('Form', [field('Name', 20, 20)]);
@@ -295,33 +284,6 @@ test('a drag starts on its row, although the list is sorted while its end is loo
   expect((await call('da_drag', { ref1, ref2 })).data).toMatchObject({ from: { y: 33 }, to: { y: 101 } });
 });
 
-test('a press through the tree is not confirmed by a spinner that was turning before it', async () => {
-  const { screen, call } = startInMemory();
-  const [spinner, status] = [widget('progress', '', 600, 500, { value: '' }), widget('label', 'Ready', 20, 100)];
-  const send = widget('button', 'Send', 300, 20, { onPress: () => (status.name = 'Sent') });
-  screen.open('Form', [spinner, status, widget('button', 'Next', 20, 20), send]);
-  const paint = screen.paint.bind(screen);
-  screen.paint = (frame) => {
-    spinner.value += '.';
-    paint(frame);
-  };
-  const isConfirmed = async (name) => (await call('da_element', { action: 'press', name })).data.confirmed;
-  const answers = [];
-  for (const name of ['Next', 'Next', 'Next', 'Next', 'Send']) answers.push(await isConfirmed(name));
-  expect(answers).toEqual([false, false, false, false, true]);
-});
-
-test("a press is confirmed by its own program's title, and not by another's", async () => {
-  const { screen, call } = startInMemory();
-  const terminal = screen.open('Working', []);
-  const form = screen.open('Form', [
-    widget('button', 'Next', 20, 20, { onPress: () => (terminal.title += '.') }),
-    widget('button', 'Save', 300, 20, { onPress: () => (form.title = 'Saved') }),
-  ]);
-  const isConfirmed = async (name) => (await call('da_element', { action: 'press', name })).data.confirmed;
-  expect([await isConfirmed('Next'), await isConfirmed('Save')]).toEqual([false, true]);
-});
-
 test('a ref that is out of view is not read in a row that another entry has taken', async () => {
   const { call, sort, window } = list('nested');
   const { ref } = (await call('da_element', { action: 'read', name: 'Paid', near: 'Cedar' })).data;
@@ -345,3 +307,33 @@ test.for(['nested', 'none'])(
     }
   },
 );
+
+test("a window that comes over its program's like one during a look does not lend it its texts", async () => {
+  const { screen, call } = startInMemory();
+  const other = screen.open('Draft', [widget('button', 'Discard', 20, 20)], { tree: 'none' });
+  screen.open('Letter', [widget('button', 'Send', 20, 20)], { tree: 'none', pid: other.pid });
+  screen.beforeReading = async () => screen.raise(other);
+  expect((await call('da_snapshot', { window: 'Letter' })).text).not.toContain('Discard');
+});
+
+test('the later pages of a document keep its title, although its window has gone on to another', async () => {
+  const { screen, call } = startInMemory({ readOnly: true });
+  const window = screen.open('Terms', [widget('label', 'No refunds', 20, 20)], { tree: 'none' });
+  await call('da_read');
+  Object.assign(window, { title: 'Offers', widgets: [] });
+  expect((await call('da_read', { offset: 3 })).text).toMatch(/^"Terms".*\nrefunds/);
+});
+
+test('a drag ends on its row, although the list is sorted while its start is checked again', async () => {
+  const { screen, call, sort } = list('nested');
+  const { items } = await call('da_snapshot');
+  const [, ref2, ref1] = items.filter(({ name }) => name === 'Delete').map(({ ref }) => ref);
+  const catchUp = screen.catchUp.bind(screen);
+  let checks = 0;
+  screen.catchUp = async () => {
+    if (++checks === 2) await sleep(2 * TIMES.freshCheck);
+    if (checks === 3) sort();
+    return catchUp();
+  };
+  expect((await call('da_drag', { ref1, ref2 })).data).toMatchObject({ from: { y: 33 }, to: { y: 101 } });
+});

@@ -50,7 +50,8 @@ export class Stack {
 
   /** Equal for two stacks in which the same windows and popups show in the same places. */
   get fingerprint(): string {
-    return [...this.covers, ...this.popups].map(({ pid, area }) => `${pid} ${describeRect(area)}`).join();
+    const places = [...this.covers, ...this.popups].map(({ pid, area }) => `${pid} ${describeRect(area)}`);
+    return `${this.covers.map(({ id }) => id)} ${places}`;
   }
 
   get focused(): WindowInfo | undefined {
