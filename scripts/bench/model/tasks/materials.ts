@@ -27,7 +27,7 @@ export const nameOf = (number: number): string => `${FIRST_NAMES[number % 11]} $
 export const cityOf = (number: number): string => CITIES[number % 7];
 export const amountOf = (number: number): number => 100 + ((number * 379) % 887);
 
-export function officeDocument(type: 'text' | 'presentation' | 'graphics', body: string): string {
+export function officeDocument(type: 'text' | 'presentation', body: string): string {
   const spaces = {
     office: 'office',
     text: 'text',
@@ -39,21 +39,20 @@ export function officeDocument(type: 'text' | 'presentation' | 'graphics', body:
   const declarations = Object.entries(spaces).map(
     ([prefix, name]) => `xmlns:${prefix}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
   );
-  const root = type === 'graphics' ? 'drawing' : type;
   return `<?xml version="1.0" encoding="UTF-8"?>
 <office:document ${declarations.join(' ')} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.${type}">
-<office:body><office:${root}>${body}</office:${root}></office:body></office:document>`;
+<office:body><office:${type}>${body}</office:${type}></office:body></office:document>`;
 }
 
 export const paragraphs = (...lines: string[]): string => lines.map((line) => `<text:p>${line}</text:p>`).join('');
 
 /** Opens a file in LibreOffice, without the tip of the day. */
-export function libreOffice(stage: Stage, file: string, language = 'en-US'): Program {
+export function libreOffice(stage: Stage, file: string): Program {
   const item = (path: string, name: string, value: string): string =>
     `<item oor:path="/org.openoffice.${path}"><prop oor:name="${name}" oor:op="fuse"><value>${value}</value></prop></item>`;
   const items = [
     item('Office.Common/Misc', 'ShowTipOfTheDay', 'false'),
-    item('Office.Linguistic/General', 'UILocale', language),
+    item('Office.Linguistic/General', 'UILocale', 'en-US'),
   ];
   stage.write(
     '.config/libreoffice/4/user/registrymodifications.xcu',

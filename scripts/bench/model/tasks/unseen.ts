@@ -2,291 +2,283 @@
 import assert from 'node:assert/strict';
 import sharp from 'sharp';
 import type { Task } from '../stage.ts';
+import { amountOf, KEYFILE, nameOf, range } from './materials.ts';
 import {
-  amountOf,
-  cityOf,
-  describePicture,
-  gitRepository,
-  KEYFILE,
-  libreOffice,
-  nameOf,
-  officeDocument,
-  paragraphs,
-  range,
-  sql,
-  writeCustomers,
-  writePicture,
-} from './materials.ts';
-import { dokuWiki, homeBank, phpLiteAdmin, writePdf, zim } from './more-materials.ts';
+  dxfEntities,
+  found,
+  JOBS,
+  landscape,
+  libreCad,
+  MESSAGES,
+  osmo,
+  phoneOf,
+  picture,
+  planner,
+  poedit,
+  WORK_DAY_SECONDS,
+  workerOf,
+  writeClaimForm,
+} from './unseen-files.ts';
+import { LONG_TASKS } from './unseen-long.ts';
+import { NO_TREE_TASKS } from './unseen-no-tree.ts';
+import { WEB_TASKS } from './unseen-web.ts';
 
-const payments = range(8).map((number) => [`Trip to ${cityOf(number)} ${number}`, amountOf(number)] as const);
-const columns = [
-  'code TEXT',
-  'title TEXT',
-  'shelf INTEGER',
-  'price REAL',
-  'weight REAL',
-  'stock INTEGER',
-  'photo BLOB',
-  'note TEXT',
-];
-const guests = range(8).map((number) => [nameOf(number + 60), cityOf(number * 2), amountOf(number + 20)].join('|'));
-const photos = range(40).map((number) => `photo-${number + 100}.txt`);
-const shape = (text: string, x: number): string =>
-  `<draw:rect draw:name="${text}" svg:x="${x}cm" svg:y="4cm" svg:width="5cm" svg:height="3cm">${paragraphs(text)}</draw:rect>`;
+const recordings = range(30).map((number) => `interview-${number + 10}.dat`);
+const largest = range(30)
+  .sort((a, b) => amountOf(b) - amountOf(a))
+  .slice(0, 3)
+  .map((number) => recordings[number - 1]);
+const shots = range(14).map((number) => `DSC${4000 + number * 7}.jpg`);
+const letter = range(12)
+  .map((number) => `Room ${number} is booked by ${number % 3 ? 'Sales' : 'Support'}.\n`)
+  .join('');
 
 export const UNSEEN_TASKS: Record<string, Task> = {
-  'homebank-payment': {
+  'planner-reassign': {
     kind: 'office',
-    goal: 'In HomeBank, add an expense of 42.50 with the memo "Train ticket" to the account Wallet, and save the file.',
-    setUp: homeBank,
+    goal: `In Planner, take the task of ${nameOf(9)} away and give it to ${nameOf(2)}, make its work 5 days, and save.`,
+    setUp: planner,
     check(stage) {
-      const entries = stage.read('money.xhb').match(/<ope .*/g) ?? [];
-      assert.equal(entries.length, 1);
-      assert.match(entries[0], /amount="-42.5" account="2".*wording="Train ticket"/);
+      const plan = stage.read('house.planner');
+      const workers = found(plan, /<resource id="\d+" name="(.*?)"/g);
+      const jobs = found(plan, /<task id="(\d+)" name="(.*?)".*? work="(\d+)"/g).map((job) => {
+        const [id, name, work] = job.split('|');
+        const ids = found(plan, new RegExp(`task-id="${id}" resource-id="(\\d+)"`, 'g'));
+        return [name, Number(work) / WORK_DAY_SECONDS, ...ids.map((worker) => workers[Number(worker) - 1])];
+      });
+      assert.deepEqual(
+        jobs,
+        JOBS.map((name, index) =>
+          workerOf(index + 1) === 9 ? [name, 5, nameOf(2)] : [name, 2, nameOf(workerOf(index + 1))],
+        ),
+      );
     },
   },
-  'zim-rename': {
+  'evince-form': {
     kind: 'office',
-    goal: 'In Zim, rename the page Groceries to Shopping, and delete the page Drafts.',
-    setUp: (stage) => zim(stage, ['Home', 'Drafts', 'Groceries', 'Recipes']),
-    check: (stage) =>
+    goal: 'Fill in the claim in Document Viewer for the passenger Greta Larch, with the booking reference on her ticket and a refund to her card. Save it as ~/filled.pdf.',
+    setUp: (stage) => ({ argv: ['evince', writeClaimForm(stage)], title: 'claim', env: KEYFILE.env }),
+    check(stage) {
+      const text = stage.run('pdftotext', '-layout', '-l', '1', 'filled.pdf', '-');
+      assert.match(text, /Passenger\s+Greta Larch\s+Booking reference\s+KX4792\s+For office use\s+Refund/);
+      // A viewer appends each changed field to the file.
+      const ticked = found(stage.read('filled.pdf'), /\/T \((Refund.*?)\)(?:(?!endobj).)*\/V \/(?!Off)/gs);
+      assert.deepEqual(ticked, ['Refund to my card']);
+    },
+  },
+  'poedit-finish': {
+    kind: 'office',
+    goal: `In Poedit, translate the one message that has no translation as "${MESSAGES[28][1]}", accept the one that needs work as it is, and save.`,
+    setUp: poedit,
+    check(stage) {
       assert.deepEqual(
-        stage.list('Notes').filter((name) => name.endsWith('.txt')),
-        ['Home.txt', 'Recipes.txt', 'Shopping.txt'],
-      ),
+        found(stage.read('fr.po'), /^msgid "(.+)"\nmsgstr "(.*)"/gm),
+        MESSAGES.map((pair) => pair.join('|')),
+      );
+      assert.doesNotMatch(stage.read('fr.po'), /fuzzy/);
+    },
   },
-  'qpdfview-find': {
+  'osmo-contact': {
     kind: 'office',
-    goal: `qpdfview shows a file of invoices. Answer with the total of the invoice for ${nameOf(23)}.`,
-    setUp: (stage) => ({
-      argv: [
-        'qpdfview',
-        writePdf(
-          stage,
-          range(30).map((id) => `Invoice for ${nameOf(id)}, total ${amountOf(id)} EUR`),
-        ),
-      ],
-      title: 'pages',
-    }),
-    check: (_, answer) => assert.ok(answer.includes(String(amountOf(23)))),
+    goal: `In Osmo's contacts, change the work phone of ${nameOf(37)} to 555 0042. Answer with the number that it had before.`,
+    setUp: (stage) => osmo(stage, 50),
+    check(stage, answer) {
+      const saved = found(
+        stage.read('.local/share/osmo/contacts_records.xml'),
+        /<first_name>(.*?)<.*?<last_name>(.*?)<.*?<work_phone_1>(.*?)</gs,
+      );
+      assert.deepEqual(
+        saved.sort(),
+        range(50)
+          .map((id) => `${nameOf(id).replace(' ', '|')}|${id === 37 ? '555 0042' : phoneOf(id)}`)
+          .sort(),
+      );
+      assert.ok(answer.includes(phoneOf(37)));
+    },
   },
-  'pdfarranger-pages': {
-    kind: 'office',
-    goal: 'In PDF Arranger, delete the second page, and save the result as ~/short.pdf.',
-    setUp: (stage) => ({
-      argv: ['pdfarranger', writePdf(stage, ['Cover', 'Draft', 'Summary', 'Annex'])],
-      title: 'pages',
-    }),
-    check: (stage) =>
-      assert.deepEqual(stage.run('pdftotext', 'short.pdf', '-').split(/\s+/), ['Cover', 'Summary', 'Annex']),
-  },
-  'drawing-scale': {
+  'gthumb-upright': {
     kind: 'graphics',
-    goal: 'In Drawing, scale the picture to 160 by 120 pixels, and save it.',
+    goal: 'One of the pictures in gThumb is upside down. Turn it the right way up, in the same file.',
     async setUp(stage) {
-      // Otherwise it opens with its release notes.
-      stage.write(KEYFILE.file, "[com/github/maoschanz/drawing]\nlast-version='1.0.2'\n");
-      return { argv: ['drawing', await writePicture(stage, 'flag.png')], title: 'Drawing', env: KEYFILE.env };
+      for (const number of range(12))
+        stage.write(
+          `Houses/house-${number + 10}.png`,
+          await landscape(number)
+            .rotate(number === 8 ? 180 : 0)
+            .png()
+            .toBuffer(),
+        );
+      // It makes no thumbnail of a file that was only just written.
+      stage.run('touch', '--date=yesterday', ...stage.list('Houses').map((name) => `Houses/${name}`));
+      return { argv: ['gthumb', stage.path('Houses')], title: 'Houses', env: KEYFILE.env };
     },
-    check: async (stage) => assert.equal(await describePicture(stage, 'flag.png'), '160x120 top left'),
-  },
-  'lximage-convert': {
-    kind: 'graphics',
-    goal: 'In LXImage-Qt, flip the picture vertically, rotate it clockwise once, and save it as ~/turned.jpg.',
-    setUp: async (stage) => ({ argv: ['lximage-qt', await writePicture(stage, 'flag.png')], title: 'flag' }),
     async check(stage) {
-      assert.equal((await sharp(stage.path('turned.jpg')).metadata()).format, 'jpeg');
-      assert.equal(await describePicture(stage, 'turned.jpg'), '480x640 top left');
+      for (const number of range(12)) {
+        const saved = await sharp(stage.path(`Houses/house-${number + 10}.png`))
+          .removeAlpha()
+          .raw()
+          .toBuffer();
+        assert.ok(saved.equals(await landscape(number).raw().toBuffer()), `Picture ${number} is not upright`);
+      }
     },
   },
-  'draw-shape': {
+  'librecad-hole': {
     kind: 'graphics',
-    goal: 'In LibreOffice Draw, delete the rectangle that says "Obsolete", and export the page as ~/chart.svg.',
-    setUp(stage) {
-      stage.write(
-        'chart.fodg',
-        officeDocument(
-          'graphics',
-          `<draw:page>${shape('Plan', 1)}${shape('Obsolete', 8)}${shape('Build', 15)}</draw:page>`,
-        ),
+    goal: 'In LibreCAD, add a layer Holes, draw on it a circle of radius 8 with its centre at 40,30, and save.',
+    setUp: libreCad,
+    check(stage) {
+      const entities = dxfEntities(stage, 'plate.dxf').map((entity) =>
+        [0, 8, 10, 20, 40]
+          .map((code) => entity[code])
+          .join(' ')
+          .trim(),
       );
-      return libreOffice(stage, 'chart.fodg');
+      assert.deepEqual(entities.sort(), [
+        'CIRCLE Holes 40 30 8',
+        'LINE 0 0 0',
+        'LINE 0 0 80',
+        'LINE 0 120 0',
+        'LINE 0 120 80',
+      ]);
     },
-    check: (stage) => stage.expect('chart.svg', />Plan</, />Build</, /^(?![\s\S]*Obsolete)/),
   },
-  'nemo-copy': {
-    kind: 'files',
-    goal: 'In Nemo, copy photo-131.txt into the folder Best, and rename the original to cover.txt.',
-    setUp(stage) {
-      for (const name of [...photos, 'Best/old.txt']) stage.write(`Album/${name}`, name);
-      return { argv: ['nemo', stage.path('Album')], title: 'Album', env: KEYFILE.env };
+  'photoflare-crop': {
+    kind: 'graphics',
+    goal: 'In Photoflare, crop the scan to the whole of the orange stamp, with at most 20 pixels around it, and save that as ~/stamp.png.',
+    async setUp(stage) {
+      const stamps =
+        '<rect width="640" height="480" fill="#fff"/><path d="M40 50h180v130H40z" fill="#26c"/><path d="M90 280h150v150H90z" fill="#2a5"/><path d="M350 190h200v140H350z" fill="#f80"/>';
+      return {
+        argv: ['photoflare', stage.write('scan.png', await picture(640, 480, stamps).png().toBuffer())],
+        title: 'Photoflare',
+      };
     },
-    check: (stage) =>
-      assert.deepEqual(stage.list('Album'), [
-        'Best/old.txt',
-        'Best/photo-131.txt',
-        'cover.txt',
-        ...photos.filter((name) => !name.includes('131')),
-      ]),
+    async check(stage) {
+      const { data, info } = await sharp(stage.path('stamp.png'))
+        .removeAlpha()
+        .raw()
+        .toBuffer({ resolveWithObject: true });
+      assert.ok(info.width <= 240 && info.height <= 180, 'Too much is left around the stamp');
+      assert.equal(
+        data
+          .toString('hex')
+          .match(/.{6}/g)
+          ?.filter((pixel) => pixel === 'ff8800').length,
+        200 * 140,
+      );
+      assert.equal((await sharp(stage.path('scan.png')).metadata()).width, 640);
+    },
   },
-  'meld-copy': {
+  'caja-largest': {
     kind: 'files',
-    goal: 'Meld compares two folders. Copy the file that only the left one has to the right one, and change nothing else.',
+    goal: 'In Caja, move the three largest files of the open folder into its folder Archive.',
     setUp(stage) {
-      for (const name of ['a.txt', 'b.txt', 'c.txt'])
-        for (const side of ['left', 'right']) stage.write(`${side}/${name}`, name === 'b.txt' ? side : name);
-      stage.write('left/missing.txt', 'missing');
-      return { argv: ['meld', stage.path('left'), stage.path('right')], title: 'Meld', env: KEYFILE.env };
+      for (const [index, name] of recordings.entries())
+        stage.write(`Interviews/${name}`, Buffer.alloc(amountOf(index + 1) * 1000));
+      stage.write('Interviews/Archive/index.txt');
+      return { argv: ['caja', '--no-desktop', stage.path('Interviews')], title: 'Interviews', env: KEYFILE.env };
     },
     check: (stage) =>
       assert.deepEqual(
-        ['missing.txt', 'b.txt'].map((name) => stage.read(`right/${name}`)),
-        ['missing', 'right'],
+        stage.list('Interviews'),
+        ['Archive/index.txt', ...recordings.map((name) => (largest.includes(name) ? `Archive/${name}` : name))].sort(),
       ),
   },
-  'qt5ct-interface': {
-    kind: 'settings',
-    goal: 'In Qt5 Settings, choose the style Windows, make the double click interval 650 ms and the wheel scroll 5 lines, and apply that.',
-    setUp: () => ({ argv: ['qt5ct'], title: 'Qt5', env: { QT_QPA_PLATFORMTHEME: 'qt5ct' } }),
-    check: (stage) =>
-      stage.expect(
-        '.config/qt5ct/qt5ct.conf',
-        /^style=Windows$/m,
-        /^double_click_interval=650$/m,
-        /^wheel_scroll_lines=5$/m,
-      ),
-  },
-  'obconf-mouse': {
-    kind: 'settings',
-    goal: 'In the Openbox Configuration Manager, set the double click time to 350 ms, the top margin to 12 px, and the number of desktops to 2.',
+  'doublecmd-rename': {
+    kind: 'files',
+    goal: 'In Double Commander, rename the 14 .jpg files, in the order of their names, to Porto-01.jpg, Porto-02.jpg and so on. Leave the other files alone, and type no shell command.',
     setUp(stage) {
-      const file = stage.write('rc.xml', stage.run('cat', '/etc/xdg/openbox/rc.xml'));
-      return { argv: ['obconf', '--config-file', file], title: 'Openbox' };
-    },
-    check: (stage) => stage.expect('rc.xml', /<doubleClickTime>350</, /<top>12</, /<number>2</),
-  },
-  'xournalpp-autosave': {
-    kind: 'settings',
-    goal: "In Xournal++'s preferences, make it save automatically every 7 minutes, and hide the horizontal scrollbar.",
-    setUp: () => ({ argv: ['xournalpp'], title: 'Xournal++' }),
-    check: (stage) =>
-      stage.expect(
-        '.config/xournalpp/settings.xml',
-        /"autosaveTimeout" value="7"/,
-        /"scrollbarHideType" value="horizontal"/,
-      ),
-  },
-  'phpliteadmin-delete': {
-    kind: 'web',
-    goal: `In phpLiteAdmin, delete the customer ${nameOf(52)} from the table customers, without typing SQL.`,
-    setUp(stage) {
-      writeCustomers(stage, 70);
-      return phpLiteAdmin(stage);
-    },
-    check: (stage) =>
-      assert.equal(
-        sql(stage, 'SELECT id FROM customers'),
-        range(70)
-          .filter((id) => id !== 52)
-          .join('\n'),
-      ),
-  },
-  'dokuwiki-edit': {
-    kind: 'web',
-    goal: 'In DokuWiki, add the line "Closed on Mondays." to the end of the page "Opening hours", with the edit summary "hours".',
-    setUp: dokuWiki,
-    check(stage) {
-      stage.expect('wiki/data/pages/opening_hours.txt', /^We open at nine\.\s+Closed on Mondays\.\s*$/m);
-      stage.expect('wiki/data/meta/opening_hours.changes', /\thours\t/);
-    },
-  },
-  'phpliteadmin-column': {
-    kind: 'web',
-    goal: 'In phpLiteAdmin, add a column email of the type TEXT to the table customers, and rename that table to clients, without typing SQL.',
-    setUp(stage) {
-      writeCustomers(stage, 5);
-      return phpLiteAdmin(stage);
-    },
-    check: (stage) =>
-      assert.equal(sql(stage, "SELECT type FROM pragma_table_info('clients') WHERE name = 'email'"), 'TEXT'),
-  },
-  'gitk-tag': {
-    kind: 'no tree',
-    goal: 'In gitk, create the tag v1.2 on the commit "Add the export".',
-    setUp(stage) {
-      const git = gitRepository(stage, ['main.c']);
-      for (const subject of ['Add the import', 'Add the export', 'Test the export', 'Mend the import'])
-        git('commit', '--allow-empty', '-m', subject);
-      return { argv: ['sh', '-c', 'cd project && exec gitk'], title: 'gitk' };
-    },
-    check: (stage) =>
-      assert.equal(stage.run('git', '-C', 'project', 'log', '-1', '--format=%s', 'v1.2'), 'Add the export'),
-  },
-  'jedit-options': {
-    kind: 'no tree',
-    goal: "In jEdit's global options, keep at most 5 backups, and make the autosave frequency 90 seconds.",
-    setUp(stage) {
-      stage.write('jedit/properties', 'firstTime=false\ntip.show=false\n');
-      return { argv: ['jedit', '-nosplash', '-noserver', `-settings=${stage.path('jedit')}`], title: 'jEdit' };
-    },
-    check: (stage) => stage.expect('jedit/properties', /^backups=5$/m, /^autosave=90$/m),
-  },
-  'engrampa-chinese': {
-    kind: 'language',
-    goal: 'In the archive manager Engrampa, which is in Chinese, delete secret.txt from the archive and rename notes.txt to readme.txt.',
-    setUp(stage) {
-      stage.run(
-        'zip',
-        '-j',
-        'bundle.zip',
-        ...['data.txt', 'notes.txt', 'secret.txt'].map((name) => stage.write(`source/${name}`, name)),
-      );
+      for (const name of [...shots, 'DSC4030.mov', 'route.gpx']) stage.write(`Camera/${name}`, name);
       return {
-        argv: ['engrampa', stage.path('bundle.zip')],
-        title: 'bundle.zip',
-        env: { ...KEYFILE.env, LANGUAGE: 'zh_CN' },
+        argv: ['doublecmd', '--no-splash', '-L', stage.path('Camera'), '-R', stage.home],
+        title: 'Double Commander',
       };
     },
     check: (stage) =>
-      assert.deepEqual(stage.run('unzip', '-Z1', 'bundle.zip').split('\n').sort(), ['data.txt', 'readme.txt']),
-  },
-  'meld-german': {
-    kind: 'language',
-    goal: 'In the preferences of Meld, which is in German, set the tab width to 6, insert spaces instead of tabs, and show line numbers.',
-    setUp: () => ({ argv: ['meld'], title: 'Meld', env: { ...KEYFILE.env, LANGUAGE: 'de' } }),
-    check: (stage) =>
-      stage.expect(
-        KEYFILE.file,
-        /^indent-width=6$/m,
-        /^insert-spaces-instead-of-tabs=true$/m,
-        /^show-line-numbers=true$/m,
+      assert.deepEqual(
+        stage.list('Camera').map((name) => [name, stage.read(`Camera/${name}`)]),
+        [
+          ['DSC4030.mov', 'DSC4030.mov'],
+          ...shots.map((name, index) => [`Porto-${String(index + 1).padStart(2, '0')}.jpg`, name]),
+          ['route.gpx', 'route.gpx'],
+        ],
       ),
   },
-  'homebank-many': {
-    kind: 'long',
-    goal: `In HomeBank, add these expenses (memo: amount) to the account Wallet, and save the file. ${payments.map((entry) => entry.join(': ')).join('; ')}.`,
-    setUp: homeBank,
+  'konsole-profile': {
+    kind: 'settings',
+    goal: 'In Konsole, create a profile Logs with unlimited scrollback and an I-beam cursor, and make it the default profile.',
+    setUp: () => ({ argv: ['konsole', '-e', 'cat'], title: 'Konsole' }),
     check(stage) {
-      const entries = stage.read('money.xhb').matchAll(/<ope .*amount="([^"]*)" account="2".*wording="([^"]*)"/g);
-      assert.deepEqual(Array.from(entries, ([, amount, memo]) => [memo, -amount]).sort(), payments.toSorted());
+      stage.expect('.config/konsolerc', /^DefaultProfile=Logs.profile$/m);
+      assert.deepEqual(
+        stage.list('.local/share/konsole').filter((name) => name.endsWith('.profile')),
+        ['Logs.profile'],
+      );
+      assert.deepEqual(found(stage.read('.local/share/konsole/Logs.profile'), /^(?!Parent)(\w+=.*)/gm).sort(), [
+        'CursorShape=1',
+        'HistoryMode=2',
+        'Name=Logs',
+      ]);
     },
   },
-  'sqlitebrowser-table': {
-    kind: 'long',
-    goal: `In DB Browser for SQLite, create the table items through its dialog, without typing SQL, and write the changes. Its columns are ${columns.join(', ')}.`,
-    setUp: (stage) => ({ argv: ['sqlitebrowser', writeCustomers(stage, 3)], title: 'shop.db' }),
-    check: (stage) =>
-      assert.equal(sql(stage, "SELECT name || ' ' || type FROM pragma_table_info('items')"), columns.join('\n')),
+  'audacious-crossfade': {
+    kind: 'settings',
+    goal: 'In Audacious, turn on the Crossfade effect with an overlap of 8 seconds on automatic song changes, and quit.',
+    setUp: () => ({ argv: ['audacious'], title: 'Audacious' }),
+    check(stage) {
+      stage.expect('.config/audacious/config', /^\[crossfade\]\nlength=8\n(\n|$)/m);
+      assert.deepEqual(
+        found(
+          stage.read('.config/audacious/plugin-registry'),
+          /^effect .*\/(\w+)\.so\n(?:(?!enabled).*\n)*enabled 1/gm,
+        ),
+        ['crossfade'],
+      );
+    },
   },
-  'phpliteadmin-insert': {
-    kind: 'long',
-    goal: `In phpLiteAdmin, add these rows (name|city|credit) to the table customers through its Insert form, without SQL or import: ${guests.join('; ')}`,
+  ...WEB_TASKS,
+  ...NO_TREE_TASKS,
+  'gedit-arabic': {
+    kind: 'language',
+    goal: 'In gedit, which is in Arabic, replace every "Support" with "Service", and save the result as ~/rooms-new.txt with Windows line endings. Leave the original file as it is.',
+    setUp: (stage) => ({
+      argv: ['gedit', stage.write('rooms.txt', letter)],
+      title: 'rooms.txt',
+      env: { ...KEYFILE.env, LANGUAGE: 'ar' },
+    }),
+    check: (stage) =>
+      assert.deepEqual(
+        [stage.read('rooms.txt'), stage.read('rooms-new.txt')],
+        [letter, letter.replaceAll('Support', 'Service').replaceAll('\n', '\r\n')],
+      ),
+  },
+  'file-roller-korean': {
+    kind: 'language',
+    goal: "In the archive manager, which is in Korean, add ~/Inbox/march.txt to the archive's folder invoices.",
     setUp(stage) {
-      writeCustomers(stage, 5);
-      return phpLiteAdmin(stage);
+      for (const name of [
+        'invoices/january.txt',
+        'invoices/february.txt',
+        'letters/bank.txt',
+        'Inbox/march.txt',
+        'Inbox/menu.txt',
+      ])
+        stage.write(name, name);
+      stage.run('zip', '-r', 'books.zip', 'invoices', 'letters');
+      stage.run('rm', '-r', 'invoices', 'letters');
+      return {
+        argv: ['file-roller', stage.path('books.zip')],
+        title: 'books.zip',
+        env: { ...KEYFILE.env, LANGUAGE: 'ko' },
+      };
     },
     check: (stage) =>
-      assert.equal(sql(stage, 'SELECT name, city, credit FROM customers WHERE id > 5'), guests.join('\n')),
+      assert.deepEqual(found(stage.run('unzip', '-Z1', 'books.zip'), /^(.*[^/\n])$/gm).sort(), [
+        'invoices/february.txt',
+        'invoices/january.txt',
+        'invoices/march.txt',
+        'letters/bank.txt',
+      ]),
   },
+  ...LONG_TASKS,
 };
