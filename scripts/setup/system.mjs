@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { MODEL_TASKS } from './model.mjs';
 import { run } from './packages.mjs';
 
 /** What shows that a thing is installed (any one of some programs or files), and its packages for apt, dnf and pacman. */
@@ -185,19 +186,6 @@ const BENCH = [
     'wqy-microhei otf-ipafont',
   ],
 ];
-/** The programs of the tasks that a model is measured on. Only Debian's are known to behave as the tasks expect. */
-const MODEL_TASKS = [
-  ...'abiword drawing engrampa fossil geany gimp gitk gnumeric homebank inkscape jedit kolourpaint lximage-qt lxterminal meld nemo obconf pcmanfm pcmanfm-qt pdfarranger pluma qpdfview qt5ct qterminal sqlite3 sqlitebrowser thunar xarchiver xournalpp zim zip unzip curl'
-    .split(' ')
-    .map((program) => [[program], program]),
-  [['lowriter'], 'libreoffice-writer libreoffice-gtk3'],
-  [['loimpress'], 'libreoffice-impress libreoffice-draw'],
-  [['/usr/lib/git-core/git-gui'], 'git-gui'],
-  [['idle-python3.11'], 'idle-python3.11'],
-  [['pdftotext'], 'poppler-utils'],
-  [['/usr/share/adminer'], 'adminer phpliteadmin dokuwiki php-cli php-sqlite3 php-xml php-mbstring'],
-  [['/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc'], 'fonts-noto-cjk'],
-].map(([signs, packages]) => [signs, packages, packages, packages]);
 const TEST = [...DESKTOP, ...WITNESSES, ...WINE, ...TASKS, ...TESTS, ...SWAY, ...GNOME, ...VARIETY];
 const NEEDS = {
   build: [],
