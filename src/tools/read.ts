@@ -5,6 +5,7 @@ import { MAX_DOCUMENT_MS } from '../desktop/accessibility.ts';
 import type { Client } from '../desktop/client.ts';
 import { readFromScreen, SCROLL_LIMITS, type Wheel } from '../desktop/document/from-screen.ts';
 import { readFromTree } from '../desktop/document/from-tree.ts';
+import { surveyTrees } from '../desktop/elements/survey.ts';
 import { movePointer } from '../desktop/input/interruption.ts';
 import { offLimits } from '../desktop/off-limits.ts';
 import { locate } from '../desktop/resolve/by-ref.ts';
@@ -73,9 +74,11 @@ async function readSubject({ view, id, key, label }: Subject, isElement: boolean
   const pointerBefore = pointer && !pointer.isHidden ? await pointer.position() : undefined;
   const isFrozen = (await responseOf(context, window)) === 'none';
   const wheel = pointer && !isFrozen ? wheelOf(context, view) : undefined;
+  const before = wheel && (await surveyTrees(context, view));
   const { text, notes } = await readFromScreen(context, { ...view, area: fromTree?.missing ?? area }, wheel);
   // The next click without a point goes to wherever the pointer is.
   if (pointer && wheel && pointerBefore) await movePointer(pointer, pointerBefore);
+  if (before) context.refs.carryOver(before, await surveyTrees(context, view));
   const frozen = isFrozen ? ['The program does not respond, so this may be out of date.'] : [];
   const partly = fromTree?.missing ? ['Only its main area was read.'] : [];
   return { key, label, text, isOcr: true, notes: [...partly, ...frozen, ...notes] };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { quote } from '../../base/errors.ts';
 import { type Element, identityOf } from '../elements/element.ts';
@@ -18,6 +19,13 @@ const PREFIX_LETTERS = 'bcdfghjkmnpqrtvwxz';
 
 const keyOf = ({ window, control }: Element): string | undefined =>
   control && `${window?.id} ${window?.pid} ${identityOf(control)}`;
+
+function onlyIn(look: Survey, other: Survey): Element[] {
+  const shared = new Set(other.visible.map(keyOf));
+  return look.visible.filter((element) => !shared.has(keyOf(element)));
+}
+
+const appearanceOf = ({ kind, name, value, box }: Element): unknown => ({ kind, name, value, box });
 
 /** The short names of elements. A ref never comes to mean another thing, so all clients can share one store. */
 export class Refs {
@@ -63,6 +71,22 @@ export class Refs {
       refs.set(element, ref);
     }
     return refs;
+  }
+
+  /**
+   * A program may make its controls anew as they scroll back into view. Between two looks at one scroll position, the new
+   * ones take over the refs, but only if all of them show just what the old ones did.
+   */
+  carryOver(before: Survey, after: Survey): void {
+    const [gone, made] = [onlyIn(before, after), onlyIn(after, before)];
+    if (!isDeepStrictEqual(gone.map(appearanceOf), made.map(appearanceOf))) return;
+    for (const [at, element] of made.entries()) {
+      const ref = this.#refOfControl.get(keyOf(gone[at]) ?? '');
+      const then = ref && this.#references.peek(ref);
+      if (!then) continue;
+      this.#references.set(ref, { ...referenceTo(element, after), row: then.row });
+      this.#refOfControl.set(keyOf(element) ?? '', ref);
+    }
   }
 
   #followByOcr(earlier: Iterable<string>, survey: Survey): Map<Element, string> {
