@@ -53,10 +53,14 @@ export function changedArea(before: readonly Piece[], after: readonly Piece[]): 
 
 /** Whether most lines are where they were, as when only a clock, a hover or a cut row has changed. */
 export function isMostlyUnmoved(before: readonly Piece[], after: readonly Piece[], area: Rect | undefined): boolean {
-  const kept = withTwins(after, before, 0);
-  const lines = linesOf(after.filter((piece) => !area || isIn(area, piece)));
-  const changed = lines.filter(({ pieces }) => pieces.some((piece) => !kept.has(piece)));
-  return changed.length <= Math.min(MAX_LINES_CHANGED_IN_PLACE, lines.length / 3);
+  const isMostlyIn = (these: readonly Piece[], those: readonly Piece[]): boolean => {
+    const kept = withTwins(these, those, 0);
+    const lines = linesOf(these.filter((piece) => !area || isIn(area, piece)));
+    const changed = lines.filter(({ pieces }) => pieces.some((piece) => !kept.has(piece)));
+    return changed.length <= Math.min(MAX_LINES_CHANGED_IN_PLACE, lines.length / 3);
+  };
+  // The empty rows below a sheet bring no new line, and only the lines that have gone show that it moved.
+  return isMostlyIn(after, before) && isMostlyIn(before, after);
 }
 
 /** The box around the texts that stand in a view several times, which may scroll without seeming to. */

@@ -100,3 +100,9 @@ test('ten times the rows take ten times the turns', async () => {
   expect(many.lines).toHaveLength(2003);
   expect(many.list.turns).toBeLessThan(10 * few.list.turns);
 });
+
+test.for([3, 60, 61, 62])('scrolls back from the empty rows below a sheet of %d rows', async (count) => {
+  const rows = numbered(count);
+  const { lines, drift } = await read(rows, { rowAt: (row) => rows[row] ?? [], count: 65_536, notch: 100 });
+  expect([lines.filter((line) => line.includes('INV-')).length, drift]).toEqual([count, 0]);
+});
