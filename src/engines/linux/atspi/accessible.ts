@@ -1,3 +1,4 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import dbus, { type MessageBus } from 'dbus-native';
 import type { Point, Rect } from '../../../base/geometry.ts';
 import { type Address, methodCall } from '../dbus-message.ts';
@@ -29,6 +30,18 @@ export class Line {
         error ? reject(error) : resolve((reply.length > 1 ? reply : reply[0]) as T),
       ),
     );
+  }
+
+  /** Leaves the connection to a process that keeps it open until it is killed or the other side ends. */
+  handOver(): ChildProcess | undefined {
+    if (!this.#isOpen) return undefined;
+    const { stream } = this.#bus.connection;
+    const env = { PATH: process.env.PATH };
+    const keeper = spawn('cat', { stdio: [stream, 'ignore', 'ignore'], detached: true, cwd: '/', env });
+    keeper.on('error', () => undefined).unref();
+    if (keeper.pid === undefined) return undefined;
+    this.close();
+    return keeper;
   }
 
   close(): void {

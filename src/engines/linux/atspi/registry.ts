@@ -1,12 +1,23 @@
+import type { ChildProcess } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { within } from '../../../base/async.ts';
 import type { Address } from '../dbus-message.ts';
-import { Accessible, Line, ROOT_PATH, type Route } from './accessible.ts';
+import { Accessible, isBrowser, Line, ROOT_PATH, type Route } from './accessible.ts';
 import { AccessibilitySwitch, LAUNCHER } from './switch.ts';
 
 const REGISTRY: Address = ['org.a11y.atspi.Registry', ROOT_PATH];
 const BUS_DAEMON: Address = ['org.freedesktop.DBus', '/org/freedesktop/DBus'];
 const DIRECT_LINE_MS = 250;
+const DIALOG_LOOKS = { count: 10, intervalMs: 150 };
+
+/** An action that may still be running. */
+interface Pending {
+  readonly windowsBefore: readonly string[];
+  /** The process that has taken over its line. */
+  keeper?: ChildProcess;
+}
+
+const hasNew = (now: readonly string[], before: readonly string[]): boolean => now.some((key) => !before.includes(key));
 
 /** A program on the accessibility bus. */
 export class Program implements Route {
@@ -15,8 +26,7 @@ export class Program implements Route {
   toolkit = '';
   readonly #bus: Line;
   readonly #actionLines = new Set<Line>();
-  /** The lines whose actions may still be running, each with the windows that were open before it. */
-  readonly #maybeBlocked = new Map<Line, readonly string[]>();
+  readonly #maybeBlocked = new Map<Line, Pending>();
   #directAddress = '';
   #spare: Line | undefined;
   #direct: Line | undefined;
@@ -52,17 +62,23 @@ export class Program implements Route {
    * GTK runs an action inside its handling of the request, so one that opens a modal dialog blocks that line until the
    * dialog closes. Each action therefore has a line to itself, which is used again once it has proved to be free.
    */
-  async onOwnLine<T>(target: Accessible, use: (target: Accessible) => Promise<T>): Promise<T> {
-    if (this.lineTo(target.address[0]) === this.#bus) return use(target);
+  async onOwnLine(target: Accessible, act: (target: Accessible) => Promise<boolean>): Promise<boolean> {
+    if (this.lineTo(target.address[0]) === this.#bus) return act(target);
     const line = this.#spare?.isOpen ? this.#spare : new Line(this.#directAddress, true);
     this.#spare = undefined;
     this.#actionLines.add(line);
     const windowsBefore = this.#windowKeys();
     try {
-      return await use(new Accessible(this.#routeOver(line), target.address));
+      const acting = act(new Accessible(this.#routeOver(line), target.address));
+      for (let look = 0; look < DIALOG_LOOKS.count; look++) {
+        if ((await within(DIALOG_LOOKS.intervalMs, acting)) !== undefined) break;
+        // The answer would come only after the dialog has closed.
+        if (hasNew(await this.#windowKeys(), await windowsBefore)) return true;
+      }
+      return await acting;
     } finally {
       void windowsBefore.then((keys) => {
-        this.#maybeBlocked.set(line, keys);
+        this.#maybeBlocked.set(line, { windowsBefore: keys });
         return this.#releaseUnblocked();
       });
     }
@@ -80,15 +96,23 @@ export class Program implements Route {
     return (await this.root.children()).map(({ key }) => key);
   }
 
-  /** A message that waits on a blocked line deadlocks the program at its next key, so none is sent while a new window is open. */
+  /**
+   * If a blocked line gets a message or is closed, the program deadlocks at its next key. So while a new window is open,
+   * nothing is sent on the line, and a process that outlives the server holds it.
+   */
   async #releaseUnblocked(): Promise<void> {
     const lines = [...this.#maybeBlocked];
     const open = await this.#windowKeys();
-    for (const [line, before] of lines) {
-      if (!open.every((key) => before.includes(key)) || !this.#maybeBlocked.delete(line)) continue;
-      void new Accessible(this.#routeOver(line), this.root.address)
-        .ask('Accessible.GetRole')
-        .then(() => this.#release(line));
+    for (const [line, pending] of lines) {
+      if (this.#maybeBlocked.get(line) !== pending) continue;
+      if (hasNew(open, pending.windowsBefore)) {
+        if (!isBrowser(this)) pending.keeper ??= line.handOver();
+        continue;
+      }
+      this.#maybeBlocked.delete(line);
+      pending.keeper?.kill();
+      const probe = line.isOpen && new Accessible(this.#routeOver(line), this.root.address).ask('Accessible.GetRole');
+      void Promise.resolve(probe).then(() => this.#release(line));
     }
   }
 

@@ -19,7 +19,6 @@ import { scrollIntoView } from './scrolling.ts';
 import { JOINING_MS } from './switch.ts';
 import { ownerOf } from './text.ts';
 import { findToplevel, isUnchanged, refreshed, type Toplevel } from './toplevels.ts';
-
 import { unopenedControls } from './unopened.ts';
 
 const START_LIMIT_MS = 5000;
