@@ -143,6 +143,8 @@ const SLOW = [
     'fcitx5 fcitx5-gtk fcitx5-hangul',
   ],
   [['/usr/share/ibus/component/hangul.xml'], 'ibus-hangul', 'ibus-hangul', 'ibus-hangul'],
+  [['vncviewer'], 'tigervnc-viewer', 'tigervnc', 'tigervnc'],
+  ...['caja', 'nemo', 'thunar'].map((program) => [[program], program, program, program]),
   [['dunst'], 'dunst', 'dunst', 'dunst'],
   [['tmux'], 'tmux', 'tmux', 'tmux'],
   [['screen'], 'screen', 'screen', 'screen'],

@@ -50,7 +50,8 @@ export class SpareKeys {
   /** Maps these keysyms to spare keys, in place of all earlier ones. The first of them need no Shift. */
   async lend(keysyms: readonly number[]): Promise<void> {
     if (keysyms.length === 0) return;
-    if (this.#lent.size > 0) await this.#untilCaughtUp();
+    // This matters for the first loan too. Xlib loads the layout at a program's first key, and misses a change meanwhile.
+    await this.#untilCaughtUp();
     this.#lent.clear();
     const meanings = new Map<number, number[]>();
     for (const [index, keysym] of keysyms.entries()) {
