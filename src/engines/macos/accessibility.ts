@@ -47,11 +47,11 @@ export function macAccessibility(api: Frameworks, access: Access, known: KnownEl
   async function enableBrowserTree(app: Element): Promise<boolean> {
     await app.get('AXRole');
     if (enabledBrowsers.has(app.pid)) return false;
-    enabledBrowsers.add(app.pid);
-    if (!isChromium(api, app.pid)) return false;
+    const isBrowser = isChromium(api, app.pid);
     // This is Electron's switch. The one for screen readers would also make windows move wrongly.
-    await app.set('AXManualAccessibility', true);
-    return true;
+    if (isBrowser) await app.set('AXManualAccessibility', true);
+    enabledBrowsers.add(app.pid);
+    return isBrowser;
   }
 
   async function read(app: Element, window: WindowInfo): Promise<Tree> {

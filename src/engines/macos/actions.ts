@@ -11,12 +11,16 @@ const BETWEEN_LOOKS_MS = 25;
 const trySet = async (element: Element, name: string, value: string | number | boolean): Promise<boolean> =>
   (await element.canSet(name)) && element.set(name, value);
 
+/** An element that does not offer the action may ignore it without an error, where a click would work. */
+const tryPress = async (element: Element): Promise<boolean> =>
+  (await element.actions()).includes('AXPress') && element.perform('AXPress');
+
 export const ACTIONS: Record<ControlAction, (node: Node) => Promise<boolean>> = {
-  press: ({ element }) => element.perform('AXPress'),
+  press: ({ element }) => tryPress(element),
   focus: ({ element }) => trySet(element, 'AXFocused', true),
   select: ({ element, role }) =>
     role === 'tab' || role === 'radio' || role === 'menu-item'
-      ? element.perform('AXPress')
+      ? tryPress(element)
       : trySet(element, 'AXSelected', true),
   scrollIntoView: ({ element }) => element.perform('AXScrollToVisible'),
 };

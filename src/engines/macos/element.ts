@@ -112,17 +112,19 @@ export class Element {
     return this.#value((out) => api.AXUIElementCopyAttributeValue.offThread(this.ref, this.pool.string(name), out));
   }
 
-  /** In one round trip. Undefined once the element is gone. */
+  /** In one round trip, or one by one where the program does not support that. Undefined once the element is gone. */
   async getAll<Name extends string>(names: readonly Name[]): Promise<Record<Name, Value> | undefined> {
     const { pool, ref } = this;
     const list = pool.array(names.map((name) => pool.string(name)));
     const array = await this.#copy((out) =>
       pool.api.AXUIElementCopyMultipleAttributeValues.offThread(ref, list, 0, out),
     );
-    if (!array) return undefined;
+    if (!array && !(await this.get('AXRole')).text()) return undefined;
     const items = itemsOf(pool.api, array);
-    const values = Object.fromEntries(names.map((name, index) => [name, new Value(pool, items[index])]));
-    return values as Record<Name, Value>;
+    const values = {} as Record<Name, Value>;
+    for (const [index, name] of names.entries())
+      values[name] = array ? new Value(pool, items[index]) : await this.get(name);
+    return values;
   }
 
   /** The start of a text, without the cost of sending all of it. */
@@ -168,6 +170,12 @@ export class Element {
     await this.#set('AXSize', size);
     await this.#set('AXPosition', pair(Mac.kAXValueTypeCGPoint, x, y));
     await this.#set('AXSize', size);
+  }
+
+  async actions(): Promise<(string | undefined)[]> {
+    const { api } = this.pool;
+    const names = await this.#copy((out) => api.AXUIElementCopyActionNames.offThread(this.ref, out));
+    return itemsOf(api, names).map((name) => textOf(api, name));
   }
 
   /** An action that opens a menu or a dialog may not answer until that closes, so silence counts as done. */

@@ -79,6 +79,7 @@ export const PROTOTYPES = {
     AXUIElementCopyElementAtPosition: 'int(ref,float,float,bytes)',
     AXUIElementIsAttributeSettable: 'int(ref,ref,bytes)',
     AXUIElementSetAttributeValue: 'int(ref,ref,ref)',
+    AXUIElementCopyActionNames: 'int(ref,bytes)',
     AXUIElementPerformAction: 'int(ref,ref)',
     // In no header, but the only link between an element and the window server's number.
     _AXUIElementGetWindow: 'int(ref,bytes)',

@@ -50,6 +50,11 @@ describe('a snapshot', () => {
     expect(await snapshot()).toMatch(/not answer/);
   });
 
+  test('has the controls of an app that answers for only one attribute at a time', async () => {
+    await change('Notes', { answersSingly: true });
+    expect(await snapshot()).toContain('input "Name" ="Ada"');
+  });
+
   test('places controls on a display of another scale', async () => {
     expect(await snapshot('Canvas')).toContain('button "Fill" -1100,-10');
   });
@@ -136,7 +141,7 @@ describe('an element', () => {
     expect([await mac.get('text'), await attribute('PIN', 'AXValue')]).toEqual(['1234', 'hunter2']);
   });
 
-  test('is clicked where it has no action', async () => {
+  test('is clicked where it has no action, though it would accept one', async () => {
     await change('Save', { hasNoActions: true });
     expect(await element('press', 'Save')).toMatchObject({ by: 'input' });
     expect((await mac.get('events')).at(-1)).toMatchObject({ type: 'left up', x: 150, y: 212 });

@@ -4,6 +4,7 @@ import { contentOf, create, library, objectAt, put } from './runtime.ts';
 import { descendantsOf, holds, windowsOf, world } from './world.ts';
 
 const [INVALID_ELEMENT, CANNOT_COMPLETE, UNSUPPORTED, NO_ACTION, DISABLED] = [-25202, -25204, -25205, -25206, -25211];
+const NOT_IMPLEMENTED = -25208;
 const VALUE_TYPES = { 1: 'CGPoint', 2: 'CGSize', 4: 'CFRange' };
 const MENU_BAR_HEIGHT = 24;
 const SYSTEM = { AXRole: 'AXSystemWide', children: [] };
@@ -122,6 +123,7 @@ library('ApplicationServices', {
   ),
   'waits AXError AXUIElementCopyMultipleAttributeValues(AXUIElementRef, CFArrayRef, UInt32, CFArrayRef *)': message(
     (node, names, _options, out) => {
+      if (appOf(node)?.answersSingly) return NOT_IMPLEMENTED;
       const value = (name) => attribute(node, contentOf(name, 'string')) ?? axValue('AXError', UNSUPPORTED);
       return give(out, contentOf(names, 'array').map(value));
     },
@@ -146,9 +148,13 @@ library('ApplicationServices', {
     else if (name === 'AXPosition' || name === 'AXSize') reshape(node, value.value);
     else node[name] = value;
   }),
+  'waits AXError AXUIElementCopyActionNames(AXUIElementRef, CFArrayRef *)': message((node, out) =>
+    give(out, node.hasNoActions ? [] : Object.keys(ACTIONS)),
+  ),
   'waits AXError AXUIElementPerformAction(AXUIElementRef, CFStringRef)': message((node, action) => {
     const name = contentOf(action, 'string');
-    if (!ACTIONS[name] || node.hasNoActions) return NO_ACTION;
+    if (!ACTIONS[name]) return NO_ACTION;
+    if (node.hasNoActions) return 0;
     world.actions.push(`${name} ${node.AXTitle ?? node.AXDescription ?? node.AXRole}`);
     return ACTIONS[name](node);
   }),
