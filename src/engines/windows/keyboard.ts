@@ -13,7 +13,7 @@ import { chordsFor, keysFor, NAMED_KEYS } from './virtual-keys.ts';
 import type { Handle, Win32 } from './win32.ts';
 
 const CONTROL_CHARACTERS: Partial<Record<string, number>> = { '\n': NAMED_KEYS.Enter, '\t': NAMED_KEYS.Tab };
-/** The editor of Windows 11's Notepad. It repeats and drops characters that come less than about 20 ms apart. */
+/** The editor of Windows 11's Notepad. It repeats and drops characters that come quickly, even 20 ms apart. */
 const BURST_DROPPING_CLASS = 'RichEditD2DPT';
 /** Viewers of other machines that pass on scan codes, and ignore Unicode events, which have none. */
 const SCAN_CODE_PROGRAMS =
