@@ -168,6 +168,11 @@ async function detailsOf(node: Node, role: Role, maxLength: number): Promise<Par
   return formula && !formula.endsWith('\\') ? { formula: `=${formula.replace(/\\([\\=,])/g, '$1')}` } : {};
 }
 
+/** Caja's icons do not know that they are selected, but their view does. */
+async function isSelectedByView({ parent, index = -1, states }: Node): Promise<boolean> {
+  return !has(states, 'selected') && (await parent?.object.ask('Selection.IsChildSelected', 'i', index)) === true;
+}
+
 export async function describe(node: Node, maxLength: number): Promise<Description | undefined> {
   const { object, states } = node;
   const own = node.text === undefined ? roleOf(node.role, states) : 'label';
@@ -181,11 +186,12 @@ export async function describe(node: Node, maxLength: number): Promise<Descripti
   const role = isBlankCell && (await actionNames(object)).includes('toggle') ? 'checkbox' : usual;
   // GTK 3 runs a button's modal dialog inside the request, and deadlocks at the next key if that connection stirs or closes.
   const needsPointer = role === 'button' && object.route.toolkit === 'gtk' && !object.route.isWindowRelative;
+  const told = node.text === undefined ? statesOf(role, node.role, states) : [];
   return {
     role,
     ...wording,
     ...details,
     ...(needsPointer && { needsPointer }),
-    states: node.text === undefined ? statesOf(role, node.role, states) : [],
+    states: node.role === AtRole.desktopIcon && (await isSelectedByView(node)) ? [...told, 'selected'] : told,
   };
 }

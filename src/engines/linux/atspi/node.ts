@@ -101,13 +101,16 @@ function presenceOf(facts: Facts, parent: Node, { row }: Position): TreeNode['pr
   // Qt 5 never calls a select expanded, but its list has a size only while it is open.
   const isOpen = has(parent.states, 'expanded') || (facts.object.route.toolkit === 'qt' && hasSize(facts.extents));
   if (isGone(facts) || (isOptionList && !isOpen)) return 'hidden';
+  // GTK's own icon view gives its items no names, and places that ignore scrolling, so it is left to OCR.
+  if (role === AtRole.desktopIcon && facts.name === '') return 'hidden';
   if (has(states, 'showing')) return 'showing';
   if (row !== undefined) return 'away';
   if (!has(states, 'visible') || parent.role === AtRole.comboBox) return 'hidden';
   if (pageOf(parent)) return 'away';
   const isOtherTab = parent.role === AtRole.pageTab && !has(parent.states, 'selected');
   const isMenu = MENUS.has(parent.role) || MENUS.has(role) || role === AtRole.menuItem;
-  return !isOtherTab && !isMenu && (parent.presence === 'away' || isInViewport(parent)) ? 'away' : 'hidden';
+  const canScroll = parent.presence === 'away' || isInViewport(parent) || role === AtRole.desktopIcon;
+  return !isOtherTab && !isMenu && canScroll ? 'away' : 'hidden';
 }
 
 function clipOf(role: number, area: Rect, isInPage: boolean): TreeNode['clip'] {
@@ -150,6 +153,9 @@ function withToolkitFixes(facts: Facts, parent: Node): Facts {
     has(states, 'visible')
   )
     return { ...facts, states: parent.states, extents: { ...extents, x: parent.extents.x, y: parent.extents.y } };
+  // What an icon view holds are items to select, and not pictures.
+  if (role === AtRole.icon && parent.role === AtRole.layeredPane && has(states, 'focusable'))
+    return { ...facts, role: AtRole.desktopIcon };
   // Firefox has no role for a time field.
   if (role === AtRole.panel && has(states, 'editable') && pageOf(parent)) return { ...facts, role: AtRole.dateEditor };
   return facts;

@@ -153,9 +153,9 @@ export function statesOf(role: Role, atRole: number, states: StateSet): State[] 
   // Qt calls a mixed checkbox checked as well.
   const isMixed = has(states, 'indeterminate');
   const isOn = !isMixed && (has(states, 'checked') || (role === 'toggle' && has(states, 'pressed')));
-  // Chromium does not call a read-only field enabled, but unlike a disabled one it can take the focus.
-  const isReadOnly = has(states, 'readOnly') && has(states, 'focusable');
-  const isDisabled = !has(states, 'enabled') && !has(states, 'sensitive') && !isReadOnly;
+  // Chromium does not call a read-only field enabled, nor Caja a file. Unlike what is disabled, they can take the focus.
+  const isUsable = has(states, 'focusable') && (has(states, 'readOnly') || atRole === AtRole.desktopIcon);
+  const isDisabled = !has(states, 'enabled') && !has(states, 'sensitive') && !isUsable;
   const isSteppedField = atRole === AtRole.spinButton || atRole === AtRole.dateEditor;
   // Qt calls the current tab focused.
   const isCurrentTab = role === 'tab' && has(states, 'focused');
