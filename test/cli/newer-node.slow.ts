@@ -1,11 +1,11 @@
 // The binary brings its own Node, but the npm package runs on the user's.
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { platformPackage } from '../../scripts/build/platform-packages.ts';
-import { paint, scratchFolder, startAgent, startDesktop, textAt } from '../desktops/fixtures.ts';
-import { install, pack } from '../desktops/package.ts';
+import { scratchFolder } from '../desktops/fixtures.ts';
+import { pack } from '../desktops/package.ts';
+import { expectWorkingPackage } from './installed-package.ts';
 
 const NEWER_NODE = '24.24.0';
 
@@ -13,15 +13,7 @@ test(`on Node ${NEWER_NODE}, the package serves, reads, captures and works as a 
   timeout: 400_000,
 }, async () => {
   const node = resolve(platformPackage(`node-linux-${process.arch}`, NEWER_NODE), 'bin/node');
-  const project = scratchFolder();
-  writeFileSync(join(project, 'package.json'), '{}');
-  await install(project, await pack(project));
-  const desktop = await startDesktop({ windowManager: false });
-  await paint(desktop, textAt(40, 40, 'From the package'));
-  const argv = [node, join(project, 'node_modules/.bin/da-mcp')];
-  const agent = await startAgent({ argv, env: desktop.env, cwd: project });
-  expect((await agent.call('da_click_text', { text: 'the package' })).data.y).toBeLessThan(45);
-  expect((await agent.call('da_screenshot')).image.mimeType).toBe('image/png');
+  const { project, desktop, agent } = await expectWorkingPackage(await pack(scratchFolder()), [node]);
   expect(agent.log).not.toMatch(/Warning/);
 
   const program = `const server = await (await import('da-mcp')).createServer();
