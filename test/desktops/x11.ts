@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import { PrivateDesktop } from './private-desktop.ts';
 import { firstLine, until } from './processes.ts';
 
@@ -14,6 +15,7 @@ export interface X11Options {
 /** A real X server. */
 export class X11Desktop extends PrivateDesktop {
   hasWindowManager = false;
+  server?: ChildProcess;
 
   static async start({
     width = 1280,
@@ -37,6 +39,7 @@ export class X11Desktop extends PrivateDesktop {
       '-noreset',
     ];
     const server = desktop.open([...argv, ...serverArguments], { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+    desktop.server = server;
     desktop.env.DISPLAY = `:${await firstLine(server.stdio[3])}`;
     if (windowManager) await desktop.startOpenbox();
     return desktop;

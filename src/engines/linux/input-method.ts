@@ -9,7 +9,7 @@ import { DaError, messageOf, quote } from '../../base/errors.ts';
 import type { Release } from '../../desktop/engine.ts';
 import { DesktopBus, sessionBusAddress } from './desktop-bus.ts';
 import { IBUS, readMode, restoreMode } from './ibus-mode.ts';
-import { isBusy, sleepMark } from './processes.ts';
+import { familySleepMark, isBusy } from './processes.ts';
 
 /** It passes keys on as they are. Choosing it over D-Bus leaves the keyboard's layout alone. */
 const IBUS_PLAIN_ENGINE = 'xkb:us::eng';
@@ -48,17 +48,30 @@ export interface InputMethod {
   drained(pid?: number): Promise<void>;
 }
 
-/** Keys travel from the program to the input method and back, and none may be on the way when its state changes. */
-async function untilDrained(daemon: number | undefined, program: number | undefined): Promise<void> {
+/** Ends once the focused program has handled the events that were waiting for it. */
+type RoundTrip = () => Promise<void>;
+
+/**
+ * Keys travel from the program to the input method and back, and none may be on the way when its state changes. Under
+ * XIM they pass through the X server, and both ends sleep while they wait there, so each sample follows a round trip.
+ */
+async function untilDrained(
+  daemon: number | undefined,
+  program: number | undefined,
+  roundTrip?: RoundTrip,
+): Promise<void> {
   const end = performance.now() + MAX_DRAIN_MS;
   let mark: string | undefined;
   let daemonQuiet = 0;
   let bothQuiet = 0;
   while (bothQuiet < QUIET_SAMPLES && daemonQuiet < MAX_QUIET_SAMPLES && performance.now() < end) {
+    // The input method must be put back even if the program hangs or the display has gone.
+    await roundTrip?.().catch(() => undefined);
     await sleep(QUIET_MS);
     const earlier = mark;
-    mark = daemon === undefined ? '' : sleepMark(daemon);
-    daemonQuiet = mark !== undefined && mark === earlier && !(daemon && isBusy(daemon)) ? daemonQuiet + 1 : 0;
+    // IBus speaks XIM through a process of its own.
+    mark = daemon === undefined ? '' : familySleepMark(daemon);
+    daemonQuiet = mark !== undefined && mark === earlier ? daemonQuiet + 1 : 0;
     bothQuiet = daemonQuiet > 0 && !(program && isBusy(program)) ? bothQuiet + 1 : 0;
   }
 }
@@ -93,22 +106,22 @@ function stillOn(cause: string): DaError {
 
 /** Switches off and back between drains. A switch that fails half way is undone. */
 function switching(
-  daemon: number | undefined,
+  drained: InputMethod['drained'],
   isPerField: boolean,
   off: (undo: Release[]) => Promise<void>,
 ): InputMethod {
   return {
     isPerField,
-    drained: (program) => untilDrained(daemon, program),
+    drained,
     async suspend(program) {
       const undo: Release[] = [];
       const restore = async (): Promise<void> => {
-        if (undo.length > 0) await untilDrained(daemon, program);
+        if (undo.length > 0) await drained(program);
         // An input method that has ended meanwhile has nothing to put back.
         for (const step of undo.splice(0)) await step().catch(() => undefined);
       };
       try {
-        await untilDrained(daemon, program);
+        await drained(program);
         await off(undo);
         return restore;
       } catch (error) {
@@ -121,10 +134,12 @@ function switching(
 
 export class InputMethods {
   readonly #environment: NodeJS.ProcessEnv;
+  readonly #roundTrip: RoundTrip | undefined;
   readonly #buses = new Map<string, DesktopBus>();
 
-  constructor(environment: NodeJS.ProcessEnv) {
+  constructor(environment: NodeJS.ProcessEnv, roundTrip?: RoundTrip) {
     this.#environment = environment;
+    this.#roundTrip = roundTrip;
   }
 
   /** Undefined if none runs. */
@@ -143,6 +158,10 @@ export class InputMethods {
     for (const bus of this.#buses.values()) bus.close();
   }
 
+  #drainerOf(daemon: number | undefined): InputMethod['drained'] {
+    return (program) => untilDrained(daemon, program, this.#roundTrip);
+  }
+
   async #bus(address = ''): Promise<DesktopBus | undefined> {
     const known = this.#buses.get(address);
     const bus = known?.isOpen ? known : await DesktopBus.open(address);
@@ -158,7 +177,7 @@ export class InputMethods {
     if (version < 0) return undefined;
     const { target, owner, methods } = FCITX_VERSIONS[version];
     const ask = <Answer>(method: string): Promise<Answer> => bus.call(target, `${owner}.${method}`);
-    return switching(pids[version], true, async (undo) => {
+    return switching(this.#drainerOf(pids[version]), true, async (undo) => {
       const state = await ask<number>(methods.state);
       if (state === FCITX_ACTIVE) {
         undo.push(() => ask(methods.on));
@@ -178,9 +197,9 @@ export class InputMethods {
       const engine = description?.[2];
       if (!bus) continue;
       if (typeof engine !== 'string' || engine.startsWith('xkb:'))
-        return { ...switching(pid, false, async () => undefined), isOff: true };
+        return { ...switching(this.#drainerOf(pid), false, async () => undefined), isOff: true };
       const choose = (name: string): Promise<void> => bus.call(IBUS, `${IBUS[0]}.SetGlobalEngine`, 's', name);
-      return switching(pid, false, async (undo) => {
+      return switching(this.#drainerOf(pid), false, async (undo) => {
         const mode = await readMode(bus).catch(() => []);
         undo.push(() => choose(engine).then(() => restoreMode(bus, mode)));
         await choose(IBUS_PLAIN_ENGINE);

@@ -58,20 +58,23 @@ export function isChromium(pid: number | undefined): boolean {
   }
 }
 
-/** Whether any thread of a process, or of one that it started, is awake. */
-export function isBusy(pid: number): boolean {
+/** The threads of a process, and of those that it started. */
+function* threadsBelow(pid: number): Generator<number> {
   let threads: string[];
   try {
     threads = readdirSync(`/proc/${pid}/task`);
   } catch {
-    return false;
+    return;
   }
-  return threads.some(
-    (thread) =>
-      /\) [RDT] [^)]*$/.test(read(pid, `task/${thread}/stat`) ?? '') ||
-      (read(pid, `task/${thread}/children`)?.match(/\d+/g) ?? []).map(Number).some(isBusy),
-  );
+  for (const thread of threads) {
+    yield Number(thread);
+    for (const child of read(pid, `task/${thread}/children`)?.match(/\d+/g) ?? []) yield* threadsBelow(Number(child));
+  }
 }
+
+/** Whether any thread of a process, or of one that it started, is awake. */
+export const isBusy = (pid: number): boolean =>
+  [...threadsBelow(pid)].some((thread) => sleepMark(thread) === undefined);
 
 /**
  * A value that stays the same for as long as a process sleeps without waking. Undefined while it runs or is stopped.
@@ -79,4 +82,10 @@ export function isBusy(pid: number): boolean {
 export function sleepMark(pid: number): string | undefined {
   const status = read(pid, 'status') ?? 'State: Z';
   return /^State:\s*[SZ]/m.test(status) ? String(status.match(/ctxt_switches:\s*\d+/g)) : undefined;
+}
+
+/** As `sleepMark`, for all the threads of a process and of those that it started. */
+export function familySleepMark(pid: number): string | undefined {
+  const marks = [...threadsBelow(pid)].map(sleepMark);
+  return marks.includes(undefined) ? undefined : marks.join();
 }

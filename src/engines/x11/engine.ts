@@ -56,8 +56,9 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const displays = monitorReader(x, randr);
   const grabs = new Grabs({ x, xtest, tree, windows, displays, environment });
   const person = new X11Person(x, xkb, tree, environment);
-  const inputMethods = new InputMethods(environment);
-  const keyboard = xtest && xkb && new X11Keyboard(x, xtest, xkb, new CatchUp(x, tree, events), backlog, inputMethods);
+  const catchUp = new CatchUp(x, tree, events);
+  const inputMethods = new InputMethods(environment, () => catchUp.untilKeysRead());
+  const keyboard = xtest && xkb && new X11Keyboard(x, xtest, xkb, catchUp, backlog, inputMethods);
   const unlocked = (): Promise<void> => grabs.requireUnlocked();
   return {
     id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import which from 'which';
 import { startAgent, startDesktop } from '../../desktops/fixtures.ts';
 import { testWith } from '../../desktops/optional-program.ts';
-import { until } from '../../desktops/processes.ts';
+import { sleep, until } from '../../desktops/processes.ts';
 import { openProgram } from './stage.ts';
 
 const TEXT = 'report 2027.txt, "é" ';
@@ -101,6 +101,29 @@ for (const [name, method] of Object.entries(METHODS)) {
     await expect.poll(text).toMatch(/w[\p{Script=Han}\p{Script=Hangul}]/u);
   });
 }
+
+testWith('ibus-daemon', 'Install IBus.')('keys that wait in a slow X server are not taken for delivered', async () => {
+  const method = METHODS['IBus through XIM'];
+  const desktop = await startDesktop();
+  await desktop.startBus();
+  await method.start(desktop);
+  const notes = await openProgram(desktop, "notes = show('Notes')", { GTK_IM_MODULE: 'xim', XMODIFIERS: '@im=ibus' });
+  await desktop.untilFocused('Notes');
+  await method.turnOn(desktop, notes);
+  await until('the input method', () => method.isOn(desktop));
+  const agent = await startAgent({ env: desktop.env });
+  let isTyping = true;
+  const typing = agent.try('da_type', { text: TEXT.repeat(10), window: 'Notes' }).finally(() => (isTyping = false));
+  // The program and the input method both sleep while the server between them gets no time.
+  while (isTyping) {
+    desktop.server.kill('SIGSTOP');
+    await sleep(40);
+    desktop.server.kill('SIGCONT');
+    await sleep(8);
+  }
+  expect((await typing).text).not.toMatch(/^[A-Z_]+:/);
+  await expect.poll(() => notes.log().at(-1)).toBe(TEXT.repeat(10));
+});
 
 testWith('fcitx5', 'Install Fcitx 5.')(
   'each field that Tab reaches is typed exactly, and keeps its own state',
