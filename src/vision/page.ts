@@ -17,7 +17,7 @@ import { type Transcript, textOf } from './ocr/transcript.ts';
 import { findPhrases, type Line } from './phrases.ts';
 
 /** On a taller screen, recognition starts on one piece while the next is being detected. */
-const MAX_BAND_HEIGHT = 1100;
+const MAX_BAND_HEIGHT = 560;
 /** A change can add an accent to a line, or join it to the next. */
 const CHANGE_MARGIN = 6;
 /** Changes closer than this are cheaper to look at together. */

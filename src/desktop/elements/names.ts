@@ -135,6 +135,8 @@ export class WantedName {
 
   #isReadIn(shown: string, kind: Role): boolean {
     if (this.#isExact) return shown.replace(/\s|:$/g, '') === this.text.replace(/\s|:$/g, '');
+    // Decoration stands around a name, so this rules out most texts of a screen at little cost.
+    if (!foldText(shown).includes(this.#folded)) return false;
     const { relaxed, folded } = formsOf(shown, kind);
     return relaxed.includes(this.#relaxed) || (this.#folded !== '' && folded.includes(this.#folded));
   }

@@ -5,6 +5,7 @@ import type { ReadAsset } from '../../base/assets.ts';
 import { bytesOf } from '../../base/frame.ts';
 import { helperEnvironment } from '../../base/secrets.ts';
 import { ENGLISH } from '../languages/catalogue.ts';
+import { compileCore } from './core-module.ts';
 import type { Job, JobResults, Reply, WorkerSetup } from './jobs.ts';
 
 /** Each worker costs about 50 MB, and beyond four the capture and the detection set the pace. */
@@ -104,7 +105,7 @@ export class WorkerPool {
   }
 
   #start(): PoolWorker {
-    this.#setup ??= { module: new WebAssembly.Module(this.#readAsset('tesseract-core.wasm')) };
+    this.#setup ??= { module: compileCore(this.#readAsset('tesseract-core.wasm')) };
     const worker = new Worker(bytesOf(this.#readAsset('ocr-worker.cjs')).toString(), {
       eval: true,
       workerData: this.#setup,
