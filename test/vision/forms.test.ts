@@ -82,6 +82,12 @@ test('the open list of a drop-down holds menu items, and is no field', async () 
   expect(elements.filter(({ kind }) => kind === 'menu-item').map(({ text }) => text)).toEqual(options);
 });
 
+test.for([11, 13.33, 15])('keeps digits that repeat, at %d pixels', async (size) => {
+  const values = ['11', '77', '111', '711', '755', '1117', '21.11', '111.4'];
+  const texts = values.map((value, row) => `<text x="30" y="${30 + 40 * row}" font-size="${size}">${value}</text>`);
+  expect((await startReader().read(await drawing(texts.join('')))).map(({ text }) => text)).toEqual(values);
+});
+
 test('keeps signs, points and underscores', async () => {
   const values = ['-3.50', '10.22.21.15', '5.8', '7.4', '1.1', '-7.16', 'backup.tar.gz', 'MAX_RETRIES', '66a4dd27d309'];
   const picture = await drawing(values.map((value, row) => textAt(30, 30 + 40 * row, value)).join(''));

@@ -5,6 +5,7 @@ import type { Log } from '../../base/log.ts';
 import type { Run } from '../detect/runs.ts';
 import type { Gray } from '../gray.ts';
 import { ENGLISH } from '../languages/catalogue.ts';
+import { type Figures, figuresIn, isInDoubt, isNumberFor, SURE_NUMBER, withOnes } from './figures.ts';
 import { CAREFUL_LOOKS, type Look, QUICK_LOOK } from './line-image.ts';
 import { adviceFor, type Order, type WorkerPool } from './pool.ts';
 import type { Language, Word } from './recogniser.ts';
@@ -102,15 +103,39 @@ export class Transcriber {
   /** One wrong digit makes another number, so an unsure one is read again before anyone sees it. */
   async #checkNumbers(single: Batch, quick: Transcript, order: Order): Promise<Transcript> {
     const [run] = single.runs;
+    if (single.language.name !== ENGLISH || this.#program) return quick;
+    const figures = figuresIn(single.gray, run);
+    const number = figures && isInDoubt(quick, figures) && (await this.#readFigures(single, quick, figures, order));
+    if (number) return number;
     const isUnsure = quick.words.some(
       ({ text, confidence }) => text.length > 2 && /\d/.test(text) && confidence < MIN_NUMBER_CONFIDENCE,
     );
     // Far less sure than that, it is an icon or another script.
-    const isWorthIt = single.language.name === ENGLISH && quick.confidence > 0.4 && lengthOf(run) <= BATCH_LENGTH;
-    if (!isUnsure || !isWorthIt || run.isAmidClutter || this.#program) return quick;
+    const isWorthIt = quick.confidence > 0.4 && lengthOf(run) <= BATCH_LENGTH;
+    if (!isUnsure || !isWorthIt || run.isAmidClutter) return quick;
     const [words] = await this.#recogniseBatch(single, CAREFUL_LOOKS[0], order);
     const careful = transcriptOf(words);
     return careful.confidence > quick.confidence ? careful : quick;
+  }
+
+  /** Wider images keep narrow digits apart. Undefined if none of them gives a number that fits the shapes. */
+  async #readFigures(
+    single: Batch,
+    quick: Transcript,
+    figures: Figures,
+    order: Order,
+  ): Promise<Transcript | undefined> {
+    const numbers = [withOnes(quick)].filter((reading) => isNumberFor(reading, figures));
+    for (const look of CAREFUL_LOOKS) {
+      const [words] = await this.#recogniseBatch(single, look, order);
+      const reading = withOnes(transcriptOf(words));
+      if (isNumberFor(reading, figures)) numbers.push(reading);
+      if (reading.confidence >= SURE_NUMBER && !isInDoubt(reading, figures)) break;
+    }
+    if (numbers.length === 0) return undefined;
+    // Without alternatives, it can still get a careful look when it is searched for.
+    const { words, confidence } = weighLooks(numbers);
+    return { words, confidence };
   }
 
   #remember(key: string, transcript: Transcript): Transcript {
