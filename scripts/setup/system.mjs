@@ -1,9 +1,13 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { MODEL_TASKS } from './model.mjs';
 import { run } from './packages.mjs';
 
-/** What shows that a thing is installed (any one of some programs or files), and its packages for apt, dnf and pacman. */
+/**
+ * What shows that a thing is installed (any one of some programs, files or imports in the system's Python), and its
+ * packages for apt, dnf and pacman.
+ */
 const DESKTOP = [
   [['Xvfb'], 'xvfb', 'xorg-x11-server-Xvfb', 'xorg-server-xvfb'],
   [['openbox'], 'openbox', 'openbox', 'openbox'],
@@ -59,7 +63,7 @@ const TESTS = [
   [['xrandr'], 'x11-xserver-utils', 'xrandr xmodmap', 'xorg-xrandr xorg-xmodmap'],
   [['import'], 'imagemagick', 'ImageMagick', 'imagemagick'],
   [
-    ['/usr/lib/python3/dist-packages/gi', '/usr/include/pygobject-3.0'],
+    ['import gi; gi.require_version("Gtk", "3.0")'],
     'python3-gi gir1.2-gtk-3.0',
     'python3-gobject-devel gtk3',
     'python-gobject gtk3',
@@ -114,10 +118,10 @@ const GNOME = [
 ];
 /** Other toolkits, window managers and servers, which differ from GTK on Openbox in ways that matter. */
 const VARIETY = [
-  [['/usr/share/doc/python3-tk', '/usr/bin/wish'], 'python3-tk', 'python3-tkinter tk', 'tk'],
-  [['/usr/lib/python3/dist-packages/PyQt5', '/usr/bin/pyuic5'], 'python3-pyqt5', 'python3-qt5', 'python-pyqt5'],
+  [['import tkinter'], 'python3-tk', 'python3-tkinter tk', 'tk'],
+  [['import PyQt5.QtWidgets'], 'python3-pyqt5', 'python3-qt5', 'python-pyqt5'],
   [
-    ['/usr/lib/python3/dist-packages/pyatspi', '/usr/share/doc/python3-pyatspi'],
+    ['import pyatspi'],
     'python3-pyatspi',
     'python3-pyatspi',
     'python-atspi',
@@ -130,8 +134,9 @@ const VARIETY = [
 /** Large downloads that only the slow tests use. */
 const SLOW = [
   [['firefox-esr', 'firefox'], 'firefox-esr', 'firefox', 'firefox'],
+  // A JDK that is already there may be a headless one, so the sign is the wrapper.
   [
-    ['javac'],
+    ['/usr/share/java/java-atk-wrapper.jar', '/usr/lib64/java-atk-wrapper'],
     'default-jdk libatk-wrapper-java-jni',
     'java-devel java-atk-wrapper',
     'jdk-openjdk java-atk-wrapper-openjdk',
@@ -208,10 +213,11 @@ const MANAGERS = [
   [['pacman', '-S', '--needed', '--noconfirm']],
 ];
 
-const isPresent = (name) =>
-  name.startsWith('/')
-    ? existsSync(name)
-    : (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)));
+function isPresent(sign) {
+  if (sign.startsWith('import ')) return spawnSync('/usr/bin/python3', ['-c', sign]).status === 0;
+  if (sign.startsWith('/')) return existsSync(sign);
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, sign)));
+}
 
 export function installSystemPackages(purpose) {
   const missing = process.platform === 'linux' ? NEEDS[purpose].filter(([signs]) => !signs.some(isPresent)) : [];
