@@ -46,7 +46,9 @@ test('the accessibility bus dies while a control is asked about', async () => {
   await agent.call('da_click', { ref: refIn((await agent.call('da_snapshot')).text, '"Target"') });
   await expect.poll(() => witness.events('pressed')).toMatchObject([{ label: 'Target' }]);
 
-  // The session starts a new bus, which programs join from then on.
+  // The session starts a new bus, which programs join from then on. A killed launcher leaves the old address on the
+  // root window, where GTK would take it from.
+  desktop.run('xprop', '-root', '-remove', 'AT_SPI_BUS');
   witness.process.kill('SIGKILL');
   await openControls(desktop);
   await agent.outlineWith('Launch rocket');
