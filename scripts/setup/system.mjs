@@ -149,7 +149,7 @@ const SLOW = [
   ],
   [['/usr/share/ibus/component/hangul.xml'], 'ibus-hangul', 'ibus-hangul', 'ibus-hangul'],
   [['vncviewer'], 'tigervnc-viewer', 'tigervnc', 'tigervnc'],
-  ...['caja', 'nemo', 'thunar'].map((program) => [[program], program, program, program]),
+  ...['caja', 'nemo', 'thunar', 'evince'].map((program) => [[program], program, program, program]),
   [['dunst'], 'dunst', 'dunst', 'dunst'],
   [['tmux'], 'tmux', 'tmux', 'tmux'],
   [['screen'], 'screen', 'screen', 'screen'],

@@ -104,6 +104,8 @@ export interface DocumentTree {
   readonly parts: readonly DocumentPart[];
   /** Why its end is missing, if it is. */
   readonly gap?: Tree['gap'] | 'loading';
+  /** A terminal tells only the lines that it shows. */
+  readonly hasTerminal?: boolean;
 }
 
 /** A tab, or a menu's title. */

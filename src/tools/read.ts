@@ -3,6 +3,7 @@ import { DaError, quote } from '../base/errors.ts';
 import { intersection } from '../base/geometry.ts';
 import { MAX_DOCUMENT_MS } from '../desktop/accessibility.ts';
 import type { Client } from '../desktop/client.ts';
+import { withDrawnText } from '../desktop/document/drawn.ts';
 import { readFromScreen, SCROLL_LIMITS, type Wheel } from '../desktop/document/from-screen.ts';
 import { readFromTree } from '../desktop/document/from-tree.ts';
 import { surveyTrees } from '../desktop/elements/survey.ts';
@@ -70,7 +71,7 @@ async function readSubject({ view, id, key, label }: Subject, isElement: boolean
   const hasTree = window && (id !== undefined || !isElement);
   const fromTree = hasTree ? await readFromTree(accessibility, { window, area, id }, context.signal) : undefined;
   if (fromTree?.text !== undefined && !fromTree.missing)
-    return { key, label, text: fromTree.text, isOcr: false, notes: fromTree.notes };
+    return { key, label, isOcr: false, ...(await withDrawnText(context, view, fromTree)) };
   const pointerBefore = pointer && !pointer.isHidden ? await pointer.position() : undefined;
   const isFrozen = (await responseOf(context, window)) === 'none';
   const wheel = pointer && !isFrozen ? wheelOf(context, view) : undefined;

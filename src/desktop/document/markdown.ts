@@ -48,6 +48,16 @@ const columnName = (column: number): string =>
 const isSheetCell = ({ cell, name, value }: DocumentPart): boolean =>
   cell !== undefined && value !== undefined && name === `${columnName(cell.column)}${cell.row + 1}`;
 
+/** Outside a web page, a tab may have its whole page as its children, and an expander all that it reveals. */
+const mayHoldContent = ({ role, states, ancestors = [] }: DocumentPart): boolean =>
+  (role === 'tab' || (role === 'toggle' && states.includes('expanded'))) &&
+  !ancestors.some(({ kind }) => kind === 'page');
+
+const isTitleOf = (opener: DocumentPart, { role, name, ancestors = [] }: DocumentPart): boolean =>
+  (role === 'label' || role === 'icon') &&
+  opener.name.includes(name.trim()) &&
+  ancestors.some(({ id }) => id === opener.id);
+
 function textOf({ role, name, value, states }: DocumentPart): string {
   const mark = states.includes('mixed') ? '-' : states.includes('checked') ? 'x' : ' ';
   switch (role) {
@@ -65,6 +75,7 @@ function textOf({ role, name, value, states }: DocumentPart): string {
     case 'select':
     case 'slider':
     case 'progress':
+      if (role === 'input' && value === undefined) return ` [${labelled(name, '(not read)')}] `;
       // An editor's text is the document itself.
       if (states.includes('multiline')) return name && value ? `${name}:\n${value}` : (value ?? '');
       return name || value ? ` [${labelled(name, value ?? '')}] ` : '';
@@ -87,14 +98,18 @@ class Blocks {
   readonly #said = new Set<string>();
   readonly #cells = new Set<string>();
   readonly #rowsOfCells = new Map<string, Block>();
+  /** The tab or the expander that came last, for as long as only its own title has followed. */
+  #opener: DocumentPart | undefined;
 
   add(part: DocumentPart, next: DocumentPart | undefined): void {
     const { id, role, ancestors = [] } = part;
     if (ancestors.some((ancestor) => this.#said.has(ancestor.id))) return;
+    if (this.#opener && isTitleOf(this.#opener, part)) return;
+    this.#opener = mayHoldContent(part) ? part : undefined;
     const hasParts = next?.ancestors?.some((ancestor) => ancestor.id === id) ?? false;
     // A link around a whole card may have no name, and a heading may be only its link.
     const isWhole = WHOLE.has(role) && (part.name !== '' || (role !== 'link' && role !== 'heading'));
-    if (isWhole) this.#said.add(id);
+    if (isWhole && !this.#opener) this.#said.add(id);
     const text = hasParts && (HOLDERS.has(role) || role === 'label') ? '' : textOf(part);
     if (role === 'cell') this.#addCell(part, text);
     else if (text !== '') this.#addText(part, text);
@@ -104,7 +119,9 @@ class Blocks {
     const { id, ancestors = [], cell } = part;
     // GTK splits a cell into one for its icon and one for its text.
     if (this.#cells.has(ancestors.at(-1)?.id ?? '')) {
-      if (text !== '') this.#addText(part, ` ${text} `);
+      // It may also keep a second, hidden copy of the text, in another style.
+      const isCopy = /\p{L}/u.test(text) && this.all.at(-1)?.cells.at(-1)?.trim() === text;
+      if (text !== '' && !isCopy) this.#addText(part, ` ${text} `);
       return;
     }
     const at = ancestors.findLastIndex(({ kind }) => kind === 'row');

@@ -25,6 +25,9 @@ export function resembles({ name, value = '' }: Pick<Element, 'name' | 'value'>,
   return foldText(part) !== '' && known !== '' && unlikeness(known, parseQuery(part)) <= MAX_UNLIKENESS;
 }
 
+/** A field whose program does not tell what it holds, as one in a PDF form. */
+const isSilentField = ({ kind, value }: Element): boolean => kind === 'input' && value === undefined;
+
 /** Whether the tree already tells of what OCR saw. A control without a name takes the text that is on it. */
 function isKnown(seen: Element, beside: readonly Draft[], hasTree: boolean): boolean {
   const text = textOf(seen);
@@ -35,7 +38,10 @@ function isKnown(seen: Element, beside: readonly Draft[], hasTree: boolean): boo
   const holder = under.find(({ kind }) => !CONTAINERS.has(kind));
   // OCR may take the frame around some controls for a field.
   const isFramed = ({ kind, box }: Element): boolean => !CONTAINERS.has(kind) && contains(seen.box, centerOf(box));
-  if (seen.ocr?.field && beside.some(isFramed)) return true;
+  if (seen.ocr?.field && beside.some(isFramed)) {
+    if (holder && isSilentField(holder) && seen.kind === 'input' && isFramed(holder)) holder.value = seen.value;
+    return true;
+  }
   // A drawing that is on no control may still be clicked, but the tree would have told of a field.
   if (text === '') return holder !== undefined || (hasTree && seen.kind !== 'icon' && under[0]?.kind !== 'canvas');
   if (under.some((control) => control.kind === 'password' || resembles(control, text))) return true;

@@ -1,11 +1,12 @@
 // Lists a node's children for the shared walk.
 import { intersection, type Rect } from '../../../base/geometry.ts';
 import { type Control, MAX_CONTROLS } from '../../../desktop/accessibility.ts';
+import { asDisplayed } from './editors.ts';
 import { childListOf } from './long-lists.ts';
-import { childNode, factsOf, type Node, pageOf } from './node.ts';
+import { childNode, factsOf, isPrintedPage, type Node, pageOf } from './node.ts';
 import { batchesOf, range } from './ranges.ts';
 import { allCells, type Child, cellsInView, gridOf } from './tables.ts';
-import { EMBEDDED_OBJECT, hasTextRuns, linesOf, runsOf } from './text.ts';
+import { EMBEDDED_OBJECT, hasTextRuns, linesOf, printedTextOf, runsOf } from './text.ts';
 import { AtRole, roleSet } from './vocabulary.ts';
 
 export interface ChildOptions {
@@ -46,6 +47,7 @@ async function holdsOnlyItsName({ object, role, name, page, childCount }: Node):
 export async function* childrenOf(node: Node, view: Rect | undefined, options: ChildOptions): AsyncGenerator<Node[]> {
   if (isLeaf(node) || (await holdsOnlyItsName(node))) return;
   if (node.role === AtRole.terminal) return yield await linesOf(node, view !== undefined);
+  if (isPrintedPage(node) && !options.withPlaces) yield [await printedTextOf(node)];
   const grid = await gridOf(node);
   if (grid) {
     const inner = view && (intersection(view, node.area) ?? view);
@@ -59,7 +61,11 @@ export async function* childrenOf(node: Node, view: Rect | undefined, options: C
     return object ? [...texts, await nodeOf(node, { object, id: object.key, index }, options)] : texts;
   };
   const indexes = view ? await list.inView(view) : range(0, list.length);
-  for (const batch of batchesOf(indexes, view ? MAX_CONTROLS : CHILDREN_AT_ONCE))
-    yield (await Promise.all(batch.map(withTextBefore))).flat();
+  let previous: Node | undefined;
+  for (const batch of batchesOf(indexes, view ? MAX_CONTROLS : CHILDREN_AT_ONCE)) {
+    const nodes = (await Promise.all(batch.map(withTextBefore))).flat();
+    yield options.withPlaces ? nodes : await asDisplayed(node, nodes, previous);
+    previous = nodes.at(-1);
+  }
   if (runs) yield await runs(list.length, options.withPlaces);
 }

@@ -5,7 +5,7 @@ import { hasSize } from '../../tree/branch.ts';
 import type { TreeNode } from '../../tree/source.ts';
 import { Accessible, type Route } from './accessible.ts';
 import { type Placement, placePage, toScreen } from './placement.ts';
-import { AtRole, has, roleSet, type StateSet } from './vocabulary.ts';
+import { AtRole, has, roleSet, type StateSet, without } from './vocabulary.ts';
 
 /** What is asked of every object, in one round trip. */
 export interface Facts {
@@ -70,6 +70,10 @@ export const isGone = ({ role, states }: Facts): boolean => role === 0 || has(st
 export const pageOf = (node: Node): Node | undefined =>
   node.page ?? (node.role === AtRole.documentWeb ? node : undefined);
 
+/** A page in a viewer of PDF files and the like. */
+export const isPrintedPage = ({ role, parent }: Pick<Node, 'role' | 'parent'>): boolean =>
+  role === AtRole.page && parent?.role === AtRole.canvas;
+
 /** Undefined for a page whose coordinates cannot be made to agree with its container. */
 function placementOf({ object, role, extents }: Facts, parent: Node): Placement | undefined {
   if (pageOf(parent)) return parent.placement;
@@ -104,7 +108,7 @@ function presenceOf(facts: Facts, parent: Node, { row }: Position): TreeNode['pr
   // GTK's own icon view gives its items no names, and places that ignore scrolling, so it is left to OCR.
   if (role === AtRole.desktopIcon && facts.name === '') return 'hidden';
   if (has(states, 'showing')) return 'showing';
-  if (row !== undefined) return 'away';
+  if (row !== undefined || isPrintedPage({ role, parent })) return 'away';
   if (!has(states, 'visible') || parent.role === AtRole.comboBox) return 'hidden';
   if (pageOf(parent)) return 'away';
   const isOtherTab = parent.role === AtRole.pageTab && !has(parent.states, 'selected');
@@ -116,6 +120,8 @@ function presenceOf(facts: Facts, parent: Node, { row }: Position): TreeNode['pr
 function clipOf(role: number, area: Rect, isInPage: boolean): TreeNode['clip'] {
   // In a page, a child may lie anywhere. A GTK tab is only its label, but has its page as a child.
   if (isInPage || role === AtRole.pageTab) return role === AtRole.documentWeb && hasSize(area) ? 'inside' : undefined;
+  // Evince tells a wrong size for its pages, and the right places for their fields.
+  if (role === AtRole.page) return undefined;
   if (MENUS.has(role) || role === AtRole.comboBox) return 'anywhere';
   // A box without a size only arranges things, but LibreOffice hides a second menu bar that way.
   return hasSize(area) || role === AtRole.menuBar ? 'inside' : undefined;
@@ -156,6 +162,11 @@ function withToolkitFixes(facts: Facts, parent: Node): Facts {
   // What an icon view holds are items to select, and not pictures.
   if (role === AtRole.icon && parent.role === AtRole.layeredPane && has(states, 'focusable'))
     return { ...facts, role: AtRole.desktopIcon };
+  // A document viewer draws its pages, and has no objects for their text.
+  if (role === AtRole.documentFrame && facts.object.route.toolkit === 'gtk' && !pageOf(parent))
+    return { ...facts, role: AtRole.canvas };
+  // Evince gives each field of a form the focus of the whole view.
+  if (isPrintedPage(parent)) return { ...facts, states: without(states, 'focused') };
   // Firefox has no role for a time field.
   if (role === AtRole.panel && has(states, 'editable') && pageOf(parent)) return { ...facts, role: AtRole.dateEditor };
   return facts;

@@ -26,7 +26,7 @@ const MIN_TEXT_SIZE = { width: 24, height: 10 };
 const MAX_ICON_SIZE = 64;
 const WITHOUT_TEXT = roleSet('scrollBar', 'separator');
 
-/** A page can hide anything from its tree. Elsewhere, a widget that draws itself has no children and no known role. */
+/** A page can hide anything from its tree. Elsewhere, a widget that draws itself has no known role, and at most scroll bars in it. */
 function isOpaque({ node, parent, children, description }: Branch<Node>): boolean {
   const { role, name, extents } = node;
   if (role === AtRole.documentWeb) return true;
@@ -35,7 +35,7 @@ function isOpaque({ node, parent, children, description }: Branch<Node>): boolea
   if (description?.role === 'icon') return Math.max(extents.width, extents.height) > MAX_ICON_SIZE;
   if (description) return description.role === 'canvas' && role !== AtRole.terminal;
   // Qt draws the name of a group box, and has no label for it.
-  return children.length === 0 || (role === AtRole.panel && name !== '');
+  return children.every((child) => WITHOUT_TEXT.has(child.node.role)) || (role === AtRole.panel && name !== '');
 }
 
 /** Each node that it yields is added to `found`. */
@@ -133,7 +133,8 @@ export async function readDocument(
   const walk = new Walk(sourceFor(toplevel.program, { withPlaces: false }), 'document', { signal });
   await walk.untilSilent(walk.addBranch(branchAt(path)));
   const isLoading = walk.branches().some(({ node }) => node.kind === 'page' && has(node.states, 'busy'));
-  return { ...(isLoading && { gap: 'loading' }), ...walk.document() };
+  const hasTerminal = walk.branches().some(({ node }) => node.role === AtRole.terminal);
+  return { ...(isLoading && { gap: 'loading' }), ...(hasTerminal && { hasTerminal }), ...walk.document() };
 }
 
 export async function inspectControl(toplevel: Toplevel, id: string): Promise<Control | undefined> {

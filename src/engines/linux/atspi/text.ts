@@ -66,6 +66,13 @@ export async function linesOf(terminal: Node, isInViewOnly: boolean): Promise<No
   return (await Promise.all(lines)).flat();
 }
 
+/** A page without text, such as a scan, becomes a canvas, so that it is known to be unread. */
+export async function printedTextOf(page: Node): Promise<Node> {
+  const text = (await page.object.text(MAX_TEXT_LENGTH)) ?? '';
+  const node = textNode(page, 'all', text, NOWHERE);
+  return text.trim() === '' ? { ...node, role: AtRole.canvas, text: undefined, childCount: 0 } : node;
+}
+
 /** Chromium has an object for each run of text. Firefox and WebKit keep the text in the element around it. */
 export function hasTextRuns(node: Node): boolean {
   if (!pageOf(node) || node.object.route.toolkit === 'chromium') return false;

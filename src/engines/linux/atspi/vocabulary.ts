@@ -56,7 +56,9 @@ export const AtRole = {
   paragraph: 73,
   entry: 79,
   caption: 81,
+  documentFrame: 82,
   heading: 83,
+  page: 84,
   section: 85,
   link: 88,
   tableRow: 90,
@@ -106,6 +108,9 @@ type RoleName = keyof typeof AtRole;
 
 export const has = (states: StateSet, name: keyof typeof AtState): boolean =>
   ((states[AtState[name] >> 5] >>> (AtState[name] & 31)) & 1) === 1;
+
+export const without = (states: StateSet, name: keyof typeof AtState): StateSet =>
+  states.map((word, at) => (at === AtState[name] >> 5 ? (word & ~(1 << (AtState[name] & 31))) >>> 0 : word));
 
 export const SHOWING_STATES: StateSet = [1 << AtState.showing, 0];
 
