@@ -120,12 +120,7 @@ const GNOME = [
 const VARIETY = [
   [['import tkinter'], 'python3-tk', 'python3-tkinter tk', 'tk'],
   [['import PyQt5.QtWidgets'], 'python3-pyqt5', 'python3-qt5', 'python-pyqt5'],
-  [
-    ['import pyatspi'],
-    'python3-pyatspi',
-    'python3-pyatspi',
-    'python-atspi',
-  ],
+  [['import pyatspi'], 'python3-pyatspi', 'python3-pyatspi', 'python-atspi'],
   [['i3'], 'i3-wm', 'i3', 'i3-wm'],
   [['xfwm4'], 'xfwm4', 'xfwm4', 'xfwm4'],
   [['xcompmgr'], 'xcompmgr', 'xcompmgr', 'xcompmgr'],

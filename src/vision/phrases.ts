@@ -28,6 +28,8 @@ export interface Phrase {
   readonly confidence: number;
   /** About the size of the font, whichever letters the text has. */
   readonly size: number;
+  /** The row just under the bodies of its letters. */
+  readonly baseline: number;
   readonly background: number;
 }
 
@@ -86,6 +88,7 @@ function phraseOf(run: Run, { words: best, alternatives = [] }: Transcript): Phr
     readings,
     confidence: transcriptOf(words).confidence,
     size: CJK.test(textOf(words)) ? run.box.height : run.ascent * (isLowercaseOnly ? 1.7 : 1.3),
+    baseline: run.box.y + run.ascent,
     background: run.background,
   };
 }
@@ -129,10 +132,14 @@ function isIconBeside({ box, readings: [words] }: Phrase, text: Phrase): boolean
   );
 }
 
+/** The cross on a button that closes something reads as an x, but floats above the baseline of the text after it. */
+const isCrossBefore = ({ box, readings: [words] }: Phrase, text: Phrase): boolean =>
+  /^x$/i.test(textOf(words)) && Math.abs(box.width - box.height) <= 1 && bottom(box) <= text.baseline;
+
 function continues(gray: Gray, first: Phrase, second: Phrase): boolean {
   const size = Math.max(first.size, second.size);
   const gap = second.box.x - right(first.box);
-  if (isIconBeside(first, second) || isIconBeside(second, first)) return false;
+  if (isIconBeside(first, second) || isIconBeside(second, first) || isCrossBefore(first, second)) return false;
   if (gap < -2 || gap > 0.85 * size || Math.min(first.size, second.size) < 0.7 * size) return false;
   if (sharedRows(first.box, second.box) < 0.6 * Math.min(first.box.height, second.box.height)) return false;
   // The end of a selection changes the background in the middle of a text.

@@ -11,6 +11,7 @@ import { fullExtent } from './extent.ts';
 import { sortComponents } from './glyphs.ts';
 import { groupRuns, isSquarish, MAX_GLYPH_HEIGHT, MIN_GLYPH_HEIGHT, mergeTouching, splitStacked } from './grouping.ts';
 import { splitAtHighlight } from './highlights.ts';
+import { partIcon } from './icons.ts';
 import { baselineOf, rowProfile, tightened } from './profile.ts';
 import { fingerprintOf, type Tones, tonesOf } from './tones.ts';
 import { whiteStrokes } from './white-strokes.ts';
@@ -130,13 +131,19 @@ function findIn(gray: Gray, threshold: number, band: Band): Findings {
       isAmidClutter: clutter.length > 0 && isAmidClutter(map, box),
     };
   };
+  const describeApart = (run: Box): Found[] => {
+    const first = partIcon(gray, map, run, 'left');
+    const last = partIcon(gray, map, first?.text ?? run, 'right');
+    const icons = [first, last].flatMap((part) => (part ? describe(part.icon, part.isSure) : []));
+    return [describe(last?.text ?? first?.text ?? run, false), ...icons];
+  };
   const boxes = mergeTouching(map, extended)
     .flatMap((run) => splitAtHighlight(gray, run))
     .map((run) => withoutToggle(gray, map, run))
     .filter(isSized);
   return {
     found: [
-      ...boxes.map((box) => describe(box, false)),
+      ...boxes.flatMap(describeApart),
       ...outlines
         .filter((outline) => isClose(outline) && isSquarish(outline))
         .map((outline) => describe(outline, true)),

@@ -51,6 +51,17 @@ function signOf({ box, rows, pixels }: Blob): Sign | undefined {
   return isCross ? 'plus' : undefined;
 }
 
+/** The v of "Remove" has the shape of an arrow, but a letter of its own height follows it closely. */
+const isInWord = ({ box }: Blob, blobs: readonly Blob[]): boolean =>
+  blobs.some(
+    ({ box: next }) =>
+      next.x >= right(box) &&
+      next.x - right(box) <= 0.5 * box.height &&
+      next.width >= 0.5 * box.width &&
+      Math.abs(next.y - box.y) <= 1 &&
+      Math.abs(bottom(next) - bottom(box)) <= 1,
+  );
+
 /** Looks in the last stretch of a frame, from `left` to `end`. */
 export function arrowsIn(gray: Gray, frame: Rect, left: number, end: number): Arrows | undefined {
   const zone = fromEdges(left, frame.y + 1, end, bottom(frame) - 1);
@@ -59,11 +70,12 @@ export function arrowsIn(gray: Gray, frame: Rect, left: number, end: number): Ar
     fromEdges(Math.max(left, end - Math.ceil(0.7 * frame.height)), zone.y, end, bottom(zone)),
   );
   const middle = centerOf(frame).y;
-  const signs = CONTRASTS.flatMap((contrast) =>
-    blobsIn(gray, zone, tone, contrast)
-      .filter(({ box }) => box.x > left && box.width < 0.85 * frame.height && box.height < 0.7 * frame.height)
-      .map((blob) => ({ sign: signOf(blob), box: blob.box })),
-  );
+  const signs = CONTRASTS.flatMap((contrast) => {
+    const blobs = blobsIn(gray, zone, tone, contrast).filter(
+      ({ box }) => box.x > left && box.width < 0.85 * frame.height && box.height < 0.7 * frame.height,
+    );
+    return blobs.filter((blob) => !isInWord(blob, blobs)).map((blob) => ({ sign: signOf(blob), box: blob.box }));
+  });
   const all = (wanted: Sign): Rect[] => signs.filter(({ sign }) => sign === wanted).map(({ box }) => box);
   const isLevel = (box: Rect): boolean => Math.abs(centerOf(box).y - middle) <= 0.22 * frame.height;
   const isLast = (box: Rect): boolean => end - right(box) <= 0.75 * frame.height;

@@ -113,6 +113,20 @@ function columnsOf({ data, stride, width, height }: Gray): { top: number; end: n
   });
 }
 
+/** Motif's caret has a short bar across each end, and is taller than any letter I. This leaves it a plain bar. */
+function eraseSerifs(picture: Gray, size: number): void {
+  const { data, stride } = picture;
+  const columns = columnsOf(picture);
+  const reach = Math.max(2, Math.round(size / 6));
+  for (const [x, { top, end, isSolid }] of columns.entries()) {
+    if (!isSolid || end - top < size) continue;
+    const sides = Array.from({ length: reach }, (_, at) => [x - 1 - at, x + 1 + at]).flat();
+    const spans = (side: number): boolean => columns[side]?.top === top && columns[side].end === end;
+    if (!sides.every(spans) || spans(x - reach - 2) || spans(x + reach + 2)) continue;
+    for (const side of sides) for (const y of [top, end - 1]) data[y * stride + side] = 0;
+  }
+}
+
 /** A caret is a plain bar that is taller than a capital, starts above the letters and reaches as low as their tails. */
 function eraseCaret(picture: Gray, size: number): boolean {
   const { data, stride, width, height } = picture;
@@ -225,6 +239,7 @@ export function contentOf(gray: Gray, well: Rect, size: number): Content {
   }
   eraseBorder(picture, size);
   eraseRing(picture, size);
+  eraseSerifs(picture, size);
   const hasCaret = eraseCaret(picture, size);
   return {
     picture,

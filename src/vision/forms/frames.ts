@@ -102,7 +102,9 @@ export function surfaceOf(gray: Gray, frame: Rect, well: Rect): Surface {
   const x = Math.round(centerOf(well).x);
   const border = Array.from({ length: well.y - frame.y + 2 }, (_, row) => grayAt(gray, x, frame.y - 2 + row));
   const isWhite = inner > 235;
-  const isColoured = !isWhite && Math.abs(inner - outer) > 48;
+  // Motif's wells are pale grey on a middling grey.
+  const isPale = isWhite || (inner > 215 && outer > 150);
+  const isColoured = !isPale && Math.abs(inner - outer) > 48;
   const isDarkWell = inner < 128 && outer < 128 && Math.abs(inner - outer) >= 4;
   return {
     isWell: !isColoured && (isDarkWell || (inner > 128 && (inner >= outer + 4 || inner >= 250))),

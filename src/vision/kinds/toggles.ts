@@ -30,13 +30,16 @@ function squareBefore(start: number, middle: number, size: number, isMarked: IsM
     return false;
   };
   const isInked = (x: number): boolean => anyIn(x, middle - reach, x, middle + reach);
+  // What lies beyond a highlighted row is no line: it goes on to the left as well, and has depth.
+  const passesBy = (x: number, y: number): boolean => {
+    for (let dx = 0; dx <= 0.7 * size; dx++) if (!isMarked(x - dx, y)) return false;
+    return true;
+  };
+  const startsLine = (x: number, y: number, step: number): boolean =>
+    [3, 6, 9].every((dx) => anyIn(x + dx, y, x + dx + 1, y)) && !(passesBy(x, y) && passesBy(x, y + 3 * step));
   const isLineEnd = (x: number, step: number): boolean =>
     isMarked(x + 3, middle + step * Math.floor(size / 2)) ||
-    [0, 1, 2, 3, 4, 5, 6, 7, 8].some((more) =>
-      [3, 6, 9].every((dx) =>
-        anyIn(x + dx, middle + step * (reach + 2 + more), x + dx + 1, middle + step * (reach + 2 + more)),
-      ),
-    );
+    [0, 1, 2, 3, 4, 5, 6, 7, 8].some((more) => startsLine(x, middle + step * (reach + 2 + more), step));
   // The side of a focus ring is a thin line whose ends turn towards the text.
   const isRingSide = (x: number): boolean =>
     (!isInked(x - 1) || !isInked(x - 2)) && isLineEnd(x, -1) && isLineEnd(x, 1);
@@ -95,6 +98,15 @@ export function isBevelled(gray: Gray, { x, y, width, height }: Rect, background
   return isLit(upper, lower) || isLit(lower, upper) || (upper[0] < -20 && lower[0] - upper[0] > 25);
 }
 
+/** Older toolkits dim an icon by leaving out every other pixel, which makes any round one look like a ring. */
+function isStippled(gray: Gray, { x, y, width, height }: Rect): boolean {
+  const row = y + Math.floor(0.3 * height);
+  const stepAt = (at: number): number => grayAt(gray, x + at, row) - grayAt(gray, x + at - 1, row);
+  let turns = 0;
+  for (let at = 1; at < width; at++) if (stepAt(at) * stepAt(at + 1) < -(40 ** 2)) turns++;
+  return turns > Math.max(7, width / 2);
+}
+
 function toggleIn(gray: Gray, box: Rect, background: number, size: number): Toggle | undefined {
   const hasBevel = isBevelled(gray, box, background);
   // The classic toolkits do not enlarge their boxes with the font.
@@ -106,7 +118,10 @@ function toggleIn(gray: Gray, box: Rect, background: number, size: number): Togg
   const at = (across: number, down: number): number =>
     grayAt(gray, Math.floor(box.x + across * box.width), Math.floor(box.y + down * box.height));
   const center = at(0.5, 0.5);
-  const isFilled = Math.abs(center - background) > 50 && center <= 240;
+  // Motif presses a box in, and fills it only a little darker.
+  const isPressedIn =
+    hasBevel && at(0.5, 0) < center - 20 && center < background - 15 && at(0.5, 0.99) > background + 15;
+  const isFilled = isPressedIn || (Math.abs(center - background) > 50 && center <= 240);
 
   // A bold tick has an even middle row too, but reaches the rows above or below it.
   const acrosses = [0.22, 0.28, 0.34, 0.4, 0.46, 0.52, 0.58, 0.64, 0.7, 0.76];
@@ -134,6 +149,7 @@ function toggleIn(gray: Gray, box: Rect, background: number, size: number): Togg
     // Without a bevel, a plain fill is a swatch.
     return !isFilled || hasBevel ? { kind: 'checkbox', isChecked: isFilled, box } : undefined;
   }
+  if (isStippled(gray, box)) return undefined;
   const ring = (radius: number): number[] =>
     Array.from({ length: 8 }, (_, step) =>
       at(0.5 + radius * Math.cos((step * Math.PI) / 4), 0.5 + radius * Math.sin((step * Math.PI) / 4)),
