@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { DaError } from '../base/errors.ts';
 import { swappedRowNote } from '../desktop/actions/swapped-rows.ts';
 import type { Button, Pointer } from '../desktop/engine.ts';
-import { dragAlong, glide, moveAnd, click as pressAndRelease, whileHolding } from '../desktop/input/gestures.ts';
+import {
+  dragAlong,
+  glide,
+  moveAnd,
+  click as pressAndRelease,
+  separateClicks,
+  whileHolding,
+} from '../desktop/input/gestures.ts';
 import { movePointer } from '../desktop/input/interruption.ts';
 import { parseModifiers } from '../desktop/input/keys.ts';
 import { aim, checkOptionalSpot, checkSpot, hitBy, optionalSpot, type Spot } from './aiming.ts';
@@ -84,9 +91,10 @@ export const click = defineTool({
     checkOptionalSpot(args, services);
     parseModifiers(args.modifiers);
   },
-  run(args, context) {
+  async run(args, context) {
     const keys = parseModifiers(args.modifiers);
     context.heldButtons.requireFree(args.button);
+    await separateClicks(context.desktop, args.count, context.signal);
     return actAt(context, args, (pointer) =>
       whileHolding(context.desktop, keys, () => pressAndRelease(pointer, args.button, args.count)),
     );
@@ -99,8 +107,9 @@ export const doubleClick = defineTool({
   effect: 'acts',
   schema: z.strictObject(optionalSpot),
   check: checkOptionalSpot,
-  run(args, context) {
+  async run(args, context) {
     context.heldButtons.requireFree('left');
+    await separateClicks(context.desktop, 2, context.signal);
     return actAt(context, args, (pointer) => pressAndRelease(pointer, 'left', 2));
   },
 });

@@ -6,7 +6,7 @@ import { ElementHandle } from '../desktop/actions/handle.ts';
 import { swappedRowNote } from '../desktop/actions/swapped-rows.ts';
 import { type Element, has, MAX_SHOWN_LENGTH, type OcrElement } from '../desktop/elements/element.ts';
 import { pixelAt } from '../desktop/elements/from-pixels.ts';
-import { click, moveAnd } from '../desktop/input/gestures.ts';
+import { click, moveAnd, separateClicks } from '../desktop/input/gestures.ts';
 import type { Layout } from '../desktop/layout.ts';
 import { boxOf, coarseKindOf, type Match } from '../desktop/resolve/matching.ts';
 import type { Purpose } from '../desktop/resolve/ranking.ts';
@@ -150,6 +150,7 @@ export const clickText = defineTool({
   async run(args, context) {
     const { desktop, heldButtons, client, signal } = context;
     heldButtons.requireFree(args.button);
+    await separateClicks(desktop, args.count, signal);
     const [layout, pointer] = await Promise.all([desktop.layout(), desktop.need('pointer')]);
     const handle = await ElementHandle.ofName(context, searchOf(args, 'press'), { ...args, byDefault: 'everything' });
     const onElement = await handle.point();

@@ -14,6 +14,10 @@ const DROP_MS = 40;
 
 /** Chromium takes two presses with one timestamp for the same press. */
 const BETWEEN_CLICKS_MS = 20;
+/** The longest default time within which toolkits count clicks together. */
+const DOUBLE_CLICK_MS = 500;
+
+const lastClickTimes = new WeakMap<Pointer, number>();
 
 export async function whileHolding(desktop: Desktop, keys: readonly Key[], act: () => Promise<void>): Promise<void> {
   if (keys.length === 0) return act();
@@ -43,6 +47,16 @@ export async function click(pointer: Pointer, button: Button, count: number): Pr
     const release = await pointer.press(button);
     await release();
   }
+  lastClickTimes.set(pointer, performance.now());
+}
+
+/**
+ * A double click that closely follows another click is counted together with it, by GTK even in another place. This
+ * wait comes before aiming, so that the target is still checked at the last moment.
+ */
+export async function separateClicks(desktop: Desktop, count: number, signal: AbortSignal): Promise<void> {
+  const last = count > 1 ? lastClickTimes.get(await desktop.need('pointer')) : undefined;
+  if (last !== undefined) await pause(last + DOUBLE_CLICK_MS - performance.now(), signal);
 }
 
 /** The points after the first at which to stop along a path: every corner, and about `steps` more, evenly spread. */
