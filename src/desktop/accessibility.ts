@@ -58,7 +58,7 @@ export interface Control {
   /** For a sheet's cell whose value is computed: what was entered, such as `=A1*2`. Only `inspect` gives it. */
   readonly formula?: string;
   readonly states: readonly State[];
-  /** Pressing it through accessibility could do harm, so it takes a real click. */
+  /** Pressing it through accessibility could do harm or go unnoticed, so it takes a real click. */
   readonly needsPointer?: boolean;
   /** For a heading: its rank, from 1. */
   readonly level?: number;

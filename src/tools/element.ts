@@ -8,10 +8,10 @@ import { chooseOption } from '../desktop/actions/options.ts';
 import type { Outcome } from '../desktop/actions/outcome.ts';
 import { rememberEdit, undoneEdits } from '../desktop/actions/undone.ts';
 import { set } from '../desktop/actions/values.ts';
-import { type Element, has, MAX_SHOWN_LENGTH } from '../desktop/elements/element.ts';
+import { type Element, has, isTextField, MAX_SHOWN_LENGTH } from '../desktop/elements/element.ts';
 import { shownStates } from '../desktop/snapshot/outline.ts';
 import { TIMES } from '../desktop/timing.ts';
-import { anchorOf, checkElement, elementArguments, findElement, searchTimeOf } from './targets.ts';
+import { anchorOf, checkElement, elementArguments, findElement, isUnpairedLabel, searchTimeOf } from './targets.ts';
 import { type Context, type Data, defineTool } from './tool.ts';
 import { findByWheel } from './wheel-search.ts';
 
@@ -90,6 +90,7 @@ async function read(handle: ElementHandle, given: string | undefined, context: C
     ...describe(element, MAX_VALUE_LENGTH),
     ...anchorOf(handle),
     visible: element.visibility === 'visible',
+    ...(isUnpairedLabel(element) && { note: 'If it labels a field, use scroll_into_view and read it again.' }),
   };
 }
 
@@ -129,8 +130,12 @@ export const element = defineTool({
     const hasFocus = (outcome.by === 'input' && !wasScrolledTo) || has(now, 'focused');
     const isEdit = action === 'set' || action === 'focus';
     const controlId = isEdit && has(now, 'focused') ? now.control?.id : undefined;
-    if (window)
-      context.client.focus.expect({ window, how: hasFocus ? 'used' : 'seen', mayHaveOpened: !isEdit, controlId });
+    const hasKeptFocus = outcome.by === 'nothing' || action === 'scroll_into_view';
+    const hasEdited = hasKeptFocus
+      ? await context.client.focus.isEditingIn(window)
+      : action === 'set' && isTextField(now);
+    const how = hasFocus ? 'used' : 'seen';
+    if (window) context.client.focus.expect({ window, how, mayHaveOpened: !isEdit, controlId, hasEdited });
     if (action === 'press') return { data: { pressed: `${kind} ${name}`.trim(), ...anchorOf(handle), ...outcome } };
     // A tick or a choice may open a dialog, which is there once the program has caught up.
     if (!isEdit && outcome.by !== 'nothing')

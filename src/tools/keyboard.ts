@@ -110,7 +110,7 @@ export const type = defineTool({
     await typeCharacters(desktop, characters, { signal, target: window, delayMs, isSecret: secret !== undefined });
     const text = characters.join('');
     const mayHaveOpened = text.includes('\n');
-    if (window) client.focus.expect({ window, how: 'used', mayHaveOpened });
+    if (window) client.focus.expect({ window, how: 'used', mayHaveOpened, hasEdited: true });
     const confirmed =
       field !== undefined && secret === undefined && text !== '' && (await confirmTyped(field, text, mayLag));
     const what = secret === undefined ? { typed: characters.length } : { secret };
@@ -179,7 +179,7 @@ export const key = defineTool({
       });
     }
     if (isForTheDesktop(keys)) client.focus.expect(undefined);
-    else if (window) client.focus.expect({ window, how: 'used', mayHaveOpened: !isEditing });
+    else if (window) client.focus.expect({ window, how: 'used', mayHaveOpened: !isEditing, hasEdited: isEditing });
     return { data: { pressed, ...(count > 1 && { count }), ...receiver(window) }, isSettled: isEditing };
   },
 });

@@ -54,7 +54,7 @@ export const scroll = defineTool({
     });
     const note = moved
       ? 'What moved is far from the pointer, so it may have moved by itself.'
-      : 'It is at the end, or nothing there scrolls.';
+      : 'It is at the end, or nothing there scrolls. Over a drop-down or a slider, the wheel changes its value.';
     const outcome = hasMovedHere ? { moved } : { moved, note };
     return { data: { ...(point && layout.toShared(point)), ...hitBy(target), ...outcome } };
   },

@@ -52,8 +52,8 @@ test('a brief observation gives a new window whole, and then only its changes', 
     ['Name', 'Town', 'Street'].map((name, at) => field(name, 10, 40 * at)),
   );
   const set = async (value) => (await call('da_element', { action: 'set', name: 'Town', value, ...brief })).text;
-  expect(await set('Lima')).toMatch(/\nWindow "Form"\ninput Name \| Town ="Lima" \| Street$/);
-  expect(await set('Oslo')).toMatch(/\nWindow "Form", changes only\ninput Town ="Oslo"$/);
+  expect(await set('Lima')).toMatch(/\nWindow "Form"\ninput Name \| Town ="Lima" \[focused] \| Street$/);
+  expect(await set('Oslo')).toMatch(/\nWindow "Form", changes only\ninput Town ="Oslo" \[focused]$/);
 });
 
 test('a wrong name does nothing, and with a brief observation the error shows the right ones', async () => {

@@ -9,6 +9,7 @@ import { aimKeyboard } from '../windows/focus.ts';
 import { Stack } from '../windows/stack.ts';
 import { faceOf, GREYED_NOTE, isGreyedOut, restlessPlaces } from './appearance.ts';
 import type { ElementHandle, Means } from './handle.ts';
+import { followsEdit, leaveEditedField } from './leaving.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 import { swappedRowNote } from './swapped-rows.ts';
 
@@ -21,14 +22,19 @@ const CHANGED_BY_A_CLICK: readonly Role[] = ['button', 'toggle', 'checkbox', 'ra
 const isOn = (element: Element): boolean => has(element, 'checked') || has(element, 'selected');
 const isFocused = (element: Element): boolean => has(element, 'focused');
 
-const isPressedByTree = ({ element, match }: ElementHandle): boolean =>
-  element.control !== undefined &&
-  !element.control.needsPointer &&
-  !PRESSED_BY_POINTER.includes(element.kind) &&
-  match?.extent !== 'words';
+/** False if nothing was done. */
+async function pressThroughTree(handle: ElementHandle): Promise<boolean> {
+  const { element, match } = handle;
+  const { control, kind } = element;
+  if (!control || control.needsPointer || PRESSED_BY_POINTER.includes(kind) || match?.extent === 'words') return false;
+  // A toolbar's button leaves the focus where it is, and only a click knows whether this is one.
+  const isLeft =
+    kind === 'checkbox' || kind === 'radio' ? await leaveEditedField(handle) : !(await followsEdit(handle));
+  return isLeft && handle.perform('press');
+}
 
 async function activate(handle: ElementHandle): Promise<Means> {
-  if (isPressedByTree(handle) && (await handle.perform('press'))) return 'accessibility';
+  if (await pressThroughTree(handle)) return 'accessibility';
   await handle.click();
   return 'input';
 }
@@ -101,8 +107,9 @@ export async function select(handle: ElementHandle): Promise<Outcome> {
     return unconfirmed(await activate(handle), 'It was clicked, but does not tell whether it is selected.');
   if (kind !== 'cell' && kind !== 'item' && isOn(element)) return ALREADY_SO;
   // Selecting a cell or a row by accessibility would leave the keyboard's cursor where it was.
-  const action = kind === 'radio' ? 'press' : kind === 'tab' ? 'select' : undefined;
-  if (action && (await handle.perform(action)) && (await handle.becomes(isOn)) !== false)
+  const hasActed =
+    kind === 'radio' ? await pressThroughTree(handle) : kind === 'tab' && (await handle.perform('select'));
+  if (hasActed && (await handle.becomes(isOn)) !== false)
     return confirm(handle, 'accessibility', 'become selected', isOn);
   await handle.click();
   return confirm(handle, 'input', 'become selected', (now) => isOn(now) || (kind === 'cell' && isFocused(now)));

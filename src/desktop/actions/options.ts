@@ -8,6 +8,7 @@ import { WantedName, wordsOf } from '../elements/names.ts';
 import { TIMES } from '../timing.ts';
 import { Stack } from '../windows/stack.ts';
 import type { ElementHandle } from './handle.ts';
+import { leaveEditedField } from './leaving.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 import { type Accepts, closeList, findItem, listOf, namesShown, popupsFall } from './popups.ts';
 import { turnWheel } from './scrolling.ts';
@@ -74,7 +75,8 @@ export async function chooseOption(handle: ElementHandle, value: string): Promis
       ? unconfirmed(by, 'It does not tell which option it holds.')
       : confirm(handle, by, 'take the value', isChosen);
   if (isChosen(select)) return ALREADY_SO;
-  if ((await handle.setValue(option)) && (select.value === undefined || (await handle.becomes(isChosen)) !== false))
+  const isSet = (await leaveEditedField(handle)) && (await handle.setValue(option));
+  if (isSet && (select.value === undefined || (await handle.becomes(isChosen)) !== false))
     return finish('accessibility');
 
   const popupCount = (await Stack.of(context.desktop)).menus.length;
@@ -101,7 +103,7 @@ export async function chooseOption(handle: ElementHandle, value: string): Promis
     throw new DaError(
       'NOT_FOUND',
       `${handle.what} shows no option ${quote(value)}, only ${listOf(names)}`,
-      'Use one of those.',
+      'Use one of those. If it takes any text, click it and use da_type.',
     );
   }
   await item.click();

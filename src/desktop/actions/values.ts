@@ -9,6 +9,7 @@ import { holdsExactly, holdsWithUnit, judgeCell, judgeReadings, type Verdict } f
 import { focus } from './controls.ts';
 import { editingChords, isFull, readField, requireSelected } from './fields.ts';
 import type { ElementHandle } from './handle.ts';
+import { leaveEditedField, takeFocus } from './leaving.ts';
 import { chooseOption } from './options.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 
@@ -83,6 +84,7 @@ async function setField(handle: ElementHandle, characters: readonly string[]): P
   const unit = unitOf(handle.element.value);
   const holds = ({ value = '' }: Element): boolean =>
     holdsExactly(value, text) || (by === 'accessibility' && unitOf(value) === unit && holdsWithUnit(value, text));
+  await takeFocus(handle);
   const by = (await handle.setValue(text)) ? 'accessibility' : 'input';
   if (by === 'input') await replaceByTyping(handle, characters);
   if (!isReadable)
@@ -117,6 +119,7 @@ async function setSlider(handle: ElementHandle, value: string): Promise<Outcome>
     isNumber(now.value ?? '') && Math.abs(Number(now.value) - goal) <= SLIDER_TOLERANCE * Math.abs(goal);
   if (holds(handle.element)) return ALREADY_SO;
   const before = handle.element.value;
+  await leaveEditedField(handle);
   const hasMoved =
     (await handle.setValue(value)) && (await handle.becomes((now) => now.value !== before, TIMES.reaction)) !== false;
   if (hasMoved) return confirm(handle, 'accessibility', 'take the value', holds);

@@ -20,12 +20,14 @@ const CLICK_SPOTS = [
   [0.95, 0.2],
   [0.05, 0.8],
 ];
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const WRAPPERS: ReadonlySet<Role> = new Set(['cell', 'item', 'heading', 'label']);
 
-function spotsIn(box: Rect, role: Role): Point[] {
+function spotsIn(box: Rect, { role, name, cell }: Control): Point[] {
   // In Qt, the empty part of a stretched checkbox takes no click.
-  const isStretched = (role === 'checkbox' || role === 'radio') && box.width > 4 * box.height;
-  const spots = isStretched ? [[box.height / 2 / box.width, 0.5], ...CLICK_SPOTS] : CLICK_SPOTS;
+  const isStretched = (role === 'checkbox' || role === 'radio') && !cell && box.width > 3 * box.height;
+  const start = box.height / 2 / box.width;
+  const spots = isStretched ? [[RIGHT_TO_LEFT.test(name) ? 1 - start : start, 0.5], ...CLICK_SPOTS] : CLICK_SPOTS;
   return spots.map(([across, down]) => ({
     x: Math.floor(box.x + box.width * across),
     y: Math.floor(box.y + box.height * down),
@@ -41,14 +43,14 @@ function isReached(point: Point, control: Control, window: WindowInfo, stack: St
 
 /** The points of a control that no other window or menu covers, the best first. */
 export function clickPoints({ control, window, box }: Element, stack: Stack): Point[] {
-  return control && window ? spotsIn(box, control.role).filter((spot) => isReached(spot, control, window, stack)) : [];
+  return control && window ? spotsIn(box, control).filter((spot) => isReached(spot, control, window, stack)) : [];
 }
 
 export function elementOf(control: Control, window: WindowInfo, stack: Stack, view: Rect): Element {
   const { role: kind, name, value, states, shown, area } = control;
   const part = shown && window.isVisible ? intersection(shown, view) : undefined;
   const box = part && Math.min(part.width, part.height) >= MIN_SIDE ? part : undefined;
-  const spots = spotsIn(box ?? area, kind);
+  const spots = spotsIn(box ?? area, control);
   const point = box && spots.find((spot) => isReached(spot, control, window, stack));
   return {
     kind,

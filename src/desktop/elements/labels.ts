@@ -1,6 +1,7 @@
 // Pairs fields with their labels, so that a label stands for its field.
 import { bottom, right, sharedColumns } from '../../base/geometry.ts';
 import { foldText } from '../../vision/match/folding.ts';
+import type { Control } from '../accessibility.ts';
 import { CONTAINERS, type Element, FIELDS, has } from './element.ts';
 import type { Draft } from './from-tree.ts';
 import { isSameLine, RowIndex } from './row-index.ts';
@@ -34,6 +35,17 @@ function labelAbove({ box }: Element, neighbours: RowIndex<Draft>): Element | un
   return canName(nearest) && Math.abs(nearest.box.x - box.x) <= MAX_INDENT ? nearest : undefined;
 }
 
+/** A checkbox in a list goes by the first text of its row. */
+function firstCellOfRow({ box, control }: Element, neighbours: RowIndex<Draft>): Draft | undefined {
+  const tableOf = (one?: Control): string | undefined => one?.ancestors?.findLast(({ kind }) => kind === 'table')?.id;
+  const isInRow = ({ control: other }: Element): boolean =>
+    other?.cell?.row === control?.cell?.row && tableOf(other) === tableOf(control);
+  return neighbours
+    .across(box)
+    .filter((other) => other.kind === 'cell' && /\p{L}/u.test(other.name) && isInRow(other))
+    .sort((a, b) => a.box.x - b.box.x)[0];
+}
+
 /** Names each unnamed field after its label, and takes the labels that only repeat a field's name out of outlines. */
 export function pairLabels(elements: readonly Draft[]): void {
   const fields = elements.filter(({ kind }) => FIELDS.has(kind));
@@ -43,7 +55,11 @@ export function pairLabels(elements: readonly Draft[]): void {
     // OCR pairs the fields whose frames it has found, and a checkbox's label is to its right.
     if (field.name !== '' || field.ocr?.field || field.ocr?.toggle) continue;
     const isBox = field.kind === 'checkbox' || field.kind === 'radio' || field.kind === 'toggle';
+    const cell = isBox && field.control?.cell ? firstCellOfRow(field, neighbours) : undefined;
+    // A cell before the checkbox would have a line of its own, which says nothing more.
+    if (cell && cell.box.x < field.box.x) cell.isUnlisted = true;
     const label =
+      cell ??
       (has(field, 'multiline') ? undefined : labelToTheLeft(field, neighbours)) ??
       (isBox || has(field, 'multiline') ? undefined : labelAbove(field, neighbours));
     if (label) Object.assign(field, { name: label.name, source: label.source, labelBox: label.box });

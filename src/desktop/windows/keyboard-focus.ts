@@ -13,6 +13,8 @@ export interface Expectation {
   readonly mayHaveOpened?: boolean;
   /** The control that it focused, if the tree knows that. */
   readonly controlId?: string;
+  /** Its last action changed a text. Many programs take that text only when the focus leaves its field. */
+  readonly hasEdited?: boolean;
 }
 
 /** Where one client believes that its keys will go: the window that it last used or saw. */
@@ -67,6 +69,11 @@ export class KeyboardFocus {
   async expected(): Promise<Expectation | undefined> {
     await this.#pending?.resolve();
     return this.#expected;
+  }
+
+  async isEditingIn(window: WindowInfo | undefined): Promise<boolean> {
+    const expected = await this.expected();
+    return expected?.hasEdited === true && expected.window.id === window?.id;
   }
 
   /** Whether the client would expect its keys to go to the focused window. */

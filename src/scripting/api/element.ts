@@ -101,11 +101,19 @@ export class ElementLocator {
 
   /** The text of a field, the option of a select or the number of a slider. It is empty where there is none. */
   async value(options?: Timeout): Promise<string> {
-    return (await this.read(options)).value ?? '';
+    return (await this.#readField(options)).value ?? '';
   }
 
   async isChecked(options?: Timeout): Promise<boolean> {
-    return (await this.read(options)).states?.includes('checked') ?? false;
+    return (await this.#readField(options)).states?.includes('checked') ?? false;
+  }
+
+  /** A label that is out of view may stand for its field only once it shows. */
+  async #readField(options?: Timeout): Promise<ElementState> {
+    const state = await this.read(options);
+    if (state.kind !== 'label' || state.visible) return state;
+    await this.scrollIntoView(options);
+    return this.read(options);
   }
 
   /** Looks once, without waiting. Several matches count as visible. */

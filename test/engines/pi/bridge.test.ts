@@ -37,7 +37,6 @@ test('the outline is the snapshot, and its refs outlast the looks', async () => 
   expect(text).toMatch(/input "Subject".*Hello/);
   expect(text).toContain('password "Code"');
   expect(text).not.toMatch(/hunter2|Far below/);
-  await agent.call('da_element', { action: 'set', ref: refIn(text, '"Subject"'), value: 'Grüße' });
   expect((await agent.call('da_element', { action: 'toggle', ref: refIn(text, '"Urgent"') })).data.states).toEqual([
     'checked',
   ]);
@@ -45,11 +44,12 @@ test('the outline is the snapshot, and its refs outlast the looks', async () => 
   await agent.call('da_element', { action: 'press', ref: first });
   // The one that is left has taken the first one's place among its twins.
   for (const ref of [first, second]) expect(await refusal('da_element', { action: 'press', ref })).toMatch(/^STALE/);
+  await agent.call('da_element', { action: 'set', ref: refIn(text, '"Subject"'), value: 'Grüße' });
   await agent.call('da_click', { ref: refIn(text, '"Send"') });
   expect(acts()).toMatchObject([
-    { action: 'setText', on: 'Subject', text: 'Grüße' },
     { action: 'press', on: 'Urgent' },
     { action: 'press', on: 'Remove' },
+    { action: 'setText', on: 'Subject', text: 'Grüße' },
     { action: 'click', at: [140, 160] },
   ]);
 });

@@ -70,13 +70,13 @@ describe('a form', () => {
 
     test('sets a text and chooses an option so that the program hears of it', async () => {
       const value = 'Grüße\n東京 😀';
-      expect(await operate('set', 'input "Notes"', value)).toMatchObject({ value, by: 'accessibility' });
       expect(await operate('set', 'select', 'Pear')).toMatchObject({ value: 'Pear', by: 'accessibility' });
+      expect(await operate('set', 'input "Notes"', value)).toMatchObject({ value, by: 'accessibility' });
       await expect
         .poll(() => form.events('modified', 'chosen'))
         .toEqual([
-          { type: 'modified', number: 2 },
           { type: 'chosen', number: 1 },
+          { type: 'modified', number: 2 },
         ]);
     });
 
@@ -197,8 +197,11 @@ describe('a form', () => {
       const by = 'accessibility';
       const first = await refOf('item "First row"');
       expect(await operate('toggle', 'checkbox "Agree"')).toMatchObject({ by, states: ['checked'] });
-      expect(await operate('set', 'input "City"', 'Zürich 😀')).toMatchObject({ by, value: 'Zürich 😀' });
-      expect(await operate('focus', 'input "City"')).toMatchObject({ by, states: ['focused'] });
+      expect(await operate('set', 'input "City"', 'Zürich 😀')).toMatchObject({
+        by,
+        value: 'Zürich 😀',
+        states: ['focused'],
+      });
       expect(await operate('set', 'slider "Volume"', '33.25')).toMatchObject({ by, value: '33.25' });
       expect(await operate('set', 'select "Size"', 'Large')).toMatchObject({
         by,
@@ -207,8 +210,9 @@ describe('a form', () => {
       });
       expect(done('toggle', 'set', 'focus', 'expand', 'select', 'collapse')).toEqual([
         'toggle Agre',
-        'set City',
         'focus City',
+        'set City',
+        'focus Volu',
         'set Volu',
         'expand Size',
         'select Larg',

@@ -1,7 +1,6 @@
 // What is done to an object without real input. False always means that nothing was done.
 import { within } from '../../../base/async.ts';
 import type { ControlAction } from '../../../desktop/accessibility.ts';
-import { waitUntil } from '../../../desktop/waiting.ts';
 import { type Accessible, isBrowser } from './accessible.ts';
 import { stateSetOf } from './node.ts';
 import { optionNamed, optionsOf } from './options.ts';
@@ -10,7 +9,7 @@ import { AtRole, has, roleOf } from './vocabulary.ts';
 
 const PRESSING = /^(click|press|activate|toggle|jump|check|uncheck|open|select|showmenu)$/i;
 
-/** Qt answers only once a modal dialog that the action opened has closed. */
+/** A program may answer only once a modal dialog that the action opened has closed. */
 const ANSWER_MS = 300;
 const MAX_ACTIONS = 8;
 
@@ -28,16 +27,7 @@ async function press(object: Accessible): Promise<boolean> {
   const names = await actionNames(object);
   const index = names.findIndex((name = '') => PRESSING.test(name));
   if (index < 0) return false;
-  const isDone = await within(ANSWER_MS, object.ask<boolean>('Action.DoAction', 'i', index));
-  if (isDone && object.route.toolkit === 'qt') await untilReleased(object);
-  return isDone !== false;
-}
-
-/** Qt shows a button as held for 100 ms and clicks it only then, so the next action could overtake this one. */
-async function untilReleased(object: Accessible): Promise<void> {
-  const wait = { timeoutMs: ANSWER_MS, intervalMs: 10, signal: new AbortController().signal };
-  const released = waitUntil(wait, async () => (has(await stateSetOf(object), 'pressed') ? undefined : true));
-  await within(ANSWER_MS, released);
+  return (await within(ANSWER_MS, object.ask<boolean>('Action.DoAction', 'i', index))) !== false;
 }
 
 async function select(object: Accessible): Promise<boolean> {
@@ -89,5 +79,7 @@ export async function setValue(object: Accessible, value: string): Promise<boole
     return false;
   // A spin button would show the text without applying it.
   if (atRole === AtRole.spinButton) return setNumber(object, value);
+  // Qt tells a program that a line was edited only if it was typed.
+  if (object.route.toolkit === 'qt' && !has(states, 'multiLine')) return false;
   return (await object.ask<boolean>('EditableText.SetTextContents', 's', value)) === true;
 }

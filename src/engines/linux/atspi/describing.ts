@@ -173,6 +173,13 @@ async function isSelectedByView({ parent, index = -1, states }: Node): Promise<b
   return !has(states, 'selected') && (await parent?.object.ask('Selection.IsChildSelected', 'i', index)) === true;
 }
 
+function needsPointer({ object: { route } }: Node, role: Role): boolean {
+  // Qt's action changes a box or a radio button without telling the program that it was clicked.
+  if (route.toolkit === 'qt') return ['button', 'toggle', 'checkbox', 'radio'].includes(role);
+  // GTK 3 runs a button's modal dialog inside the request, and deadlocks at the next key if that connection stirs or closes.
+  return role === 'button' && route.toolkit === 'gtk' && !route.isWindowRelative;
+}
+
 export async function describe(node: Node, maxLength: number): Promise<Description | undefined> {
   const { object, states } = node;
   const own = node.text === undefined ? roleOf(node.role, states) : 'label';
@@ -184,14 +191,15 @@ export async function describe(node: Node, maxLength: number): Promise<Descripti
   // In a GTK list, only its action tells a checkbox from an empty cell.
   const isBlankCell = usual === 'cell' && !node.page && wording.name === '' && wording.value === undefined;
   const role = isBlankCell && (await actionNames(object)).includes('toggle') ? 'checkbox' : usual;
-  // GTK 3 runs a button's modal dialog inside the request, and deadlocks at the next key if that connection stirs or closes.
-  const needsPointer = role === 'button' && object.route.toolkit === 'gtk' && !object.route.isWindowRelative;
+  // A list's checkbox may ignore its action, and is selected along with its row, which would read as ticked.
+  const isListed = role !== usual;
   const told = node.text === undefined ? statesOf(role, node.role, states) : [];
+  const shown = isListed ? told.filter((state) => state !== 'selected') : told;
   return {
     role,
     ...wording,
     ...details,
-    ...(needsPointer && { needsPointer }),
-    states: node.role === AtRole.desktopIcon && (await isSelectedByView(node)) ? [...told, 'selected'] : told,
+    ...((isListed || needsPointer(node, role)) && { needsPointer: true }),
+    states: node.role === AtRole.desktopIcon && (await isSelectedByView(node)) ? [...shown, 'selected'] : shown,
   };
 }
