@@ -1,6 +1,6 @@
 // Finds an icon that stands so close to a text that the two were taken for one run.
 import type { Gray } from '../gray.ts';
-import { aspectOf, type Box, heightOf, widthOf } from './box.ts';
+import { aspectOf, type Box, boxOf, heightOf, widthOf } from './box.ts';
 import type { EdgeMap } from './edges.ts';
 import { isSquarish } from './grouping.ts';
 import { baselineOf, columnHasInk, tightened } from './profile.ts';
@@ -27,11 +27,15 @@ function cutAtGap(map: EdgeMap, run: Box, side: 'left' | 'right'): Omit<Parted, 
     clear = columnHasInk(map, columnAt(depth), run) ? 0 : clear + 1;
   }
   const cut = columnAt(depth - 1);
-  const parts = [tightened(map, { ...run, right: cut }), tightened(map, { ...run, left: cut })];
-  const [icon, text] = side === 'left' ? parts : parts.toReversed();
-  return icon && text && isSquarish(icon) && heightOf(icon) >= MIN_SIDE && aspectOf(text) > 1.4
-    ? { icon, text }
-    : undefined;
+  const between = (from: number, to: number): Box => boxOf(Math.min(from, to), run.top, Math.max(from, to), run.bottom);
+  const [near, far] = side === 'left' ? [run.left, run.right] : [run.right, run.left];
+  const icon = tightened(map, between(near, cut));
+  if (!icon || !isSquarish(icon) || heightOf(icon) < MIN_SIDE) return undefined;
+  // Most such squares are short words, and the next few letters are enough to show that they share a baseline.
+  const sample = between(cut, columnAt(Math.min(widthOf(run) - 1, depth + 3 * heightOf(run))));
+  if (icon.bottom - 1 === baselineOf(map, sample)) return undefined;
+  const text = tightened(map, between(cut, far));
+  return text && aspectOf(text) > 1.4 ? { icon, text } : undefined;
 }
 
 /** How far each pixel of a box lies from the background, towards the ink. */
@@ -44,7 +48,12 @@ function strengthsIn({ data, stride }: Gray, box: Box, background: number, sign:
   return rows;
 }
 
-const peakOf = (rows: readonly number[][]): number => Math.max(...rows.map((row) => Math.max(...row)));
+function peakIn({ data, stride }: Gray, box: Box, background: number, sign: number): number {
+  let peak = 0;
+  for (let y = box.top; y < box.bottom; y++)
+    for (let x = box.left; x < box.right; x++) peak = Math.max(peak, sign * (data[y * stride + x] - background));
+  return peak;
+}
 
 /** The side of the largest square that is at least this strong throughout. */
 function thicknessOf(rows: readonly number[][], strength: number): number {
@@ -82,10 +91,10 @@ export function partIcon(gray: Gray, map: EdgeMap, run: Box, side: 'left' | 'rig
   const { background, ink } = tonesOf(gray, text);
   const sign = Math.sign(ink - background);
   const own = strengthsIn(gray, icon, background, sign);
-  const peak = peakOf(own);
-  const textPeak = peakOf(strengthsIn(gray, text, background, sign));
+  const peak = peakIn(gray, icon, background, sign);
   const thickness = thicknessOf(own, peak - SAME_TONE);
   if (hangs && thickness >= Math.max(5, 0.3 * widthOf(icon))) return { icon, text, isSure: true };
+  const textPeak = peakIn(gray, text, background, sign);
   // A thin stroke never reaches its full tone, so it can be paler than the text without having another colour.
   const hasOwnTone = peak > 1.3 * textPeak || (peak < 0.75 * textPeak && thickness >= 2);
   return hasOwnTone && (hangs || isCross(own, peak)) ? { icon, text, isSure: floats } : undefined;
