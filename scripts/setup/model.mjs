@@ -19,15 +19,16 @@ const TUNING = [
 ];
 const UNSEEN = [
   ...programs(
-    'audacious caja evince file-roller flac gedit gthumb kid3-qt konsole librecad nedit osmo photoflare planner poedit tkremind xfig',
+    'ark calligrasheets cherrytree dia dolphin focuswriter gaupol gwenview kate mate-terminal nautilus smplayer syncthing tellico xfe',
   ),
-  [['doublecmd'], 'doublecmd-gtk'],
-  [['gramps'], 'gramps python3-icu'],
-  [['pdftotext'], 'poppler-utils'],
-  [['/usr/lib/python3/dist-packages/django'], 'python3-django'],
-  [['/usr/lib/python3/dist-packages/notebook'], 'jupyter-notebook python3-ipykernel'],
-  // With php-cgi, apt brings no web server along.
-  [['/usr/share/shaarli'], 'shaarli php-cli php-cgi fonts-fork-awesome'],
+  // KDE's programs show no icons without it.
+  [['/usr/share/icons/breeze'], 'breeze-icon-theme'],
+  // The file manager cannot search without it.
+  [['/usr/share/doc/kio-extras'], 'kio-extras'],
+  [['xmgrace'], 'grace'],
+  // The package asks for a web server. This one is small, and listens on the loopback address alone.
+  [['/usr/share/mediawiki'], 'mediawiki mini-httpd php-cli php-cgi php-sqlite3'],
+  [['/usr/share/redmine'], 'redmine redmine-sqlite ruby-webrick'],
 ];
 
 export const MODEL_TASKS = [...BOTH, ...TUNING, ...UNSEEN].map(([signs, packages]) => [

@@ -27,7 +27,7 @@ export const nameOf = (number: number): string => `${FIRST_NAMES[number % 11]} $
 export const cityOf = (number: number): string => CITIES[number % 7];
 export const amountOf = (number: number): number => 100 + ((number * 379) % 887);
 
-export function officeDocument(type: 'text' | 'presentation', body: string): string {
+export function officeDocument(type: 'text' | 'presentation' | 'spreadsheet', body: string): string {
   const spaces = {
     office: 'office',
     text: 'text',
@@ -137,3 +137,31 @@ export function gitRepository(stage: Stage, files: string[]): (...args: string[]
 
 /** GNOME's and MATE's programs then keep their settings in one text file. */
 export const KEYFILE = { env: { GSETTINGS_BACKEND: 'keyfile' }, file: '.config/glib-2.0/settings/keyfile' };
+
+/** The groups of each match, joined by bars. */
+export const found = (text: string, pattern: RegExp): string[] =>
+  Array.from(text.matchAll(pattern), (match) => match.slice(1).join('|'));
+
+/** The lines of one section of an INI file, sorted. */
+export function iniSection(stage: Stage, file: string, name: string): string[] {
+  const sections = stage.read(file).split(/^\[/m);
+  return found(sections.find((section) => section.startsWith(`${name}]`)) ?? '', /^(.+=.*)/gm).sort();
+}
+
+/** Writes files that each hold their own name, so that a check can tell where a moved one came from. */
+export function writeNamedFiles(stage: Stage, folder: string, names: readonly string[]): void {
+  for (const name of names) stage.write(`${folder}/${name}`, name);
+}
+
+export const contentsOf = (stage: Stage, folder: string): Record<string, string> =>
+  Object.fromEntries(stage.list(folder).map((name) => [name, stage.read(`${folder}/${name}`)]));
+
+export type Subtitle = readonly [startMs: number, endMs: number, text: string];
+
+/** The text of a SubRip file. */
+export function subRip(subtitles: readonly Subtitle[]): string {
+  const time = (ms: number): string => new Date(ms).toISOString().slice(11, 23).replace('.', ',');
+  return subtitles
+    .map(([start, end, text], index) => `${index + 1}\n${time(start)} --> ${time(end)}\n${text}`)
+    .join('\n\n');
+}

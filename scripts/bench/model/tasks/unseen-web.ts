@@ -1,63 +1,81 @@
 // The unseen tasks in web applications.
 import assert from 'node:assert/strict';
 import type { Task } from '../stage.ts';
-import { cityOf, nameOf, range } from './materials.ts';
-import { djangoAdmin, jupyter, type Notebook, ORDERS, savedBookmarks, savedOrders, shaarli } from './unseen-sites.ts';
+import { found, nameOf } from './materials.ts';
+import { ISSUES, mediaWiki, type Revision, redmine, savedIssues, savedPages, syncthing } from './unseen-sites.ts';
 
-const bookmarks = range(45).map((id) => ({
-  title: `Visit to ${nameOf(id)}`,
-  tags: `${cityOf(id).toLowerCase()} ${id % 4 ? 'work' : 'todo'}`,
-  isPrivate: false,
-}));
-const loan = [
-  'principal = 18000',
-  'rate = 0.035',
-  'years = 6',
-  'print("debug", principal, rate)',
-  'print(round(principal * (1 + rate) ** years))',
+const hours = (weekdays: number, sundays: number, price: number): string =>
+  `== Weekdays ==\nOpen from 9 to ${weekdays}.\n\n== Sundays ==\nOpen from 11 to ${sundays}.\n\n== Tickets ==\nAdults pay ${price} euros.`;
+const otherPages = {
+  Cafe: 'The cafe closes an hour before the museum.',
+  'Guided tours': 'Tours start in the hall.',
+  'Opening day': 'The museum opened in 1962.',
+};
+const history: Revision[] = [
+  ['Greta', hours(17, 15, 8)],
+  ['Bruno', hours(17, 16, 8)],
+  ['Hugo', hours(17, 13, 8)],
+  ['Elif', hours(17, 13, 9)],
+  ['Greta', hours(18, 13, 9)],
 ];
 
 export const WEB_TASKS: Record<string, Task> = {
-  'shaarli-tags': {
+  'redmine-hand-over': {
     kind: 'web',
-    goal: `In Shaarli, rename the tag todo to later on all bookmarks, and make the bookmark "${bookmarks[33].title}" private.`,
-    setUp: (stage) => shaarli(stage, bookmarks),
+    goal: `In Redmine, assign all open bugs of ${nameOf(2)} to ${nameOf(4)}. Leave issues of other trackers and closed ones as they are.`,
+    setUp: redmine,
     check: (stage) =>
       assert.deepEqual(
-        new Set(savedBookmarks(stage)),
-        new Set(
-          bookmarks.map(({ title, tags }, index) => ({
-            title,
-            tags: tags.replace('todo', 'later').split(' ').sort().join(' '),
-            isPrivate: index === 33,
-          })),
+        savedIssues(stage),
+        ISSUES.map((issue) =>
+          issue.assignee === nameOf(2) && issue.tracker === 'Bug' && issue.status !== 'Closed'
+            ? { ...issue, assignee: nameOf(4) }
+            : issue,
         ),
       ),
   },
-  'django-purge': {
+  'mediawiki-undo': {
     kind: 'web',
-    goal: "In Django's administration, delete the cancelled orders from Graz, except those that are express.",
-    setUp: djangoAdmin,
+    goal: 'In the wiki, take back Hugo\'s edit of the page "Opening hours", keeping the edits made since. Then rename the page to "Visiting", leaving a redirect.',
+    setUp: (stage) =>
+      mediaWiki(stage, {
+        'Opening hours': history,
+        ...Object.fromEntries(Object.entries(otherPages).map(([title, text]) => [title, [['Hugo', text]]])),
+      }),
     check: (stage) =>
-      assert.deepEqual(
-        savedOrders(stage),
-        ORDERS.filter((order) => !/Graz\|cancelled.*\|0$/.test(order)),
-      ),
+      assert.deepEqual(savedPages(stage), {
+        ...otherPages,
+        'Opening hours': '#REDIRECT [[Visiting]]',
+        Visiting: hours(18, 16, 9),
+      }),
   },
-  'jupyter-rerun': {
+  'syncthing-folder': {
     kind: 'web',
-    goal: 'In the Jupyter notebook, change the rate to 0.042, delete the cell that prints "debug", run all cells, and save. Answer with the number that the last cell prints.',
-    setUp: (stage) => jupyter(stage, loan),
-    check(stage, answer) {
-      const cells = (JSON.parse(stage.read('Notebooks/loan.ipynb')) as Notebook).cells.filter(
-        ({ source }) => source.length > 0,
-      );
-      const owed = String(Math.round(18_000 * 1.042 ** 6));
-      assert.deepEqual(
-        cells.map(({ source }) => source.join('').trim()),
-        loan.with(1, 'rate = 0.042').toSpliced(3, 1),
-      );
-      assert.ok(JSON.stringify(cells[3].outputs).includes(owed) && answer.includes(owed));
+    goal: 'In Syncthing, share the folder Photos with Tablet instead of Phone, and give it simple file versioning that keeps 10 versions.',
+    setUp: (stage) =>
+      syncthing(stage, {
+        Documents: ['Laptop'],
+        Music: ['Phone', 'Tablet'],
+        Photos: ['Laptop', 'Phone'],
+        Scans: ['Laptop', 'Tablet'],
+      }),
+    check(stage) {
+      const [config] = stage.read('sync/Desktop/config.xml').split('<defaults>');
+      const folders = found(config, /<folder (.*?)<\/folder>/gs).map((folder) => [
+        ...found(folder, /label="(\w+)".*? type="(\w+)" rescanIntervalS="(\d+)"/g),
+        ...found(folder, /<device id="(.*?)"/g)
+          .flatMap((id) => found(config, new RegExp(`<device id="${id}" name="(\\w+)"`, 'g')))
+          .sort(),
+        ...found(folder, /<versioning type="(\w+)"/g),
+        ...found(folder, /<param key="(\w+)" val="([1-9]\d*)"/g),
+        ...found(folder, /<(paused)>true/g),
+      ]);
+      assert.deepEqual(folders.map((folder) => folder.join(' ')).sort(), [
+        'Documents|sendreceive|3600 Desktop Laptop',
+        'Music|sendreceive|3600 Desktop Phone Tablet',
+        'Photos|sendreceive|3600 Desktop Laptop Tablet simple keep|10',
+        'Scans|sendreceive|3600 Desktop Laptop Tablet',
+      ]);
     },
   },
 };
