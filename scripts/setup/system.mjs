@@ -68,6 +68,7 @@ const TESTS = [
     'python3-gobject-devel gtk3',
     'python-gobject gtk3',
   ],
+  [['import gi; gi.require_foreign("cairo")'], 'python3-gi-cairo', 'python3-gobject', 'python-cairo'],
   [
     [
       '/usr/share/tesseract-ocr/5/tessdata/deu.traineddata',
