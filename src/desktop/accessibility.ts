@@ -148,6 +148,9 @@ export interface Accessibility {
   isCovered?(window: WindowInfo, id: string, point: Point): Promise<boolean>;
   /** False if nothing was done, so that real input can be used instead. The caller checks the outcome. */
   perform?(window: WindowInfo, id: string, action: ControlAction): Promise<boolean>;
-  /** Replaces a field's text or a slider's number, or chooses a select's option by name. False as for `perform`. */
+  /**
+   * Replaces a field's text or a slider's number, or chooses a select's option by name. False as for `perform`. A field
+   * is focused first, because many programs take its text only when the focus leaves it.
+   */
   setValue?(window: WindowInfo, id: string, value: string): Promise<boolean>;
 }

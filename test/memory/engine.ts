@@ -47,7 +47,9 @@ function accessibilityOf(screen) {
       return true;
     },
     async setValue(info, id, value) {
-      screen.setValue(find(info, id), value);
+      const one = find(info, id);
+      if (one.role === 'input') screen.focus(windowOf(info), one);
+      screen.setValue(one, value);
       return true;
     },
   };

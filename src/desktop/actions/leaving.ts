@@ -7,10 +7,6 @@ import type { ElementHandle } from './handle.ts';
 export const followsEdit = async ({ element, context }: ElementHandle): Promise<boolean> =>
   !isInPage(element) && (await context.client.focus.isEditingIn(element.window));
 
-/** Gives the element the focus as a click would. False if accessibility cannot. */
-export const takeFocus = async (handle: ElementHandle): Promise<boolean> =>
-  has(handle.element, 'focused') || isInPage(handle.element) || handle.perform('focus');
-
-/** False if a field that was just edited still has the focus, so that only real input would do. */
+/** Moves the focus as a click would. False if it stays in a field that was just edited, so that only real input would do. */
 export const leaveEditedField = async (handle: ElementHandle): Promise<boolean> =>
-  !(await followsEdit(handle)) || takeFocus(handle);
+  !(await followsEdit(handle)) || has(handle.element, 'focused') || handle.perform('focus');

@@ -9,7 +9,7 @@ import { holdsExactly, holdsWithUnit, judgeCell, judgeReadings, type Verdict } f
 import { focus } from './controls.ts';
 import { editingChords, isFull, readField, requireSelected } from './fields.ts';
 import type { ElementHandle } from './handle.ts';
-import { leaveEditedField, takeFocus } from './leaving.ts';
+import { leaveEditedField } from './leaving.ts';
 import { chooseOption } from './options.ts';
 import { ALREADY_SO, confirm, type Outcome, unconfirmed } from './outcome.ts';
 
@@ -84,7 +84,6 @@ async function setField(handle: ElementHandle, characters: readonly string[]): P
   const unit = unitOf(handle.element.value);
   const holds = ({ value = '' }: Element): boolean =>
     holdsExactly(value, text) || (by === 'accessibility' && unitOf(value) === unit && holdsWithUnit(value, text));
-  await takeFocus(handle);
   const by = (await handle.setValue(text)) ? 'accessibility' : 'input';
   if (by === 'input') await replaceByTyping(handle, characters);
   if (!isReadable)

@@ -30,6 +30,14 @@ test.for(['gtk', 'qt'])('%s: the program notices each field and each choice', as
   await saved().toEqual({ name: 'Ada', size: 'Large', Weekly: true, Urgent: true, work: '5d' });
 });
 
+test.for(['gtk', 'qt'])('%s: typing goes on at the end of what was set', async (toolkit) => {
+  const { agent, run, saved } = await open(toolkit);
+  await agent.call('da_element', { action: 'set', name: 'Name', value: 'Ada 🌹' });
+  await agent.call('da_type', { name: 'Name', text: ' Byron' });
+  await run('');
+  await saved().toMatchObject({ name: 'Ada 🌹 Byron' });
+});
+
 test("a list's checkbox goes by the name of its row, and is not called selected along with it", async () => {
   const { agent, run, saved } = await open('gtk');
   await run(`await desktop.get('Bruno').toggle(true)`);

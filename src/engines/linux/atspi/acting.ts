@@ -77,9 +77,18 @@ export async function setValue(object: Accessible, value: string): Promise<boole
   // A browser's fields, a sheet's cells and dates accept text and then ignore it, so those are left to real input.
   if (isBrowser(object.route) || (role !== 'input' && role !== 'password') || atRole === AtRole.dateEditor)
     return false;
-  // A spin button would show the text without applying it.
-  if (atRole === AtRole.spinButton) return setNumber(object, value);
+  const isSpinButton = atRole === AtRole.spinButton;
   // Qt tells a program that a line was edited only if it was typed.
-  if (object.route.toolkit === 'qt' && !has(states, 'multiLine')) return false;
-  return (await object.ask<boolean>('EditableText.SetTextContents', 's', value)) === true;
+  if (object.route.toolkit === 'qt' && !isSpinButton && !has(states, 'multiLine')) return false;
+  // A program handles the requests of one connection in order, so none has to wait for the answer to the last.
+  if (!has(states, 'focused')) void object.ask('Component.GrabFocus');
+  // A spin button would show the text without applying it.
+  if (isSpinButton) return setNumber(object, value);
+  // Qt counts a text in UTF-16 units, and GTK in characters.
+  const end = object.route.toolkit === 'qt' ? value.length : [...value].length;
+  const [isSet] = await Promise.all([
+    object.ask<boolean>('EditableText.SetTextContents', 's', value),
+    object.ask('Text.SetCaretOffset', 'i', end),
+  ]);
+  return isSet === true;
 }

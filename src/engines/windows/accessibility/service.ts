@@ -155,6 +155,8 @@ export class Service implements AccessibilityService {
     return this.#act(window, id, async (com, element) => {
       if (value.includes('\0') || element.states.some((state) => state === 'disabled' || state === 'readonly'))
         return false;
+      const isField = element.role === 'input' || element.role === 'password';
+      if (isField && !element.states.includes('focused')) await element.perform('focus');
       return (await setStandardValue(com, element.window, value)) ?? element.setValue(value);
     });
   }
