@@ -1,8 +1,8 @@
 import { type ChildProcess, execFileSync, type SpawnOptions, spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ProcessGroup, until } from './processes.ts';
+import { ProcessGroup, removeFolder } from './processes.ts';
 
 /** An empty home folder, and programs that end with it. */
 export class PrivateDesktop {
@@ -32,6 +32,6 @@ export class PrivateDesktop {
     if (existsSync(this.home) && readdirSync(this.home).includes('doc'))
       spawnSync('fusermount3', ['-uz', join(this.home, 'doc')]);
     // A program that the server launched may still be saving its settings.
-    await until('the home folder to go', () => rmSync(this.home, { recursive: true, force: true }) === undefined);
+    await removeFolder(this.home);
   }
 }

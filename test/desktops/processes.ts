@@ -1,6 +1,6 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -19,6 +19,11 @@ export async function until<T>(what: string, probe: () => T | Promise<T>, timeou
     }
   }
   throw new Error(`Gave up waiting for ${what}`, { cause });
+}
+
+/** A program that is still ending may write into the folder again, so the whole removal is repeated. */
+export async function removeFolder(folder: string): Promise<void> {
+  await until(`${folder} to go`, () => rmSync(folder, { recursive: true, force: true }) === undefined);
 }
 
 export const isRunning = (pid: number): boolean => (statusOf(pid, 'State') ?? 'Z') !== 'Z';

@@ -1,11 +1,11 @@
 // Each real-program task is done once through MCP, and its recording is then run on a larger screen.
 // REPLAY_ROUNDS says how often.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Agent } from '../desktops/client.ts';
 import { scratchFolder } from '../desktops/fixtures.ts';
-import { until } from '../desktops/processes.ts';
+import { removeFolder } from '../desktops/processes.ts';
 import { X11Desktop } from '../desktops/x11.ts';
 import { runTask } from '../tasks/runner.ts';
 import { TASKS, untilDone } from '../tasks/tasks.ts';
@@ -16,7 +16,7 @@ const ROUND_TIMEOUT_MS = 240_000;
 
 /** Sets the task up anew in the same folder, which the recording names. */
 async function withTask(name, home, size, work) {
-  await until('the folder to go', () => rmSync(home, { recursive: true, force: true }) === undefined);
+  await removeFolder(home);
   mkdirSync(home);
   const desktop = await X11Desktop.start(size);
   try {
