@@ -70,12 +70,17 @@ def qt():
     work.editingFinished.connect(lambda: notice("work", work.text()))
     size.addItems(["Small", "Large"])
     size.activated.connect(lambda _: notice("size", size.currentText()))
+    town = Qt.QComboBox(editable=True)
+    town.lineEdit().textEdited.connect(lambda text: notice("town", text))
     window = Qt.QWidget(windowTitle="Job")
     form = Qt.QFormLayout(window)
-    for label, field in (("Name", name), ("Size", size), ("Work", work)):
+    for label, field in (("Name", name), ("Size", size), ("Work", work), ("Town", town)):
         form.addRow(label, field)
     form.addRow(Qt.QRadioButton("Weekly", clicked=lambda is_on: notice("Weekly", is_on)))
     form.addRow(Qt.QCheckBox("Urgent", clicked=lambda is_on: notice("Urgent", is_on)))
+    group = Qt.QGroupBox("Archive", checkable=True, toggled=lambda is_on: notice("Archive", is_on))
+    Qt.QVBoxLayout(group).addWidget(Qt.QPushButton("Empty", clicked=lambda: notice("Empty", True), minimumHeight=50))
+    form.addRow(group)
     form.addRow(Qt.QPushButton("Save", clicked=save))
     window.resize(400, 200)
     window.show()

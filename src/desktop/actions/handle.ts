@@ -4,7 +4,7 @@ import { DaError, quote } from '../../base/errors.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Accessibility, ControlAction } from '../accessibility.ts';
 import type { DesktopContext } from '../context.ts';
-import { describeElement, type Element, has } from '../elements/element.ts';
+import { describeElement, type Element, has, mayLieUnderBar } from '../elements/element.ts';
 import { type Survey, survey, surveyTrees } from '../elements/survey.ts';
 import type { WindowInfo } from '../engine.ts';
 import { click, moveAnd, whileHolding } from '../input/gestures.ts';
@@ -133,7 +133,7 @@ export class ElementHandle {
       if (!allowsDisabled && has(this.element, 'disabled')) await this.#untilEnabled();
       if (scrolls && this.element.visibility === 'outOfView') await this.scrollIntoView();
     }
-    await (this.#isByTree ? this.#checkByTree() : this.#checkAgain(true));
+    await (this.#isByTree ? this.#checkByTree(scrolls) : this.#checkAgain(true));
     requireUsable(this.element, this.#found?.stack, allowsDisabled);
     this.context.signal.throwIfAborted();
     this.#isReached = true;
@@ -273,7 +273,7 @@ export class ElementHandle {
   }
 
   /** Asks the program what lies at the point. A browser may need a moment to know. */
-  async #checkByTree(): Promise<void> {
+  async #checkByTree(scrolls = false): Promise<void> {
     let isFirstLook = true;
     const point = await waitUntil(
       { timeoutMs: TIMES.treeLag, intervalMs: 30, signal: this.context.signal },
@@ -284,6 +284,10 @@ export class ElementHandle {
         return uncoveredPoint(this.context, found);
       },
     );
+    if (!point && scrolls && mayLieUnderBar(this.element) && (await this.perform('scrollIntoView'))) {
+      await this.#findAgain();
+      return this.#checkByTree();
+    }
     if (!point) throw stale(`something in its window covers ${this.what}`);
     this.element = { ...this.element, point };
   }

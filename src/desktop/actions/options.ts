@@ -2,7 +2,7 @@
 import { DaError, quote } from '../../base/errors.ts';
 import { centerOf, type Point, right, sharedColumns } from '../../base/geometry.ts';
 import type { DesktopContext } from '../context.ts';
-import { type Element, isOperable } from '../elements/element.ts';
+import { type Element, isInPage, isOperable } from '../elements/element.ts';
 import { pixelAt } from '../elements/from-pixels.ts';
 import { WantedName, wordsOf } from '../elements/names.ts';
 import { TIMES } from '../timing.ts';
@@ -70,13 +70,16 @@ export async function chooseOption(handle: ElementHandle, value: string): Promis
   const wanted = new WantedName(option, Boolean(options?.length));
   const isChosen = (now: Element): boolean =>
     wanted.closenessTo(now.value?.trim() ?? '', { kind: 'item', source: now.control ? 'tree' : 'ocr' }) !== undefined;
-  const finish = (by: Outcome['by']): Promise<Outcome> | Outcome =>
-    select.value === undefined
-      ? unconfirmed(by, 'It does not tell which option it holds.')
-      : confirm(handle, by, 'take the value', isChosen);
+  const isUntold = (now: Element): boolean => now.value === undefined && (select.value === undefined || isInPage(now));
+  const hasEnded = (now: Element): boolean => isChosen(now) || isUntold(now);
+  const finish = async (by: Outcome['by']): Promise<Outcome> => {
+    const outcome = isUntold(select) ? undefined : await confirm(handle, by, 'take the value', hasEnded);
+    return outcome && !isUntold(handle.element) ? outcome : unconfirmed(by, 'It does not tell which option it holds.');
+  };
   if (isChosen(select)) return ALREADY_SO;
   const isSet = (await leaveEditedField(handle)) && (await handle.setValue(option));
-  if (isSet && (select.value === undefined || (await handle.becomes(isChosen)) !== false))
+  // A page may act on a choice and then reset its select, so choosing again with the pointer would do it twice.
+  if (isSet && (isUntold(select) || isInPage(select) || (await handle.becomes(isChosen)) !== false))
     return finish('accessibility');
 
   const popupCount = (await Stack.of(context.desktop)).menus.length;

@@ -1,5 +1,5 @@
 import { quote } from '../../base/errors.ts';
-import type { Point, Rect } from '../../base/geometry.ts';
+import { centerOf, type Point, type Rect } from '../../base/geometry.ts';
 import type { Element as OcrElement } from '../../vision/elements.ts';
 import type { Control, Role, State } from '../accessibility.ts';
 import type { WindowInfo } from '../window-info.ts';
@@ -63,6 +63,16 @@ export function isInTopLine({ control, window, box, isInPopup }: Element): boole
 
 export const isInPage = ({ control }: Element): boolean =>
   control?.ancestors?.some(({ kind }) => kind === 'page') ?? false;
+
+/** A page's bars are at least this share of the window's height away from its middle. */
+const BAR_DISTANCE = 0.2;
+
+/** Whether it is near the top or the bottom of a web page, where a fixed header or footer may cover it. */
+export function mayLieUnderBar(element: Element): boolean {
+  const { window, point } = element;
+  if (!window || !isInPage(element)) return false;
+  return Math.abs(point.y - centerOf(window.area).y) > window.area.height * BAR_DISTANCE;
+}
 
 /** Equal for two readings of a control only while it is still the same thing. */
 export const identityOf = ({ id, role, name }: Control): string =>

@@ -1,7 +1,16 @@
 // Finds the one element that an action's name stands for, and waits for it if it is not there yet.
 import { DaError, hasCode, quote } from '../../base/errors.ts';
 import type { DesktopContext } from '../context.ts';
-import { CONTAINERS, type Element, isInTopLine, isOperable, isTextField } from '../elements/element.ts';
+import {
+  CONTAINERS,
+  type Element,
+  isInPage,
+  isInTopLine,
+  isOperable,
+  isTextField,
+  mayLieUnderBar,
+} from '../elements/element.ts';
+import { clickPoints } from '../elements/from-tree.ts';
 import { CLOSENESS, isSlip } from '../elements/names.ts';
 import { requestTree, type Survey, survey, surveyOutOfView, surveyTrees } from '../elements/survey.ts';
 import type { ScopeArguments } from '../scope.ts';
@@ -142,6 +151,8 @@ class Resolution {
     if (best && !this.#isDoubtful(best, full)) return this.#choose(findings.matches, full);
     const outOfView = await this.#lookOutOfView(front);
     if (outOfView) return outOfView;
+    const underBars = best ? [] : this.#matchesUnderBars(full);
+    if (underBars.length > 0) return this.#choose(underBars, full);
     if (!best && (await this.#options.otherTabs?.open(full))) return this.look();
     const hasWaited = performance.now() - this.#start >= Math.min(TIMES.betterMatch, this.#timeoutMs);
     return best && hasWaited ? this.#choose(findings.matches, full) : undefined;
@@ -213,6 +224,16 @@ class Resolution {
     const matches = this.#find(look, candidates).matches.filter(({ extent }) => extent === 'name');
     const isNews = matches.some(({ element }) => element.visibility === 'outOfView' || element.kind === 'cell');
     return isNews ? this.#choose(matches, look) : undefined;
+  }
+
+  /** A page can be scrolled from under its header or footer. If more than its edges are covered, a dialog is open. */
+  #matchesUnderBars(look: Survey): Ranked[] {
+    const covered = look.elements.filter((element) => element.visibility === 'covered' && isInPage(element));
+    const isByBar = (element: Element): boolean =>
+      mayLieUnderBar(element) && clickPoints(element, look.view.stack).length > 0;
+    const hasDialog = look.visible.some(({ control }) => control?.ancestors?.some(({ kind }) => kind === 'dialog'));
+    if (covered.length === 0 || hasDialog || !covered.every(isByBar)) return [];
+    return this.#find(look, covered).matches.filter(({ extent }) => extent === 'name');
   }
 
   #explain(findings: Findings, look: Survey): string {

@@ -1,4 +1,5 @@
 // The one order of matches, for every tool.
+import { contains } from '../../base/geometry.ts';
 import type { Role } from '../accessibility.ts';
 import { CONTAINERS, type Element, isOperable, isSheetCell } from '../elements/element.ts';
 import { CLOSENESS } from '../elements/names.ts';
@@ -51,6 +52,10 @@ function isOperableOrAlike({ element }: Match, all: readonly Match[]): boolean {
   );
 }
 
+/** A select that can be typed in has the same name as its field. */
+const holdsField = ({ kind, box }: Element, all: readonly Match[]): boolean =>
+  kind === 'select' && all.some(({ element }) => element.kind === 'input' && contains(box, element.point));
+
 function rankOf(match: Match, all: readonly Match[], survey: Survey, purpose: Purpose): number[] {
   const { element, extent, closeness, shown, isStray } = match;
   const suited = SUITED_KINDS[purpose];
@@ -70,6 +75,7 @@ function rankOf(match: Match, all: readonly Match[], survey: Survey, purpose: Pu
     !isInDialog,
     !suited && isHidden,
     closeness,
+    holdsField(element, all),
   ];
   const wholeness = extent === 'value' ? 0 : EXTENTS.indexOf(extent);
   return [wholeness, closeness === CLOSENESS.fuzzy, isStray ?? false, ...preferences].map(Number);

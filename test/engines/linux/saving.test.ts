@@ -38,6 +38,18 @@ test.for(['gtk', 'qt'])('%s: typing goes on at the end of what was set', async (
   await saved().toMatchObject({ name: 'Ada 🌹 Byron' });
 });
 
+test('the name of a select that can be typed in means its field', async () => {
+  const { run, saved } = await open('qt');
+  await run(`await desktop.get('Town').set('Leeds')`);
+  await saved().toMatchObject({ town: 'Leeds' });
+});
+
+test("a group box's tick is changed without a click on what the box holds", async () => {
+  const { run, saved } = await open('qt');
+  await run(`await desktop.get('Archive').toggle(false)`);
+  await saved().toEqual({ Archive: false });
+});
+
 test("a list's checkbox goes by the name of its row, and is not called selected along with it", async () => {
   const { agent, run, saved } = await open('gtk');
   await run(`await desktop.get('Bruno').toggle(true)`);

@@ -34,6 +34,16 @@ const FORM = `<div style="height: 60px; overflow: auto">${repeated(60, (n) => `<
 <select aria-label="Town" onchange="document.title = value"><optgroup label="All">${repeated(300, (n) => `<option>Town ${n}`)}</select>
 ${repeated(80, (n) => `<div>Invoice ${n} <button onclick="document.title = 'Deleted ${n}.'">Delete</button></div>`)}`;
 
+const SELECTS = `<select aria-label="Add filter" onchange="document.title += ' +' + value; selectedIndex = 0">
+<option>None<option>Tracker</select>
+<select aria-label="Owner" onchange="document.title = value + '.'"><option>Me
+<optgroup label="Active"><option>Ada<option selected>Bruno<option>Chiara</optgroup>
+<optgroup label="Locked"><option>Dmitri<option>Elif<option>Farid</optgroup></select>`;
+
+const UNDER_A_FOOTER = `<button style="margin: calc(100vh - 60px) 0 100vh" onclick="document.title = 'Edited.'">Edit</button>
+<nav style="position: fixed; inset: auto 0 0; height: 90px; background: silver" onclick="document.title = 'Missed.'">
+<a href="#">Support</a></nav>`;
+
 describe.for([
   ['Chromium', openChromium],
   ['Firefox', openFirefox],
@@ -61,6 +71,28 @@ describe.for([
     await agent.call('da_element', { action: 'press', name: 'Delete', near: 'Invoice 71' });
     await titles().toContain('Deleted 71.');
     expect((await agent.call('da_read')).text).toContain('Invoice 2 [Delete]\nInvoice 3 [Delete]');
+  });
+
+  test('chooses an option only once, although the select does not show it afterwards', async () => {
+    const { desktop, agent, element, titles } = await stage();
+    open(desktop, pageWith(desktop, SELECTS));
+    await agent.outlineWith(/select "Owner"/);
+    const reply = await agent.try('da_element', { action: 'set', name: 'Add filter', value: 'Tracker' });
+    expect(reply.text).toMatch(/did not take the value; it holds "None"/);
+    expect(desktop.run('wmctrl', '-l').match(/\+Tracker/g)).toHaveLength(1);
+    for (const owner of ['Elif', 'Chiara', 'Farid', 'Me']) {
+      const { value, confirmed } = await element('set', 'Owner', owner);
+      expect(value).toBe(confirmed ? owner : undefined);
+      await titles().toContain(`${owner}.`);
+    }
+  });
+
+  test('scrolls a button out from under a fixed footer', async () => {
+    const { desktop, agent, element, titles } = await stage();
+    open(desktop, pageWith(desktop, UNDER_A_FOOTER));
+    await agent.outlineWith(/link "Support"/);
+    await element('press', 'Edit');
+    await titles().toContain('Edited.');
   });
 
   test('keeps to the tree among 5,000 links', async () => {

@@ -87,3 +87,29 @@ test('a modifier that someone holds is added to no key and no click, and the adv
   await agent.call('da_key', { key: 'b' });
   await expect.poll(bank.log).toEqual(['b']);
 });
+
+test('a click waits for a program that holds the pointer during the click before it', async () => {
+  const desktop = await startDesktop();
+  const pad = (title, x, onPress) => `pad = Gtk.Window(title='${title}', default_width=300, default_height=200)
+pad.move(${x}, 0)
+pad.add_events(Gdk.EventMask.BUTTON_PRESS_MASK | Gdk.EventMask.BUTTON_RELEASE_MASK)
+def press(*_):
+  log('press')
+  ${onPress}
+  return True
+pad.connect('button-press-event', press)
+pad.connect('button-release-event', lambda *_: Gdk.Display.get_default().get_default_seat().ungrab())
+pad.show_all()`;
+  const hold = `seat = Gdk.Display.get_default().get_default_seat()
+  seat.grab(pad.get_window(), Gdk.SeatCapabilities.POINTER, False, None, None, None)
+  time.sleep(0.1)`;
+  const other = await openProgram(desktop, pad('Other', 400, 'pass'));
+  await desktop.untilFocused('Other');
+  const list = await openProgram(desktop, pad('List', 0, hold));
+  await desktop.untilFocused('List');
+  const agent = await startAgent({ env: desktop.env });
+  await agent.call('da_click', { x: 500, y: 150 });
+  await desktop.untilFocused('Other');
+  await Promise.all([100, 500].map((x) => agent.call('da_click', { x, y: 100 })));
+  await expect.poll(() => [list.log(), other.log()]).toEqual([['press'], ['press', 'press']]);
+});

@@ -53,7 +53,11 @@ export async function perform(object: Accessible, action: Exclude<ControlAction,
 async function choose(select: Accessible, wanted: string): Promise<boolean> {
   const option = optionNamed(await optionsOf(select), wanted);
   if (!option) return false;
-  if (isBrowser(select.route)) return press(option.object);
+  // Firefox ignores this action in a closed select, and an option that a page draws itself may wait for other events.
+  if (isBrowser(select.route))
+    return (
+      select.route.toolkit === 'chromium' && (await option.object.attributes()).tag === 'option' && press(option.object)
+    );
   if (option.index === undefined) return false;
   return (await select.ask<boolean>('Selection.SelectChild', 'i', option.index)) === true;
 }

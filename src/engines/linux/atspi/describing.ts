@@ -173,7 +173,9 @@ async function isSelectedByView({ parent, index = -1, states }: Node): Promise<b
   return !has(states, 'selected') && (await parent?.object.ask('Selection.IsChildSelected', 'i', index)) === true;
 }
 
-function needsPointer({ object: { route } }: Node, role: Role): boolean {
+function needsPointer({ object: { route }, childCount }: Node, role: Role): boolean {
+  // A checkbox with children is a whole group box, in the middle of which lies some other control.
+  if (role === 'checkbox' && childCount > 0) return false;
   // Qt's action changes a box or a radio button without telling the program that it was clicked.
   if (route.toolkit === 'qt') return ['button', 'toggle', 'checkbox', 'radio'].includes(role);
   // GTK 3 runs a button's modal dialog inside the request, and deadlocks at the next key if that connection stirs or closes.

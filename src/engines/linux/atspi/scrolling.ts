@@ -137,16 +137,15 @@ async function scrollByBars(target: Node): Promise<boolean> {
   return !sameRect(await areaNow(), target.area);
 }
 
-/**
- * Asked to show a link or a run of text, Chromium shows the start of its paragraph or list instead. Given a point, it puts
- * the target that far down in each container that scrolls, so the distance must fit the smallest of those.
- */
-function scrollInChromium(target: Node, page: Node): Promise<boolean> {
-  const { extents } = target;
-  const hiding = containersOf(target).filter(
-    (node) => node.page && hasSize(node.extents) && !contains(node.extents, centerOf(extents)),
+const containersHiding = (target: Node): Node[] =>
+  containersOf(target).filter(
+    (node) => node.page && hasSize(node.extents) && !contains(node.extents, centerOf(target.extents)),
   );
-  const room = Math.min(...[page, ...hiding].map((node) => node.extents.height));
+
+/** Chromium puts the target equally far down in each container that scrolls, so the distance must fit the smallest. */
+function scrollToMiddle(target: Node, page: Node): Promise<boolean> {
+  const { extents } = target;
+  const room = Math.min(...[page, ...containersHiding(target)].map((node) => node.extents.height));
   const isInWidth = extents.x >= page.extents.x && extents.x < right(page.extents);
   return target.object.scrollToPoint({
     x: isInWidth ? extents.x : page.extents.x,
@@ -157,7 +156,10 @@ function scrollInChromium(target: Node, page: Node): Promise<boolean> {
 /** `target` must be the node as it is now. */
 export async function scrollIntoView(target: Node): Promise<boolean> {
   const { object, page, role } = target;
-  const isInline = role === AtRole.link || role === AtRole.static;
-  if (page && isInline && object.route.toolkit === 'chromium') return scrollInChromium(target, page);
+  // Asked to show a link or a run of text, Chromium shows the start of its paragraph or list instead.
+  const isMisplaced = object.route.toolkit === 'chromium' && (role === AtRole.link || role === AtRole.static);
+  // To a browser, what lies under a fixed header or footer is in view already.
+  const isInPlace = page && contains(page.extents, centerOf(target.extents)) && containersHiding(target).length === 0;
+  if (page && (isMisplaced || isInPlace)) return scrollToMiddle(target, page);
   return (await object.ask('Component.ScrollTo', 'u', SCROLL_ANYWHERE)) === true || scrollByBars(target);
 }
