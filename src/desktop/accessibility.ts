@@ -60,6 +60,8 @@ export interface Control {
   readonly states: readonly State[];
   /** Pressing it through accessibility could do harm or go unnoticed, so it takes a real click. */
   readonly needsPointer?: boolean;
+  /** A date or a time in a web page, which is entered through the small fields inside it. */
+  readonly hasParts?: boolean;
   /** For a heading: its rank, from 1. */
   readonly level?: number;
   /** All of it, in physical pixels of the screen. It is empty where the program tells no place for what is out of view. */

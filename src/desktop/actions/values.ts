@@ -7,6 +7,7 @@ import { TIMES } from '../timing.ts';
 import { requireCaughtUp } from '../windows/responding.ts';
 import { holdsExactly, holdsWithUnit, judgeCell, judgeReadings, type Verdict } from './comparing.ts';
 import { focus } from './controls.ts';
+import { setInParts } from './dates.ts';
 import { editingChords, isFull, readField, requireSelected } from './fields.ts';
 import type { ElementHandle } from './handle.ts';
 import { leaveEditedField } from './leaving.ts';
@@ -132,6 +133,7 @@ export async function set(handle: ElementHandle, value: string): Promise<Outcome
   if (element.kind === 'slider') return setSlider(handle, value);
   if (!(isTextField(element) || isSheetCell(element)) || has(element, 'readonly'))
     throw handle.cannotBe('given a value', 'Use toggle or select, or click it and use da_type.');
+  if (element.control?.hasParts) return setInParts(handle, value);
   const characters = typeableCharacters(value);
   if (element.kind === 'cell') return setCell(handle, characters);
   return element.control ? setField(handle, characters) : setByPixels(handle, characters);

@@ -25,7 +25,7 @@ export interface TreeNode {
 /** What makes a node a control. */
 export type Description = Pick<
   Control,
-  'role' | 'name' | 'value' | 'formula' | 'states' | 'level' | 'rowCount' | 'isVirtual' | 'needsPointer'
+  'role' | 'name' | 'value' | 'formula' | 'states' | 'level' | 'rowCount' | 'isVirtual' | 'needsPointer' | 'hasParts'
 >;
 
 /** A node in its place in the tree. */

@@ -87,6 +87,25 @@ describe.for([
     }
   });
 
+  test('enters a date and a time part by part', async () => {
+    const { desktop, agent, element, titles } = await stage();
+    const field = (type, value) =>
+      `<input type="${type}" aria-label="The ${type}" value="${value}" oninput="document.title = value + '.'">`;
+    open(desktop, pageWith(desktop, field('date', '') + field('time', '09:30')));
+    await agent.outlineWith(/input "The time"/);
+    for (const [name, value, received] of [
+      ['The date', '2028-02-10', '2028-02-10.'],
+      ['The date', '1/3/2029', '2029-01-03.'],
+      ['The time', '1:45 pm', '13:45.'],
+    ]) {
+      expect(await element('set', name, value)).toMatchObject({ confirmed: true });
+      await titles().toContain(received);
+    }
+    const set = async (value) => (await agent.try('da_element', { action: 'set', name: 'The date', value })).text;
+    expect(await set('tomorrow')).toMatch(/^INVALID_ARGUMENT.*"Month/);
+    expect(await set('25/12/2028')).toMatch(/did not take the value/);
+  });
+
   test('scrolls a button out from under a fixed footer', async () => {
     const { desktop, agent, element, titles } = await stage();
     open(desktop, pageWith(desktop, UNDER_A_FOOTER));

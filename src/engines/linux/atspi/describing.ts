@@ -202,6 +202,7 @@ export async function describe(node: Node, maxLength: number): Promise<Descripti
     ...wording,
     ...details,
     ...((isListed || needsPointer(node, role)) && { needsPointer: true }),
+    ...(node.page && node.role === AtRole.dateEditor && { hasParts: true }),
     states: node.role === AtRole.desktopIcon && (await isSelectedByView(node)) ? [...shown, 'selected'] : shown,
   };
 }
