@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createConnection, type Socket } from 'node:net';
 import x11, {
   type Callback,
   type Client,
@@ -38,6 +41,18 @@ export function numbersIn(data: Buffer): number[] {
   return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
 }
 
+/** A server also listens on an abstract socket, which stays when /tmp is cleaned or private. The x11 package never tries it. */
+async function socketWithoutFile(display: string): Promise<Socket | undefined> {
+  const { host, displayNum } = x11.parseDisplay(display);
+  const path = `/tmp/.X11-unix/X${displayNum}`;
+  if (host || existsSync(path)) return undefined;
+  const socket = createConnection(`\0${path}`);
+  return once(socket, 'connect').then(
+    () => socket,
+    () => undefined,
+  );
+}
+
 /** One connection to an X server, with requests as promises that fail if the server goes away. */
 export class Connection {
   readonly name: string;
@@ -55,7 +70,8 @@ export class Connection {
     try {
       // Each write wakes the X server, so the questions of one turn of the event loop go out together.
       const bufferRequests = { flushOnReply: false };
-      const options = { display: name, auth: await cookieFor(name, authorityFile), bufferRequests };
+      const auth = await cookieFor(name, authorityFile);
+      const options = { display: name, auth, bufferRequests, stream: await socketWithoutFile(name) };
       const display = await new Promise<XDisplay>((resolve, reject) => {
         const timer = setTimeout(() => fail(new Error('it does not answer')), CONNECT_TIMEOUT_MS);
         const fail = (error: Error): void => {

@@ -226,7 +226,12 @@ declare module 'x11' {
 
   const x11: {
     createClient(
-      options: { display: string; auth: { name: string; data: string }; bufferRequests: { flushOnReply: boolean } },
+      options: {
+        display: string;
+        auth: { name: string; data: string };
+        bufferRequests: { flushOnReply: boolean };
+        stream?: Socket;
+      },
       callback: (error: Error | undefined, display: XDisplay) => void,
     ): Client;
     parseDisplay(display: string): { host: string; displayNum: string };

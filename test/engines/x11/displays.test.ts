@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { locateColour, paint, startAgent, startBoth, startDesktop, textAt } from '../../desktops/fixtures.ts';
 
@@ -14,6 +15,14 @@ async function twoMonitors() {
   });
   return { desktop, agent };
 }
+
+test('a display is reached although its socket file has been cleaned out of /tmp', async () => {
+  const desktop = await startDesktop({ windowManager: false });
+  await paint(desktop, textAt(50, 50, 'Still here'));
+  rmSync(`/tmp/.X11-unix/X${desktop.env.DISPLAY.slice(1)}`);
+  const agent = await startAgent({ env: desktop.env });
+  expect((await agent.call('da_ocr')).text).toContain('Still here');
+});
 
 test('a monitor left of the primary has negative coordinates', async () => {
   const { desktop, agent } = await twoMonitors();
