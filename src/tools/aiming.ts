@@ -6,7 +6,6 @@ import { areaOf, contains, type Point, sameRect } from '../base/geometry.ts';
 import { ElementHandle } from '../desktop/actions/handle.ts';
 import { CONTAINERS } from '../desktop/elements/element.ts';
 import type { Pointer, WindowInfo } from '../desktop/engine.ts';
-import { awaitLastClick } from '../desktop/input/gestures.ts';
 import type { Layout } from '../desktop/layout.ts';
 import type { Locator } from '../desktop/target.ts';
 import { Stack } from '../desktop/windows/stack.ts';
@@ -130,7 +129,8 @@ export async function aim(
   const { desktop, captures, refs, signal } = context;
   const spots = given.map(withoutPlaceholder);
   const hasPoints = spots.some(({ ref: name }) => name === undefined);
-  if (spots.some(({ x }) => x !== undefined)) await awaitLastClick(desktop);
+  // In a batch, the step before may have been a click that its program has not finished with.
+  await (await desktop.engine()).inputHandled?.();
   const [layout, pointer, stack] = await Promise.all([
     desktop.layout(),
     desktop.need('pointer').then(prepared),

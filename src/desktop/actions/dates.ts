@@ -18,7 +18,7 @@ const piecesOf = (text: string): string[] => text.match(/\d+|\p{L}+/gu) ?? [];
 const gistOf = (pieces: readonly string[]): string =>
   pieces.map((piece) => piece.replace(/^0+(?=\d)/, '').toLowerCase()).join(' ');
 
-/** What to type into each part. Undefined if the value does not fit, as an ISO date does not where the parts have no English names. */
+/** What to type into each part, if the value fits. An ISO date is put in order by the English names of the parts. */
 function piecesFor(parts: readonly Element[], value: string): string[] | undefined {
   const date = ISO_DATE.exec(value.trim())?.groups;
   const pieces = date ? parts.flatMap(({ name }) => date[name.split(' ')[0]] ?? []) : piecesOf(value);

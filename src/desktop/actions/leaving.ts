@@ -7,6 +7,6 @@ import type { ElementHandle } from './handle.ts';
 export const followsEdit = async ({ element, context }: ElementHandle): Promise<boolean> =>
   !isInPage(element) && (await context.client.focus.isEditingIn(element.window));
 
-/** Moves the focus as a click would. False if it stays in a field that was just edited, so that only real input would do. */
+/** Moves the focus out of a field that was just edited, as a click would. False if only real input can. */
 export const leaveEditedField = async (handle: ElementHandle): Promise<boolean> =>
   !(await followsEdit(handle)) || has(handle.element, 'focused') || handle.perform('focus');

@@ -3,7 +3,6 @@ import { allFinished, pause } from '../../base/async.ts';
 import type { Point } from '../../base/geometry.ts';
 import type { Desktop } from '../desktop.ts';
 import type { Button, Pointer } from '../engine.ts';
-import { TIMES } from '../timing.ts';
 import { movePointer, PointerWatch, withProgress } from './interruption.ts';
 import type { Key } from './keys.ts';
 
@@ -58,16 +57,6 @@ export async function click(pointer: Pointer, button: Button, count: number): Pr
 export async function separateClicks(desktop: Desktop, count: number, signal: AbortSignal): Promise<void> {
   const last = count > 1 ? lastClickTimes.get(await desktop.need('pointer')) : undefined;
   if (last !== undefined) await pause(last + DOUBLE_CLICK_MS - performance.now(), signal);
-}
-
-/**
- * Some programs grab the pointer when they get to a press, and let go when they get to its release. A click that is sent
- * in between goes to them wherever it is aimed, and can leave the grab in place. No hand is that quick, but a batch is.
- */
-export async function awaitLastClick(desktop: Desktop): Promise<void> {
-  const { pointer, windows } = await desktop.engine();
-  const last = pointer && lastClickTimes.get(pointer);
-  if (last !== undefined && performance.now() - last < BETWEEN_CLICKS_MS) await windows?.caughtUp?.(TIMES.reaction);
 }
 
 /** The points after the first at which to stop along a path: every corner, and about `steps` more, evenly spread. */

@@ -7,6 +7,7 @@ import type { WindowEvents } from './window-events.ts';
 import type { WindowTree } from './window-tree.ts';
 
 const PATIENCE_MS = 10_000;
+const CLICK_PATIENCE_MS = 500;
 const QUIET_MS = 3;
 const QUIET_SAMPLES = 3;
 /** For a program on another machine that answers no ping. */
@@ -48,6 +49,15 @@ export class CatchUp {
   async responds(window: number, limitMs: number): Promise<boolean> {
     const takesPings = await this.#x.lists(window, 'WM_PROTOCOLS', '_NET_WM_PING').catch(unlessRefused);
     return !takesPings || this.#ping(window, limitMs);
+  }
+
+  /**
+   * Some programs grab the pointer when they get to a press, and let go when they get to its release. A click that is
+   * sent in between goes to them wherever it is aimed, and can leave the grab in place.
+   */
+  async untilClickRead(): Promise<void> {
+    const { pingable } = await this.#focusHolder();
+    if (pingable !== undefined) await this.#ping(pingable, CLICK_PATIENCE_MS);
   }
 
   /** Ends when the program has looked up every key so far. It fails with `TIMEOUT` if the program hangs. */

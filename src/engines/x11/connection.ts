@@ -41,7 +41,7 @@ export function numbersIn(data: Buffer): number[] {
   return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4));
 }
 
-/** A server also listens on an abstract socket, which stays when /tmp is cleaned or private. The x11 package never tries it. */
+/** A server's abstract socket stays when /tmp is cleaned or private, but the x11 package never tries it. */
 async function socketWithoutFile(display: string): Promise<Socket | undefined> {
   const { host, displayNum } = x11.parseDisplay(display);
   const path = `/tmp/.X11-unix/X${displayNum}`;

@@ -60,6 +60,7 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
   const inputMethods = new InputMethods(environment, () => catchUp.untilKeysRead());
   const keyboard = xtest && xkb && new X11Keyboard(x, xtest, xkb, catchUp, backlog, inputMethods);
   const unlocked = (): Promise<void> => grabs.requireUnlocked();
+  let hasClicked = false;
   return {
     id: `x11 ${x.name.replace(/^unix(?=:)|\.\d+$/g, '')}`,
     screen: {
@@ -72,7 +73,10 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
       createPointer(x, xtest, backlog, {
         prepare: () => Promise.all([unlocked(), keyboard?.readModifiers()]),
         beforeMove: (to) => Promise.all([unlocked(), person.uncover(to), keyboard?.readModifiers()]),
-        beforePress: (position) => Promise.all([grabs.requirePointer(position), keyboard?.requireNoOtherModifiers()]),
+        beforePress(position) {
+          hasClicked = true;
+          return Promise.all([grabs.requirePointer(position), keyboard?.requireNoOtherModifiers()]);
+        },
       }),
     keyboard: keyboard && guardedKeyboard(keyboard, (keys) => grabs.requireKeyboard(keys)),
     windows: guardWindows(windows, grabs, person),
@@ -81,7 +85,12 @@ export async function connectX11(environment: NodeJS.ProcessEnv): Promise<Engine
     programs: linuxPrograms(environment, children),
     clipboard: guarded(new X11Clipboard(x), { read: unlocked, write: unlocked }),
     accessibility: guardAccessibility(accessibility, grabs),
-    inputHandled: () => backlog.untilClicksHandled(),
+    async inputHandled() {
+      await backlog.untilClicksHandled();
+      if (!hasClicked) return;
+      hasClicked = false;
+      await catchUp.untilClickRead();
+    },
     isAlive: () => x.isAlive,
     async close() {
       children.close();

@@ -111,5 +111,7 @@ pad.show_all()`;
   await agent.call('da_click', { x: 500, y: 150 });
   await desktop.untilFocused('Other');
   await Promise.all([100, 500].map((x) => agent.call('da_click', { x, y: 100 })));
-  await expect.poll(() => [list.log(), other.log()]).toEqual([['press'], ['press', 'press']]);
+  await expect.poll(() => [list.log().length, other.log().length]).toEqual([1, 2]);
+  await agent.call('da_batch', { steps: [100, 500].map((x) => ({ tool: 'da_click', args: { x, y: 50 } })) });
+  await expect.poll(() => [list.log().length, other.log().length]).toEqual([2, 3]);
 });
