@@ -146,8 +146,11 @@ export interface Accessibility {
   options?(window: WindowInfo, id: string): Promise<readonly string[] | undefined>;
   /** A control as it is now, whether or not it shows. Undefined once it is gone; `TIMEOUT` if the program hangs. */
   inspect?(window: WindowInfo, id: string): Promise<Control | undefined>;
-  /** True only if the program says that something else in the window lies over the control at this point. */
-  isCovered?(window: WindowInfo, id: string, point: Point): Promise<boolean>;
+  /**
+   * True only if the program says that something else in the window lies over the control at this point. With
+   * `isChanging`, it may have drawn something that its tree does not have yet.
+   */
+  isCovered?(window: WindowInfo, id: string, point: Point, isChanging?: boolean): Promise<boolean>;
   /** False if nothing was done, so that real input can be used instead. The caller checks the outcome. */
   perform?(window: WindowInfo, id: string, action: ControlAction): Promise<boolean>;
   /**

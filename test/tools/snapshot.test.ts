@@ -143,7 +143,7 @@ test('a private desktop has accessibility on, and what a page covers is left out
   await agent.call('da_launch', { argv, detached: false });
   const form = await agent.outlineWith('input "Email"');
   await agent.call('da_click', { ref: refIn(form, '"Help"') });
-  await agent.outlineWith(/^(?!.*"Register").*button "Dismiss"/s);
+  await agent.outlineWith(/^(?!.*"Register").*covered elements.*button "Dismiss"/s);
   expect((await agent.try('da_click', { ref: refIn(form, 'Register') })).text).toMatch(/^STALE: .*covers/);
   await agent.call('da_click_text', { text: 'Dismiss', observe: 'changes' });
   // The page reports the new place only after a while.

@@ -36,7 +36,7 @@ export function requireUsable(element: Element, stack: Stack | undefined, allows
 
 /** A point at which nothing in its window lies over a control. It fails if the control does not show at all. */
 export async function uncoveredPoint(
-  { desktop }: DesktopContext,
+  { desktop, client }: DesktopContext,
   { element, stack, survey: look }: Located,
 ): Promise<Point | undefined> {
   const { accessibility } = await desktop.engine();
@@ -56,8 +56,10 @@ export async function uncoveredPoint(
   // Reading a whole tree has already shown what covers what, except in a page, where anything may overlap.
   if (control.isInPopup || (look && visibility === 'visible' && control.ancestors && !isInPage(element)))
     return points[0];
+  // A field that was just edited has been read back, so the tree has kept up with that action.
+  const isChanging = desktop.history.msSinceInput < TIMES.treeLag && !(await client.focus.isEditingIn(window));
   for (const candidate of points)
-    if (!(await accessibility?.isCovered?.(window, control.id, candidate))) return candidate;
+    if (!(await accessibility?.isCovered?.(window, control.id, candidate, isChanging))) return candidate;
   return undefined;
 }
 

@@ -26,6 +26,8 @@ const CLICKABLE = roleSet(
 const MAX_HIT_TESTS = 12;
 /** Chromium gives no sign of when its real answer to a hit test is ready. */
 const HIT_TEST_MS = 12;
+/** A page that has changed sends that answer only with its new tree, a few frames later. */
+const CHANGED_PAGE_MS = 60;
 const DECORATION_MARGIN = 6;
 
 const areRelated = (a: Branch<Node>, b: Branch<Node>): boolean => lineageOf(a).includes(b) || lineageOf(b).includes(a);
@@ -40,14 +42,14 @@ export function overlaysAmong(branches: readonly Branch<Node>[]): (branch: Branc
 }
 
 /** Asks a control's page whether a click at a point of the screen would reach something else. */
-export async function isCoveredInPage(target: Node, onScreen: Point): Promise<boolean> {
+export async function isCoveredInPage(target: Node, onScreen: Point, isChanging = false): Promise<boolean> {
   const { page } = target;
   if (!page) return false;
   const point = fromScreen(page.placement, onScreen);
   if (page.object.route.toolkit === 'chromium') {
     // Chromium answers with a guess, and has the truth ready for the next time.
     await page.object.childAt(point);
-    await sleep(HIT_TEST_MS);
+    await sleep(isChanging ? CHANGED_PAGE_MS : HIT_TEST_MS);
   }
   // Firefox takes the point in pixels, even where it tells places in larger units.
   const isGecko = page.object.route.toolkit === 'gecko';

@@ -143,9 +143,14 @@ export async function inspectControl(toplevel: Toplevel, id: string): Promise<Co
   return inspectBranch(sourceFor(toplevel.program), branchAt(path, path[0].id !== toplevel.node.id));
 }
 
-export async function isControlCovered(toplevel: Toplevel, id: string, point: Point): Promise<boolean> {
+export async function isControlCovered(
+  toplevel: Toplevel,
+  id: string,
+  point: Point,
+  isChanging: boolean,
+): Promise<boolean> {
   const target = (await pathTo(toplevel, ownerOf(id))).at(-1);
-  if (target?.page) return isCoveredInPage(target, point);
+  if (target?.page) return isCoveredInPage(target, point, isChanging);
   const branches = await skim(toplevel, point);
   const own = branches.find(({ node }) => node.id === ownerOf(id));
   return own !== undefined && overlaysAmong(branches)(own, point);

@@ -99,8 +99,8 @@ export class AtSpi implements AccessibilityService {
     return this.#with(window, (toplevel) => inspectControl(toplevel, id));
   }
 
-  async isCovered(window: WindowInfo, id: string, point: Point): Promise<boolean> {
-    return (await this.#with(window, (toplevel) => isControlCovered(toplevel, id, point))) ?? false;
+  async isCovered(window: WindowInfo, id: string, point: Point, isChanging = false): Promise<boolean> {
+    return (await this.#with(window, (toplevel) => isControlCovered(toplevel, id, point, isChanging))) ?? false;
   }
 
   async perform(window: WindowInfo, id: string, action: ControlAction): Promise<boolean> {
